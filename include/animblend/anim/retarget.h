@@ -1,0 +1,11 @@
+/* Carries raw clips from one rig to another, at load. */
+#pragma once
+
+#include "animblend/anim/raw_clip.h"
+
+/* A new clip of the same name on `to`. It animates only the parts that the source does. Between
+ * equal skeletons the tracks are copied exactly. Fails if nothing in the clip fits `to`. */
+AbRawClip *ab_retarget(const AbRawClip *clip, const AbRig *from, const AbRig *to, GError **error);
+
+/* A new clip of the seconds from `start` to `end`, where 0 <= start <= end <= duration. */
+AbRawClip *ab_raw_clip_trim(const AbRawClip *clip, float start, float end);

@@ -1,0 +1,44 @@
+/* Mapper tables bound to one rig: held BAPs and FAPs in, a local pose out. A mapper is read-only,
+ * so characters share it. Mapping never allocates. */
+#pragma once
+
+#include <libxml/tree.h>
+
+#include "animblend/anim/raw_clip.h"
+#include "animblend/mpeg4/frame.h"
+
+typedef struct AbMapper AbMapper;
+
+/* One character's working memory for mapping faces: the solver's last answer. */
+typedef struct AbFaceSolver AbFaceSolver;
+
+typedef struct {
+    const char *profile;    /* "humanoid", "autodesk", or NULL to choose by the rig */
+    const xmlNode *element; /* the configuration's <mapper>, or NULL */
+    const char *folder;     /* that paths in `element` are relative to */
+    gboolean exact;         /* no clamping of FAPs and no smoothing */
+} AbMapperOptions;
+
+/* A rig that the tables do not fit is no error: it gets no channels. May read table files. */
+AbMapper *ab_mapper_new(const AbRig *rig, const AbMapperOptions *options, GError **error);
+void ab_mapper_free(AbMapper *mapper);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbMapper, ab_mapper_free)
+
+/* The channels that ab_mapper_map_body() and ab_mapper_map_face() write. */
+const AbChannels *ab_mapper_body_channels(const AbMapper *mapper);
+const AbChannels *ab_mapper_face_channels(const AbMapper *mapper);
+
+/* The body parts that the BAPs set in `baps->mask` move. */
+AbPartSet ab_mapper_parts_set_by(const AbMapper *mapper, const AbBaps *baps);
+
+void ab_mapper_map_body(const AbMapper *mapper, const AbBaps *held, AbLocalPose *pose);
+
+AbFaceSolver *ab_face_solver_new(const AbMapper *mapper);
+void ab_face_solver_free(AbFaceSolver *solver);
+
+/* Call it once per face frame, in order. */
+void ab_mapper_map_face(const AbMapper *mapper, AbFaceSolver *solver, const AbHeldFace *held,
+                        AbLocalPose *pose);
+
+/* Reads a .bap or .fap file as a clip on the mapper's rig, named after the file. */
+AbRawClip *ab_mapper_load_clip(const AbMapper *mapper, const char *path, GError **error);

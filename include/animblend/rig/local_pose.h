@@ -1,0 +1,44 @@
+/* A pose with a plain transform per joint, for readers, writers and mappers. Blending uses lanes
+ * instead (anim/layout.h). */
+#pragma once
+
+#include "animblend/rig/rig.h"
+
+typedef struct {
+    AbTransform *joints; /* each relative to its parent in the rig */
+    float *shapes;
+} AbLocalPose;
+
+/* Starts as the rest pose. */
+AbLocalPose *ab_local_pose_new(const AbRig *rig);
+void ab_local_pose_free(AbLocalPose *pose);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbLocalPose, ab_local_pose_free)
+
+void ab_local_pose_reset(AbLocalPose *pose, const AbRig *rig);
+
+/* Chains the transforms into `model`, which has room for every joint. */
+void ab_local_pose_to_model(const AbLocalPose *pose, const AbRig *rig, AbTransform *model);
+
+typedef enum {
+    AB_CHANNEL_TRANSLATION,
+    AB_CHANNEL_ROTATION,
+    AB_CHANNEL_SCALE,
+    AB_CHANNEL_SHAPE,
+    AB_CHANNEL_KINDS,
+} AbChannelKind;
+
+/* Which of a rig's channels something animates. */
+typedef struct {
+    guint8 *has[AB_CHANNEL_KINDS]; /* 0 or 1 per joint; per shape for AB_CHANNEL_SHAPE */
+} AbChannels;
+
+/* Starts empty. */
+AbChannels *ab_channels_new(const AbRig *rig);
+void ab_channels_free(AbChannels *channels);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbChannels, ab_channels_free)
+
+static inline int ab_channel_count(const AbRig *rig, AbChannelKind kind) {
+    return kind == AB_CHANNEL_SHAPE ? rig->shape_count : rig->joint_count;
+}
+
+void ab_channels_add_all(AbChannels *channels, const AbChannels *more, const AbRig *rig);

@@ -1,0 +1,52 @@
+/* What the engine tells its host. Everything passed is borrowed for the call. */
+#pragma once
+
+#include "animblend/anim/layout.h"
+#include "animblend/greta/message.h"
+#include "animblend/scene/blueprint.h"
+
+/* A character as the last step left it. The pointer holds until the character is removed. */
+typedef struct {
+    guint32 id; /* never reused within a scene; never 0 */
+    const char *name;
+    const AbCharacterInfo *info; /* of the configured character that it is, or is a copy of */
+    gboolean spawned;            /* a copy, which has no ports */
+    const AbLayout *layout;      /* and through it the rig */
+    const float *pose;           /* finished (anim/layout.h) */
+    AbVec3 position;             /* of the root, in world space */
+    AbQuat rotation;
+    float greta_weights[AB_PART_COUNT]; /* GRETA's present share of each part, 0..1 */
+} AbCharacterView;
+
+typedef struct {
+    const AbCharacterView *character;
+    const char *name; /* "request", "source", "motion" or "walk" */
+    const char *id;
+    const char *state;
+    const char *detail; /* no string is NULL */
+    gint64 time_us;     /* of the frame that shows it */
+} AbEvent;
+
+typedef struct {
+    const AbCharacterView *character;
+    const char *id;  /* the request's */
+    gint64 start_us; /* when the first sample sounds */
+    int rate;
+    int channels;
+    GBytes *samples; /* interleaved, signed 16-bit little-endian; take a reference to keep them */
+} AbAudio;
+
+/* Any function may be NULL. All are called on the thread that is calling the scene, which they may
+ * read but not change. */
+typedef struct {
+    /* Also called, with the same id, when a reload has changed its rig or layout. */
+    void (*character_added)(const AbCharacterView *character, gpointer data);
+    void (*character_removed)(const AbCharacterView *character, gpointer data);
+    void (*event)(const AbEvent *event, gpointer data);
+    void (*audio)(const AbAudio *audio, gpointer data);
+    /* Request `id`'s audio falls silent at `time_us`, whether or not it has begun. */
+    void (*audio_cancelled)(const AbCharacterView *character, const char *id, gint64 time_us,
+                            gpointer data);
+    void (*greta_order)(const AbCharacterView *character, const AbGretaOrder *order, gpointer data);
+    gpointer data;
+} AbSceneListener;

@@ -1,0 +1,51 @@
+/* The engine: a function of its blueprint and its timed inputs, with no socket, file or clock.
+ * One thread at a time calls it.
+ *
+ * Tick k is at k / rate seconds. An input handed in with time t first shows in the earliest tick
+ * at or after t that has not been stepped. Times never decrease. */
+#pragma once
+
+#include <json-glib/json-glib.h>
+
+#include "animblend/scene/listener.h"
+
+typedef struct AbScene AbScene;
+typedef struct AbGretaDriver AbGretaDriver;
+typedef struct AbFaceDriver AbFaceDriver;
+
+/* References the blueprint and copies the listener, which hears of each character at once. */
+AbScene *ab_scene_new(AbBlueprint *blueprint, const AbSceneListener *listener);
+void ab_scene_free(AbScene *scene);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbScene, ab_scene_free)
+
+/* Moves to a new blueprint of the same rate. Characters that keep their name keep their id, place,
+ * sources and requests, and fade to their new layers. */
+void ab_scene_reload(AbScene *scene, gint64 time_us, AbBlueprint *blueprint);
+AbBlueprint *ab_scene_blueprint(const AbScene *scene);
+
+gint64 ab_scene_tick_time_us(const AbScene *scene, gint64 tick);
+
+/* The tick in which an input handed in at `time_us` would first show. */
+gint64 ab_scene_next_tick(const AbScene *scene, gint64 time_us);
+
+/* Poses every character for a tick later than the last; ticks may be skipped. Never allocates. */
+void ab_scene_step(AbScene *scene, gint64 tick);
+
+/* TRUE while no event or order can come without new input. A host that nobody is watching may then
+ * stop stepping. */
+gboolean ab_scene_is_quiet(const AbScene *scene);
+
+/* Indices change when a character is removed. */
+int ab_scene_character_count(const AbScene *scene);
+const AbCharacterView *ab_scene_character(const AbScene *scene, int index);
+
+/* NULL if there is none, or it has been removed. */
+const AbCharacterView *ab_scene_find_character(const AbScene *scene, const char *name);
+const AbCharacterView *ab_scene_configured_character(const AbScene *scene, int config_index);
+
+/* A character's live sources, made on first use. They last as long as it does. */
+AbGretaDriver *ab_scene_greta(AbScene *scene, const AbCharacterView *character);
+AbFaceDriver *ab_scene_face(AbScene *scene, const AbCharacterView *character);
+
+/* Adds the members "character_count" and "characters" to the object that is open in `json`. */
+void ab_scene_describe(const AbScene *scene, JsonBuilder *json);

@@ -1,0 +1,56 @@
+#include "animblend/rig/local_pose.h"
+
+AbLocalPose *ab_local_pose_new(const AbRig *rig) {
+    AbLocalPose *pose = g_new(AbLocalPose, 1);
+    pose->joints = g_new(AbTransform, rig->joint_count);
+    pose->shapes = g_new(float, rig->shape_count);
+    ab_local_pose_reset(pose, rig);
+    return pose;
+}
+
+void ab_local_pose_free(AbLocalPose *pose) {
+    if (pose) {
+        g_free(pose->joints);
+        g_free(pose->shapes);
+        g_free(pose);
+    }
+}
+
+void ab_local_pose_reset(AbLocalPose *pose, const AbRig *rig) {
+    for (int i = 0; i < rig->joint_count; i++) {
+        pose->joints[i] = rig->joints[i].rest;
+    }
+    for (int i = 0; i < rig->shape_count; i++) {
+        pose->shapes[i] = rig->shapes[i].rest;
+    }
+}
+
+void ab_local_pose_to_model(const AbLocalPose *pose, const AbRig *rig, AbTransform *model) {
+    for (int i = 0; i < rig->joint_count; i++) {
+        int parent = rig->joints[i].parent;
+        model[i] = parent < 0 ? pose->joints[i] : ab_transform_mul(model[parent], pose->joints[i]);
+    }
+}
+
+AbChannels *ab_channels_new(const AbRig *rig) {
+    AbChannels *channels = g_new(AbChannels, 1);
+    for (AbChannelKind kind = 0; kind < AB_CHANNEL_KINDS; kind++) {
+        channels->has[kind] = g_new0(guint8, ab_channel_count(rig, kind));
+    }
+    return channels;
+}
+
+void ab_channels_free(AbChannels *channels) {
+    for (AbChannelKind kind = 0; channels && kind < AB_CHANNEL_KINDS; kind++) {
+        g_free(channels->has[kind]);
+    }
+    g_free(channels);
+}
+
+void ab_channels_add_all(AbChannels *channels, const AbChannels *more, const AbRig *rig) {
+    for (AbChannelKind kind = 0; kind < AB_CHANNEL_KINDS; kind++) {
+        for (int i = 0; i < ab_channel_count(rig, kind); i++) {
+            channels->has[kind][i] |= more->has[kind][i];
+        }
+    }
+}

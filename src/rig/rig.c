@@ -1,0 +1,123 @@
+#include "animblend/rig/rig.h"
+
+#include <string.h>
+
+#include "animblend/base/names.h"
+
+AbRig *ab_rig_new(void) {
+    AbRig *rig = g_atomic_rc_box_new0(AbRig);
+    rig->file_to_model = AB_TRANSFORM_IDENTITY;
+    ab_rig_finish(rig);
+    return rig;
+}
+
+AbRig *ab_rig_ref(const AbRig *rig) {
+    return g_atomic_rc_box_acquire((AbRig *)rig);
+}
+
+static void clear(gpointer data) {
+    AbRig *rig = data;
+    for (int i = 0; i < rig->joint_count; i++) {
+        g_free(rig->joints[i].name);
+    }
+    for (int i = 0; i < rig->shape_count; i++) {
+        g_free(rig->shapes[i].name);
+    }
+    for (int i = 0; i < rig->expression_count; i++) {
+        g_free(rig->expressions[i].name);
+        g_free(rig->expressions[i].bindings);
+    }
+    g_free(rig->joints);
+    g_free(rig->shapes);
+    g_free(rig->expressions);
+}
+
+void ab_rig_unref(AbRig *rig) {
+    g_atomic_rc_box_release_full(rig, clear);
+}
+
+/* Doubles the array whenever its count reaches a power of two. */
+static gpointer make_room(gpointer items, int count, gsize item_size) {
+    return (count & (count - 1)) == 0 ? g_realloc_n(items, MAX(2 * count, 1), item_size) : items;
+}
+
+int ab_rig_add_joint(AbRig *rig, const char *name, int parent, AbTransform rest) {
+    g_assert(parent < rig->joint_count);
+    rig->joints = make_room(rig->joints, rig->joint_count, sizeof(AbJoint));
+    rig->joints[rig->joint_count] = (AbJoint){.name = g_strdup(name),
+                                              .parent = parent,
+                                              .role = AB_ROLE_NONE,
+                                              .rest = rest,
+                                              .source_node = -1};
+    return rig->joint_count++;
+}
+
+int ab_rig_add_shape(AbRig *rig, const char *name, float rest) {
+    rig->shapes = make_room(rig->shapes, rig->shape_count, sizeof(AbShape));
+    rig->shapes[rig->shape_count] = (AbShape){.name = g_strdup(name), .rest = rest};
+    return rig->shape_count++;
+}
+
+int ab_rig_add_expression(AbRig *rig, const char *name, gboolean binary,
+                          const AbShapeBinding *bindings, int binding_count) {
+    rig->expressions = make_room(rig->expressions, rig->expression_count, sizeof(AbExpression));
+    rig->expressions[rig->expression_count] =
+        (AbExpression){g_strdup(name), binary, binding_count,
+                       g_memdup2(bindings, binding_count * sizeof *bindings)};
+    return rig->expression_count++;
+}
+
+/* Looks through `count` structs that each start with their name. */
+static int find_named(const void *items, gsize item_size, int count, const char *kind,
+                      const char *name, GError **error) {
+    g_autofree const char **names = error ? g_new(const char *, count) : NULL;
+    for (int i = 0; i < count; i++) {
+        const char *candidate = G_STRUCT_MEMBER(const char *, items, i *item_size);
+        if (strcmp(candidate, name) == 0) {
+            return i;
+        }
+        if (names) {
+            names[i] = candidate;
+        }
+    }
+    if (error) {
+        ab_error_set_unknown(error, kind, name, names, count);
+    }
+    return -1;
+}
+
+int ab_rig_find_joint(const AbRig *rig, const char *name, GError **error) {
+    return find_named(rig->joints, sizeof(AbJoint), rig->joint_count, "joint", name, error);
+}
+
+int ab_rig_find_shape(const AbRig *rig, const char *name, GError **error) {
+    return find_named(rig->shapes, sizeof(AbShape), rig->shape_count, "blendshape", name, error);
+}
+
+gboolean ab_rig_is_humanoid(const AbRig *rig) {
+    static const AbRole LIMBS[] = {AB_ROLE_LEFT_UPPER_LEG, AB_ROLE_LEFT_LOWER_LEG,
+                                   AB_ROLE_LEFT_UPPER_ARM, AB_ROLE_LEFT_LOWER_ARM};
+    const int *joints = rig->role_joints;
+    for (guint i = 0; i < G_N_ELEMENTS(LIMBS); i++) {
+        if (joints[LIMBS[i]] < 0 || joints[LIMBS[i] + AB_ROLE_LEFT_TO_RIGHT] < 0) {
+            return FALSE;
+        }
+    }
+    return joints[AB_ROLE_HIPS] >= 0 && joints[AB_ROLE_HEAD] >= 0;
+}
+
+gboolean ab_rig_is_within(const AbRig *rig, int joint, int top) {
+    while (joint > top) {
+        joint = rig->joints[joint].parent;
+    }
+    return top >= 0 && joint == top;
+}
+
+int ab_rig_humanoid_parent(const AbRig *rig, AbRole role) {
+    for (role = ab_role_parent(role); role != AB_ROLE_NONE; role = ab_role_parent(role)) {
+        if (rig->role_joints[role] >= 0) {
+            return rig->role_joints[role];
+        }
+    }
+    return -1;
+}
