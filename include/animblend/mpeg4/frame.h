@@ -35,3 +35,14 @@ typedef struct {
         AbFaps faps;
     };
 } AbMpeg4Frame;
+
+/* These copy into `held` what `frame` sets. A zeroed state is a fresh one. */
+void ab_baps_merge(AbBaps *held, const AbBaps *frame);
+void ab_faps_merge(AbFaps *held, const AbFaps *frame);
+
+/* Of frames that share a number, merge the speech ones last. */
+void ab_held_face_merge(AbHeldFace *held, const AbFaps *frame);
+
+static inline gboolean ab_faps_are_speech(const AbFaps *frame) {
+    return frame->mask[1];
+}
