@@ -3,6 +3,7 @@
 #pragma once
 
 #include "animblend/anim/mixer.h"
+#include "animblend/greta/notice.h"
 #include "animblend/scene/scene.h"
 
 /* All borrowed, until the next ab_greta_driver_rebind(). */
@@ -42,5 +43,13 @@ void ab_greta_driver_describe(const AbGretaDriver *driver, gint64 time_us, JsonB
 
 /* --- Called by the host. --- */
 
-/* Takes the message. */
+/* Takes the message. It may hold any number of frames, and its id need not name a request.
+ *
+ * An exact driver has no clock: its first step shows the lowest frame number received so far, and
+ * each 40 ms from then on shows the next. So it is given all of its input before that step. */
 void ab_greta_driver_receive(AbGretaDriver *driver, gint64 time_us, AbGretaMessage *message);
+
+/* Only AB_NOTICE_SUBMITTED can be refused, when too many requests wait. The listener may be given
+ * orders during the call. */
+gboolean ab_greta_driver_notify(AbGretaDriver *driver, gint64 time_us, const AbGretaNotice *notice,
+                                GError **error);

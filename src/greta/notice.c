@@ -1,0 +1,81 @@
+#include "animblend/greta/notice.h"
+
+#include <string.h>
+
+/* These words are in recordings, so they never change. */
+static const char *const KINDS[] = {
+    [AB_NOTICE_STREAM_OPENED] = "stream-opened",
+    [AB_NOTICE_STREAM_CLOSED] = "stream-closed",
+    [AB_NOTICE_COMMAND_UP] = "command-up",
+    [AB_NOTICE_COMMAND_DOWN] = "command-down",
+    [AB_NOTICE_SUBMITTED] = "submitted",
+    [AB_NOTICE_OBSERVED] = "observed",
+    [AB_NOTICE_REPLIED] = "replied",
+    [AB_NOTICE_EXCEPTION] = "exception",
+    [AB_NOTICE_FAILED] = "failed",
+    [AB_NOTICE_UNSENT] = "unsent",
+    NULL,
+};
+
+static const char *const CONTENTS[] = {
+    [AB_CONTENT_UNKNOWN] = "unknown", [AB_CONTENT_NOTHING] = "nothing", [AB_CONTENT_FACE] = "face",
+    [AB_CONTENT_MOTION] = "motion",   [AB_CONTENT_SPEECH] = "speech",   NULL,
+};
+
+static void write_text(JsonBuilder *json, const char *member, const char *text) {
+    if (text) {
+        json_builder_add_string_value(json_builder_set_member_name(json, member), text);
+    }
+}
+
+void ab_greta_notice_write(const AbGretaNotice *notice, JsonBuilder *json) {
+    write_text(json, "greta", KINDS[notice->kind]);
+    write_text(json, "id", notice->id);
+    write_text(json, "name", notice->name);
+    write_text(json, "detail", notice->detail);
+    if (notice->outline.content != AB_CONTENT_UNKNOWN) {
+        write_text(json, "composition", ab_composition_name(notice->outline.composition));
+        write_text(json, "content", CONTENTS[notice->outline.content]);
+        json_builder_add_int_value(json_builder_set_member_name(json, "end_ms"),
+                                   notice->outline.end_ms);
+    }
+}
+
+/* NULL unless the member is there, with that type. */
+static JsonNode *find_value(JsonObject *object, const char *member, GType type) {
+    JsonNode *node = json_object_get_member(object, member);
+    return node && json_node_get_value_type(node) == type ? node : NULL;
+}
+
+static const char *read_text(JsonObject *object, const char *member) {
+    JsonNode *node = find_value(object, member, G_TYPE_STRING);
+    return node ? json_node_get_string(node) : NULL;
+}
+
+static int read_word(JsonObject *object, const char *member, const char *const *words) {
+    const char *word = read_text(object, member);
+    for (int i = 0; word && words[i]; i++) {
+        if (strcmp(word, words[i]) == 0) {
+            return i;
+        }
+    }
+    return -1;
+}
+
+gboolean ab_greta_notice_read(JsonObject *object, AbGretaNotice *notice) {
+    int kind = read_word(object, "greta", KINDS);
+    int content = read_word(object, "content", CONTENTS);
+    const char *composition = read_text(object, "composition");
+    JsonNode *end = find_value(object, "end_ms", G_TYPE_INT64);
+    gint64 end_ms = end ? json_node_get_int(end) : 0;
+    *notice = (AbGretaNotice){
+        .kind = MAX(kind, 0),
+        .id = read_text(object, "id"),
+        .name = read_text(object, "name"),
+        .detail = read_text(object, "detail"),
+        .outline = {ab_composition_from_name(composition ? composition : ""),
+                    MAX(content, AB_CONTENT_UNKNOWN), CLAMP(end_ms, 0, G_MAXINT)},
+    };
+    gboolean needs_name = kind == AB_NOTICE_SUBMITTED || kind == AB_NOTICE_OBSERVED;
+    return kind >= 0 && (notice->name || !needs_name);
+}
