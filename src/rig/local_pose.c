@@ -32,6 +32,14 @@ void ab_local_pose_to_model(const AbLocalPose *pose, const AbRig *rig, AbTransfo
     }
 }
 
+AbTransform ab_local_pose_model(const AbLocalPose *pose, const AbRig *rig, int joint) {
+    AbTransform model = AB_TRANSFORM_IDENTITY;
+    for (; joint >= 0; joint = rig->joints[joint].parent) {
+        model = ab_transform_mul(pose->joints[joint], model);
+    }
+    return model;
+}
+
 AbChannels *ab_channels_new(const AbRig *rig) {
     AbChannels *channels = g_new(AbChannels, 1);
     for (AbChannelKind kind = 0; kind < AB_CHANNEL_KINDS; kind++) {

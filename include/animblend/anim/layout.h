@@ -38,6 +38,9 @@ AbLayout *ab_layout_new(const AbRig *rig, const AbChannels *live);
 void ab_layout_free(AbLayout *layout);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbLayout, ab_layout_free)
 
+/* Whether `joint` is `top` or, while blending, hangs from it. */
+gboolean ab_layout_hangs_from(const AbLayout *layout, int joint, int top);
+
 /* A rest pose, and zeroed weights. Free them with g_aligned_free(). */
 float *ab_pose_new(const AbLayout *layout);
 float *ab_weights_new(const AbLayout *layout);
@@ -72,3 +75,7 @@ void ab_weights_set(const AbLayout *layout, float *weights, AbChannelKind kind, 
  * includes channels that are in no part. */
 void ab_weights_cover(const AbLayout *layout, float *weights, const AbChannels *channels,
                       AbPartSet parts);
+
+/* Sets the weights of some parts, or of a joint and all that hangs from it while blending. */
+void ab_weights_set_parts(const AbLayout *layout, float *weights, AbPartSet parts, float weight);
+void ab_weights_set_subtree(const AbLayout *layout, float *weights, int top, float weight);

@@ -19,6 +19,9 @@ void ab_local_pose_reset(AbLocalPose *pose, const AbRig *rig);
 /* Chains the transforms into `model`, which has room for every joint. */
 void ab_local_pose_to_model(const AbLocalPose *pose, const AbRig *rig, AbTransform *model);
 
+/* One joint's model-space transform. */
+AbTransform ab_local_pose_model(const AbLocalPose *pose, const AbRig *rig, int joint);
+
 typedef enum {
     AB_CHANNEL_TRANSLATION,
     AB_CHANNEL_ROTATION,
@@ -39,6 +42,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbChannels, ab_channels_free)
 
 static inline int ab_channel_count(const AbRig *rig, AbChannelKind kind) {
     return kind == AB_CHANNEL_SHAPE ? rig->shape_count : rig->joint_count;
+}
+
+static inline AbPart ab_channel_part(const AbRig *rig, AbChannelKind kind, int target) {
+    return kind == AB_CHANNEL_SHAPE ? rig->shapes[target].part : rig->joints[target].part;
 }
 
 void ab_channels_add_all(AbChannels *channels, const AbChannels *more, const AbRig *rig);

@@ -1,0 +1,87 @@
+/* Packed poses, joint by joint. */
+#include <string.h>
+
+#include "animblend/anim/layout.h"
+
+float *ab_pose_new(const AbLayout *layout) {
+    return memcpy(ab_lanes_new(layout->size), layout->rest, layout->size * sizeof(float));
+}
+
+static AbVec3 get_vector(const float *scalars, int lane, AbVec3 fallback) {
+    return lane < 0 ? fallback : (AbVec3){scalars[lane], scalars[lane + 1], scalars[lane + 2]};
+}
+
+static void set_vector(float *scalars, int lane, AbVec3 value) {
+    if (lane >= 0) {
+        memcpy(scalars + lane, &value, sizeof value);
+    }
+}
+
+AbTransform ab_pose_joint(const AbLayout *layout, const float *pose, int joint) {
+    const AbTransform *rest = &layout->rig->joints[joint].rest;
+    const float *scalars = pose + layout->scalar_offset;
+    int rotation = layout->lanes[AB_CHANNEL_ROTATION][joint];
+    return (AbTransform){
+        get_vector(scalars, layout->lanes[AB_CHANNEL_TRANSLATION][joint], rest->t),
+        rotation < 0 ? rest->r : ab_lanes_get_quat(pose, rotation),
+        get_vector(scalars, layout->lanes[AB_CHANNEL_SCALE][joint], rest->s),
+    };
+}
+
+static void set_joint(const AbLayout *layout, float *pose, int joint, const AbTransform *value) {
+    float *scalars = pose + layout->scalar_offset;
+    int rotation = layout->lanes[AB_CHANNEL_ROTATION][joint];
+    if (rotation >= 0) {
+        ab_lanes_set_quat(pose, rotation, value->r);
+    }
+    set_vector(scalars, layout->lanes[AB_CHANNEL_TRANSLATION][joint], value->t);
+    set_vector(scalars, layout->lanes[AB_CHANNEL_SCALE][joint], value->s);
+}
+
+AbTransform ab_pose_model(const AbLayout *layout, const float *pose, int joint) {
+    AbTransform model = AB_TRANSFORM_IDENTITY;
+    for (; joint >= 0; joint = layout->parents[joint]) {
+        model = ab_transform_mul(ab_pose_joint(layout, pose, joint), model);
+    }
+    return model;
+}
+
+void ab_pose_pack(const AbLayout *layout, const AbLocalPose *local, float *pose) {
+    const AbRig *rig = layout->rig;
+    for (int joint = 0; joint < rig->joint_count; joint++) {
+        set_joint(layout, pose, joint, &local->joints[joint]);
+    }
+    for (int shape = 0; shape < rig->shape_count; shape++) {
+        pose[layout->scalar_offset + shape] = local->shapes[shape];
+    }
+    for (int i = 0; i < layout->adopted_count; i++) {
+        int joint = layout->adopted[i];
+        AbTransform held =
+            ab_transform_relative(ab_local_pose_model(local, rig, layout->parents[joint]),
+                                  ab_local_pose_model(local, rig, joint));
+        set_joint(layout, pose, joint, &held);
+    }
+}
+
+void ab_pose_finish(const AbLayout *layout, float *pose) {
+    AbTransform locals[AB_ROLE_COUNT];
+    int count = layout->adopted_count;
+    for (int i = 0; i < count; i++) {
+        int joint = layout->adopted[i];
+        locals[i] =
+            ab_transform_relative(ab_pose_model(layout, pose, layout->rig->joints[joint].parent),
+                                  ab_pose_model(layout, pose, joint));
+    }
+    for (int i = 0; i < count; i++) {
+        set_joint(layout, pose, layout->adopted[i], &locals[i]);
+    }
+}
+
+void ab_pose_unpack(const AbLayout *layout, const float *pose, AbLocalPose *local) {
+    for (int joint = 0; joint < layout->rig->joint_count; joint++) {
+        local->joints[joint] = ab_pose_joint(layout, pose, joint);
+    }
+    for (int shape = 0; shape < layout->rig->shape_count; shape++) {
+        local->shapes[shape] = pose[layout->scalar_offset + shape];
+    }
+}
