@@ -1,0 +1,29 @@
+/* The daemon: the engine wrapped in sockets and the real clock. */
+#pragma once
+
+#include "animblend/net/access.h"
+#include "animblend/net/queue.h"
+#include "animblend/scene/scene.h"
+
+typedef struct AbService AbService;
+
+typedef struct {
+    AbConfigSources sources;
+    const char *record; /* the file to record to, or NULL */
+    /* Called on the engine's thread after the ready line, and before anything is shut down. Either
+     * may be NULL. Neither may block for long. */
+    void (*ready)(AbService *service, gpointer data);
+    void (*stopping)(gpointer data);
+    gpointer data;
+} AbServiceOptions;
+
+/* Runs until SIGINT or SIGTERM. The calling thread becomes the engine's. */
+gboolean ab_service_run(const AbServiceOptions *options, GError **error);
+
+/* The address that the ports have bound. */
+const char *ab_service_host(const AbService *service);
+
+/* A port by its name in the ready line ("osc", "web", "agent.bap"), or AB_PORT_OFF. */
+int ab_service_port(const AbService *service, const char *name);
+
+AbScene *ab_service_scene(const AbService *service);

@@ -1,0 +1,31 @@
+/* The options by which a subcommand finds a running daemon. */
+#pragma once
+
+#include "animblend/net/osc_client.h"
+#include "animblend/scene/config.h"
+
+/* Zero it to begin. */
+typedef struct {
+    char *config;
+    char *host;
+    int port;
+} AbTarget;
+
+void ab_target_clear(AbTarget *target);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AbTarget, ab_target_clear)
+
+/* Three rows for a GOptionEntry array. */
+// clang-format off
+#define AB_TARGET_ENTRIES(target)                                                                  \
+    {"config", 0, 0, G_OPTION_ARG_FILENAME, &(target)->config,                                     \
+     "Take the daemon's address from its configuration", "FILE"},                                  \
+    {"host", 0, 0, G_OPTION_ARG_STRING, &(target)->host, "The daemon's machine", "HOST"},          \
+    {"port", 0, 0, G_OPTION_ARG_INT, &(target)->port, "The daemon's port", "PORT"}
+// clang-format on
+
+/* Fills in the host and port that the command line left out: from the configuration's `element`
+ * ("osc", "stream"), else loopback and `default_port`. */
+gboolean ab_target_resolve(AbTarget *target, const char *element, int default_port, GError **error);
+
+/* Resolves the OSC port and connects to it. */
+AbOscClient *ab_target_connect(AbTarget *target, GError **error);
