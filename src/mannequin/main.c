@@ -1,0 +1,38 @@
+/* Writes the built-in mannequin as a binary glTF file. The build runs it and embeds the result. */
+#include "mannequin/body.h"
+#include "mannequin/head.h"
+#include "mannequin/write.h"
+
+#define CLOTH_ROUGHNESS 0.8F
+#define SKIN_ROUGHNESS 0.7F
+
+static void write_face(Glb *glb) {
+    g_autoptr(Mesh) neutral = face_build(&(Expression){.action = NEUTRAL});
+    JsonObject *object = write_mesh(glb, "Face", neutral, SKIN_ROUGHNESS);
+    for (int i = 0; i < EXPRESSION_COUNT; i++) {
+        g_autoptr(Mesh) changed = face_build(&expressions[i]);
+        write_blendshape(glb, object, expressions[i].name, neutral, changed);
+    }
+}
+
+int main(int argc, char **argv) {
+    if (argc != 2) {
+        g_printerr("Usage: make_mannequin OUT.glb\n");
+        return 2;
+    }
+    g_autoptr(Glb) glb = glb_new();
+    g_autoptr(Mesh) body = body_build();
+    write_skeleton(glb);
+    write_mesh(glb, "Body", body, CLOTH_ROUGHNESS);
+    write_face(glb);
+    for (int i = 0; i < CLIP_COUNT; i++) {
+        write_clip(glb, &clips[i]);
+    }
+
+    g_autoptr(GError) error = NULL;
+    if (!glb_save(glb, argv[1], &error)) {
+        g_printerr("make_mannequin: %s\n", error->message);
+        return 1;
+    }
+    return 0;
+}
