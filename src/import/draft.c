@@ -1,0 +1,225 @@
+#include "import/draft.h"
+
+#include "animblend/base/error.h"
+#include "animblend/base/limits.h"
+#include "animblend/base/names.h"
+
+AbDraft *ab_draft_new(void) {
+    g_autoptr(AbRig) rig = ab_rig_new();
+    AbDraft *draft = g_new0(AbDraft, 1);
+    draft->model = ab_model_new(rig);
+    draft->joint_names = ab_name_set_new();
+    draft->clip_names = ab_name_set_new();
+    draft->shapes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    return draft;
+}
+
+void ab_draft_free(AbDraft *draft) {
+    ab_model_free(draft->model);
+    g_hash_table_unref(draft->joint_names);
+    g_hash_table_unref(draft->clip_names);
+    g_hash_table_unref(draft->shapes);
+    ab_channels_free(draft->animated);
+    g_free(draft);
+}
+
+void ab_draft_warn(AbDraft *draft, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(draft->model->warnings, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+/* Names go out as UTF-8 of a bounded length. Old exporters write Latin-1. */
+static char *clean_name(const char *name) {
+    enum {
+        MOST_BYTES = AB_MAX_NAME_BYTES - 8
+    }; /* leaves room for a ".2" */
+    char *clean = g_utf8_validate(name, -1, NULL)
+                      ? g_strdup(name)
+                      : g_convert(name, -1, "UTF-8", "ISO-8859-1", NULL, NULL, NULL);
+    if (strlen(clean) > MOST_BYTES) {
+        *g_utf8_find_prev_char(clean, clean + MOST_BYTES + 1) = '\0';
+    }
+    return clean;
+}
+
+static char *unique_name(GHashTable *taken, const char *name, const char *kind, int number) {
+    g_autofree char *clean =
+        name && *name ? clean_name(name) : g_strdup_printf("%s%d", kind, number);
+    return ab_name_make_unique(taken, clean);
+}
+
+static gboolean are_in_range(const float *values, gsize count) {
+    for (gsize i = 0; i < count; i++) {
+        if (!(fabsf(values[i]) <= AB_MAX_COORDINATE)) {
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+static gboolean is_in_range(AbTransform transform) {
+    float values[sizeof transform / sizeof(float)];
+    memcpy(values, &transform, sizeof values);
+    return are_in_range(values, G_N_ELEMENTS(values));
+}
+
+int ab_draft_add_joint(AbDraft *draft, const char *name, int node, int parent, AbTransform rest,
+                       GError **error) {
+    AbRig *rig = draft->model->rig;
+    if (rig->joint_count == AB_MAX_JOINTS) {
+        ab_error_set(error, AB_ERROR_LIMIT, "more than the limit of %d joints", AB_MAX_JOINTS);
+        return -1;
+    }
+    g_autofree char *unique = unique_name(draft->joint_names, name, "node", node);
+    AbTransform unit = {rest.t, ab_quat_normalize(rest.r), rest.s};
+    AbTransform model = parent < 0 ? unit : ab_transform_mul(rig->joints[parent].model, unit);
+    if (!is_in_range(rest) || !is_in_range(model)) {
+        ab_error_set(error, AB_ERROR_INVALID,
+                     "the transform of \"%s\" has a NaN, or a number out of range", unique);
+        return -1;
+    }
+    int joint = ab_rig_add_joint(rig, unique, parent, unit);
+    rig->joints[joint].source_node = node;
+    rig->joints[joint].model = model;
+    return joint;
+}
+
+int ab_draft_add_shape(AbDraft *draft, const char *name, float rest, GError **error) {
+    AbRig *rig = draft->model->rig;
+    g_autofree char *clean = clean_name(name);
+    int shape = GPOINTER_TO_INT(g_hash_table_lookup(draft->shapes, clean)) - 1;
+    if (!are_in_range(&rest, 1)) {
+        ab_error_set(error, AB_ERROR_INVALID, "the weight of \"%s\" is NaN or out of range", clean);
+        return -1;
+    }
+    if (shape >= 0) {
+        return shape;
+    }
+    if (rig->shape_count == AB_MAX_SHAPES) {
+        ab_error_set(error, AB_ERROR_LIMIT, "more than the limit of %d blendshapes", AB_MAX_SHAPES);
+        return -1;
+    }
+    shape = ab_rig_add_shape(rig, clean, rest);
+    g_hash_table_insert(draft->shapes, g_steal_pointer(&clean), GINT_TO_POINTER(shape + 1));
+    return shape;
+}
+
+AbRawClip *ab_draft_add_clip(AbDraft *draft, const char *name, GError **error) {
+    GPtrArray *clips = draft->model->clips;
+    if (clips->len == AB_MAX_CLIPS) {
+        ab_error_set(error, AB_ERROR_LIMIT, "more than the limit of %d clips", AB_MAX_CLIPS);
+        return NULL;
+    }
+    g_autofree char *unique = unique_name(draft->clip_names, name, "clip", (int)clips->len);
+    AbRawClip *clip = ab_raw_clip_new(unique, 0);
+    g_ptr_array_add(clips, clip);
+    ab_channels_free(draft->animated);
+    draft->animated = ab_channels_new(draft->model->rig);
+    return clip;
+}
+
+gboolean ab_draft_has_track(const AbDraft *draft, AbChannelKind kind, int target) {
+    return draft->animated->has[kind][target];
+}
+
+static gsize floats_per_key(AbChannelKind kind, AbInterpolation interpolation) {
+    return (gsize)ab_channel_width(kind) * (interpolation == AB_INTERPOLATION_CUBIC ? 3 : 1);
+}
+
+AbTrack *ab_draft_add_track(AbDraft *draft, AbChannelKind kind, int target,
+                            AbInterpolation interpolation, gsize key_count, GError **error) {
+    gsize key_bytes = (1 + floats_per_key(kind, interpolation)) * sizeof(float);
+    if (key_count > (AB_MAX_ASSET_BYTES - draft->key_bytes) / key_bytes) {
+        ab_error_set(error, AB_ERROR_LIMIT, "more than the limit of %zu MiB of keys",
+                     AB_MAX_ASSET_BYTES / AB_MIB);
+        return NULL;
+    }
+    draft->key_bytes += key_count * key_bytes;
+    draft->animated->has[kind][target] = 1;
+    GPtrArray *clips = draft->model->clips;
+    return ab_raw_clip_add_track(g_ptr_array_index(clips, clips->len - 1), kind, target,
+                                 interpolation, (int)key_count);
+}
+
+static gboolean check_track(const AbTrack *track, GError **error) {
+    gsize value_count = track->key_count * floats_per_key(track->kind, track->interpolation);
+    if (!are_in_range(track->times, track->key_count) ||
+        !are_in_range(track->values, value_count)) {
+        return ab_fail(error, AB_ERROR_INVALID, "a key is NaN, or a number out of range");
+    }
+    for (int i = 1; i < track->key_count; i++) {
+        if (track->times[i] < track->times[i - 1]) {
+            return ab_fail(error, AB_ERROR_INVALID, "the time of key %d goes backwards", i);
+        }
+    }
+    return TRUE;
+}
+
+/* Keys before time 0 move the whole clip later. */
+static void measure_clip(AbRawClip *clip) {
+    float start = 0;
+    for (guint i = 0; i < clip->tracks->len; i++) {
+        const AbTrack *track = ab_raw_clip_track(clip, i);
+        start = MIN(start, track->times[0]);
+        clip->duration = MAX(clip->duration, track->times[track->key_count - 1]);
+    }
+    for (guint i = 0; start < 0 && i < clip->tracks->len; i++) {
+        const AbTrack *track = ab_raw_clip_track(clip, i);
+        for (int key = 0; key < track->key_count; key++) {
+            track->times[key] -= start;
+        }
+    }
+    clip->duration -= start;
+}
+
+static gboolean finish_clip(AbRawClip *clip, const AbRig *rig, GError **error) {
+    for (guint i = 0; i < clip->tracks->len; i++) {
+        const AbTrack *track = ab_raw_clip_track(clip, i);
+        if (!check_track(track, error)) {
+            g_prefix_error(error, "clip \"%s\", on \"%s\": ", clip->name,
+                           track->kind == AB_CHANNEL_SHAPE ? rig->shapes[track->target].name
+                                                           : rig->joints[track->target].name);
+            return FALSE;
+        }
+    }
+    measure_clip(clip);
+    if (!(clip->duration <= AB_MAX_CLIP_SECONDS)) {
+        return ab_fail(error, AB_ERROR_LIMIT, "clip \"%s\" is longer than the limit of %d seconds",
+                       clip->name, AB_MAX_CLIP_SECONDS);
+    }
+    return TRUE;
+}
+
+gboolean ab_draft_finish(AbDraft *draft, GError **error) {
+    AbModel *model = draft->model;
+    if (model->rig->joint_count == 0) {
+        return ab_fail(error, AB_ERROR_INVALID, "it has no nodes, so there is nothing to animate");
+    }
+    for (guint i = 0; i < model->clips->len;) {
+        AbRawClip *clip = g_ptr_array_index(model->clips, i);
+        if (clip->tracks->len == 0) {
+            ab_draft_warn(draft, "clip \"%s\" moves no joint or blendshape, and is left out",
+                          clip->name);
+            g_ptr_array_remove_index(model->clips, i);
+        } else if (finish_clip(clip, model->rig, error)) {
+            i++;
+        } else {
+            return FALSE;
+        }
+    }
+    ab_rig_finish(model->rig);
+    return TRUE;
+}
+
+AbTransform ab_transform_from_matrix(const float matrix[16]) {
+    AbVec3 x = {matrix[0], matrix[1], matrix[2]};
+    AbVec3 y = {matrix[4], matrix[5], matrix[6]};
+    AbVec3 z = {matrix[8], matrix[9], matrix[10]};
+    float mirror = ab_vec3_dot(ab_vec3_cross(x, y), z) < 0 ? -1 : 1;
+    AbVec3 scale = {mirror * ab_vec3_length(x), ab_vec3_length(y), ab_vec3_length(z)};
+    AbQuat rotation = ab_quat_from_axes(ab_vec3_scale(ab_vec3_normalize(x), mirror),
+                                        ab_vec3_normalize(y), ab_vec3_normalize(z));
+    return (AbTransform){{matrix[12], matrix[13], matrix[14]}, rotation, scale};
+}

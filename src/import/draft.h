@@ -1,0 +1,54 @@
+/* A model as its file gives it, before its humanoid is found and it is brought into model space.
+ * Every reader fills one, and the checks that all formats share are made here. */
+#pragma once
+
+#include "animblend/import/model.h"
+
+#define AB_MAX_CLIP_SECONDS 3600
+#define AB_MAX_CLIPS 4096
+#define AB_MAX_COORDINATE 1e9F /* of any number in a file, so that products stay finite */
+
+typedef struct {
+    AbModel *model;
+    gboolean declares_roles; /* the file has a humanoid table */
+    gboolean is_capture;     /* the format has no unit, floor or bind pose */
+
+    GHashTable *joint_names;
+    GHashTable *clip_names;
+    GHashTable *shapes;   /* name to index + 1 */
+    AbChannels *animated; /* by the newest clip */
+    gsize key_bytes;
+} AbDraft;
+
+AbDraft *ab_draft_new(void);
+void ab_draft_free(AbDraft *draft);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbDraft, ab_draft_free)
+
+/* Returns the joint's index, or -1. `node` is its index in the file, and names it if `name` is
+ * NULL or empty. */
+int ab_draft_add_joint(AbDraft *draft, const char *name, int node, int parent, AbTransform rest,
+                       GError **error);
+
+/* Returns the index of the shape of that name, which is added if it is new; or -1. */
+int ab_draft_add_shape(AbDraft *draft, const char *name, float rest, GError **error);
+
+/* Clips come after all joints and shapes. The clip belongs to the draft. */
+AbRawClip *ab_draft_add_clip(AbDraft *draft, const char *name, GError **error);
+
+/* Whether the newest clip already has a track on that channel. */
+gboolean ab_draft_has_track(const AbDraft *draft, AbChannelKind kind, int target);
+
+/* Adds a track to the newest clip, for the caller to fill; NULL past the limit on keys. */
+AbTrack *ab_draft_add_track(AbDraft *draft, AbChannelKind kind, int target,
+                            AbInterpolation interpolation, gsize key_count, GError **error);
+
+/* Checks every key, and makes each clip last at least until its last one. */
+gboolean ab_draft_finish(AbDraft *draft, GError **error);
+
+void ab_draft_warn(AbDraft *draft, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Splits a column-major affine matrix. A mirror goes into the X scale. */
+AbTransform ab_transform_from_matrix(const float matrix[16]);
+
+/* The readers. Their errors do not name the file. */
+gboolean ab_read_gltf(AbDraft *draft, GBytes *bytes, const char *path, GError **error);

@@ -1,0 +1,27 @@
+/* What the parts of the glTF reader share. */
+#pragma once
+
+#include "animblend/import/gltf_file.h"
+#include "import/draft.h"
+
+typedef struct {
+    AbDraft *draft;
+    AbGltfFile *file;
+    JsonNode *nodes;
+    int node_count;
+    int *node_joints;       /* -1 for a node that is not a joint */
+    GPtrArray *mesh_shapes; /* per mesh, a GArray with the shape of each morph target */
+} AbGltf;
+
+/* Checks that every accessor lies inside its buffer view. */
+gboolean ab_gltf_check_accessors(const AbGltfFile *file, GError **error);
+
+/* A checked accessor's elements, which must have `width` components, as `count` floats. */
+float *ab_gltf_read_accessor(const AbGltfFile *file, JsonNode *reference, int width, gsize *count,
+                             GError **error);
+
+gboolean ab_gltf_read_nodes(AbGltf *gltf, GError **error);
+gboolean ab_gltf_read_animations(AbGltf *gltf, GError **error);
+
+/* The shapes of a node's mesh, or NULL if it has no mesh. */
+const GArray *ab_gltf_node_shapes(const AbGltf *gltf, int node);
