@@ -3,7 +3,8 @@
 #include "animblend/net/stream_encoder.h"
 
 /* A rig that the receiver has, and the character through which it can be named. It is matched by
- * the rig, which it keeps alive, and by content: a layout's address may come again after a reload. */
+ * the rig, which it keeps alive, and by content: a layout's address may come again after a reload.
+ */
 typedef struct {
     guint32 character;
     AbRig *rig;
