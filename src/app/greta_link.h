@@ -3,6 +3,8 @@
  * waits for the network or the disk but ab_greta_link_new() and ab_greta_link_free(). */
 #pragma once
 
+#include "animblend/net/access.h"
+#include "animblend/net/queue.h"
 #include "animblend/net/recorder.h"
 #include "animblend/scene/command.h"
 
@@ -11,18 +13,16 @@ typedef struct AbGretaLink AbGretaLink;
 /* All borrowed for the life of the link. */
 typedef struct {
     AbScene *scene;
-    GMainContext *context; /* the engine's thread runs it; NULL for the default */
-    AbRecorder *recorder;  /* or NULL */
-    /* Called before each input: steps any tick that is due, makes sure that more will follow, and
-     * gives the input's time, which is later than that of the last tick stepped. */
-    gint64 (*begin_input)(gpointer data);
-    gpointer data;
+    AbQueue *queue;
+    AbAccess *access;
+    AbRecorder *recorder; /* or NULL */
 } AbGretaLinkHost;
 
 /* Opens the ports of every character in the scene's blueprint. A port in use is named. */
 AbGretaLink *ab_greta_link_new(const AbGretaLinkHost *host, GError **error);
 
-/* Call it before freeing the scene. Answers that are still owed are given as errors. */
+/* Call it after ab_queue_close() and before freeing the scene. Answers that are still owed are
+ * given as errors. */
 void ab_greta_link_free(AbGretaLink *link);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbGretaLink, ab_greta_link_free)
 
@@ -43,6 +43,9 @@ void ab_greta_link_fml(AbGretaLink *link, const AbCommand *command, const AbOutc
 
 /* AB_ACTION_OBJECT. */
 void ab_greta_link_object(AbGretaLink *link, const AbOutcome *outcome);
+
+/* After each tick, to tell GRETA where characters have moved. Never allocates. */
+void ab_greta_link_step(AbGretaLink *link);
 
 /* The scene listener's greta_order. */
 void ab_greta_link_order(AbGretaLink *link, const AbCharacterView *character,

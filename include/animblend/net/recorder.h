@@ -1,13 +1,14 @@
 /* Writes a recording on a thread of its own, so that a slow disk delays nothing. */
 #pragma once
 
-#include <json-glib/json-glib.h>
-
+#include "animblend/greta/notice.h"
 #include "animblend/net/recording.h"
+#include "animblend/scene/config.h"
 
 typedef struct AbRecorder AbRecorder;
 
-/* Creates or replaces the file; a name that ends in ".gz" is compressed. */
+/* A name that ends in ".gz" is compressed. A recording that is already at `path` is moved to
+ * "PATH.1", or the first such name that is free. */
 AbRecorder *ab_recorder_open(const char *path, GError **error);
 
 /* Writes what is still queued, and closes the file. */
@@ -21,8 +22,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbRecorder, ab_recorder_free)
 void ab_recorder_add(AbRecorder *recorder, gint64 time_us, int channel, int character,
                      const void *data, gsize size);
 
-/* Notes that ab_scene_reload() was called, and with which configuration file (NULL for none). */
-void ab_recorder_add_reload(AbRecorder *recorder, gint64 time_us, const char *config_path);
+/* A notice for a character's GRETA driver. */
+void ab_recorder_add_notice(AbRecorder *recorder, gint64 time_us, int character,
+                            const AbGretaNotice *notice);
+
+/* A call of ab_scene_reload(). The whole configuration is kept, since its file may change again. */
+void ab_recorder_add_reload(AbRecorder *recorder, gint64 time_us, const AbConfig *config);
 
 /* Adds the member "recording" to the object that is open in `json`. */
 void ab_recorder_describe(AbRecorder *recorder, JsonBuilder *json);
