@@ -28,6 +28,10 @@ static void write_text(JsonBuilder *json, const char *member, const char *text) 
     }
 }
 
+static void write_number(JsonBuilder *json, const char *member, int number) {
+    json_builder_add_int_value(json_builder_set_member_name(json, member), number);
+}
+
 void ab_greta_notice_write(const AbGretaNotice *notice, JsonBuilder *json) {
     write_text(json, "greta", KINDS[notice->kind]);
     write_text(json, "id", notice->id);
@@ -36,8 +40,11 @@ void ab_greta_notice_write(const AbGretaNotice *notice, JsonBuilder *json) {
     if (notice->outline.content != AB_CONTENT_UNKNOWN) {
         write_text(json, "composition", ab_composition_name(notice->outline.composition));
         write_text(json, "content", CONTENTS[notice->outline.content]);
-        json_builder_add_int_value(json_builder_set_member_name(json, "end_ms"),
-                                   notice->outline.end_ms);
+        write_number(json, "first_ms", notice->outline.first_ms);
+        write_number(json, "last_ms", notice->outline.last_ms);
+    }
+    if (notice->stopped) {
+        json_builder_add_boolean_value(json_builder_set_member_name(json, "stopped"), TRUE);
     }
 }
 
@@ -50,6 +57,12 @@ static JsonNode *find_value(JsonObject *object, const char *member, GType type) 
 static const char *read_text(JsonObject *object, const char *member) {
     JsonNode *node = find_value(object, member, G_TYPE_STRING);
     return node ? json_node_get_string(node) : NULL;
+}
+
+static int read_number(JsonObject *object, const char *member) {
+    JsonNode *node = find_value(object, member, G_TYPE_INT64);
+    gint64 number = node ? json_node_get_int(node) : 0;
+    return CLAMP(number, 0, G_MAXINT);
 }
 
 static int read_word(JsonObject *object, const char *member, const char *const *words) {
@@ -66,15 +79,16 @@ gboolean ab_greta_notice_read(JsonObject *object, AbGretaNotice *notice) {
     int kind = read_word(object, "greta", KINDS);
     int content = read_word(object, "content", CONTENTS);
     const char *composition = read_text(object, "composition");
-    JsonNode *end = find_value(object, "end_ms", G_TYPE_INT64);
-    gint64 end_ms = end ? json_node_get_int(end) : 0;
+    JsonNode *stopped = find_value(object, "stopped", G_TYPE_BOOLEAN);
     *notice = (AbGretaNotice){
         .kind = MAX(kind, 0),
         .id = read_text(object, "id"),
         .name = read_text(object, "name"),
         .detail = read_text(object, "detail"),
         .outline = {ab_composition_from_name(composition ? composition : ""),
-                    MAX(content, AB_CONTENT_UNKNOWN), CLAMP(end_ms, 0, G_MAXINT)},
+                    MAX(content, AB_CONTENT_UNKNOWN), read_number(object, "first_ms"),
+                    read_number(object, "last_ms")},
+        .stopped = stopped && json_node_get_boolean(stopped),
     };
     gboolean needs_name = kind == AB_NOTICE_SUBMITTED || kind == AB_NOTICE_OBSERVED;
     return kind >= 0 && (notice->name || !needs_name);

@@ -27,7 +27,7 @@ typedef enum {
 typedef struct {
     AbComposition composition;
     AbContent content;
-    int end_ms; /* the latest time that it gives as a plain number, or 0 */
+    int first_ms, last_ms; /* when its first and last behaviours start, as far as numbers say */
 } AbFmlOutline;
 
 typedef struct {

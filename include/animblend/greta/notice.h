@@ -36,6 +36,7 @@ typedef struct {
     const char *name; /* see greta/name.h */
     const char *detail;
     AbFmlOutline outline;
+    gboolean stopped; /* a `stop` came while the document was being read */
 } AbGretaNotice;
 
 /* For recordings. Adds members to the object that is open in `json`; one is always "greta". */

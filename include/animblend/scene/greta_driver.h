@@ -49,6 +49,9 @@ void ab_greta_driver_describe(const AbGretaDriver *driver, gint64 time_us, JsonB
  * each 40 ms from then on shows the next. So it is given all of its input before that step. */
 void ab_greta_driver_receive(AbGretaDriver *driver, gint64 time_us, AbGretaMessage *message);
 
+/* How many stops and resets there have been, from which to tell AbGretaNotice.stopped. */
+guint ab_greta_driver_stop_count(const AbGretaDriver *driver);
+
 /* Only AB_NOTICE_SUBMITTED can be refused, when too many requests wait. The listener may be given
  * orders during the call. */
 gboolean ab_greta_driver_notify(AbGretaDriver *driver, gint64 time_us, const AbGretaNotice *notice,

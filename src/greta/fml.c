@@ -1,0 +1,129 @@
+#include <libxml/chvalid.h>
+#include <string.h>
+
+#include "animblend/base/error.h"
+#include "animblend/base/limits.h"
+#include "greta/fml_internal.h"
+
+static const char *const COMPOSITIONS[] = {
+    [AB_COMPOSITION_UNKNOWN] = "unknown",
+    [AB_COMPOSITION_BLEND] = "blend",
+    [AB_COMPOSITION_REPLACE] = "replace",
+    [AB_COMPOSITION_APPEND] = "append",
+};
+
+const char *ab_composition_name(AbComposition composition) {
+    return COMPOSITIONS[composition];
+}
+
+AbComposition ab_composition_from_name(const char *name) {
+    for (gsize i = 0; i < G_N_ELEMENTS(COMPOSITIONS); i++) {
+        if (strcmp(name, COMPOSITIONS[i]) == 0) {
+            return i;
+        }
+    }
+    return AB_COMPOSITION_UNKNOWN;
+}
+
+/* GRETA would look for the DTD, and play nothing if it were not beside our copy. */
+static void remove_doctype(xmlDoc *document) {
+    xmlDtd *doctype = xmlGetIntSubset(document);
+    if (doctype) {
+        xmlUnlinkNode((xmlNode *)doctype);
+        xmlFreeDtd(doctype);
+    }
+}
+
+static GBytes *write_utf8(xmlDoc *document) {
+    xmlChar *text = NULL;
+    int size = 0;
+    xmlDocDumpMemoryEnc(document, &text, &size, "UTF-8");
+    return g_bytes_new_with_free_func(text, size, xmlFree, text);
+}
+
+AbFml *ab_fml_read(GBytes *bytes, const char *name, GError **error) {
+    if (g_bytes_get_size(bytes) > AB_MAX_FML_BYTES) {
+        ab_error_set(error, AB_ERROR_LIMIT, "%s: past the limit of %d MiB for an FML document",
+                     name, (int)(AB_MAX_FML_BYTES / AB_MIB));
+        return NULL;
+    }
+    g_autoptr(xmlDoc) document = ab_xml_parse(bytes, name, error);
+    if (!document) {
+        return NULL;
+    }
+    const xmlNode *root = xmlDocGetRootElement(document);
+    if (!ab_xml_is(root, "fml-apml") && !ab_xml_is(root, "bml")) {
+        ab_xml_set_error(error, root, "the root element is <%.64s>; expected <fml-apml> or <bml>",
+                         (const char *)root->name);
+        return NULL;
+    }
+    AbFml *fml = g_new0(AbFml, 1);
+    fml->kind = ab_xml_is(root, "bml") ? AB_FML_BML : AB_FML_APML;
+    fml->warnings = g_ptr_array_new_with_free_func(g_free);
+    ab_fml_examine(fml, root);
+    remove_doctype(document);
+    fml->text = write_utf8(document);
+    return fml;
+}
+
+void ab_fml_free(AbFml *fml) {
+    if (fml) {
+        g_bytes_unref(fml->text);
+        g_ptr_array_unref(fml->warnings);
+        g_free(fml);
+    }
+}
+
+gboolean ab_fml_is_document(const char *data, gsize size) {
+    /* Blanks, the bytes of any BOM, and with the final NUL the other half of a UTF-16 unit. */
+    static const char LEADING[] = " \t\r\n\xef\xbb\xbf\xfe\xff";
+    gsize i = 0;
+    while (i < size && memchr(LEADING, data[i], sizeof LEADING)) {
+        i++;
+    }
+    return i < size && data[i] == '<';
+}
+
+static gboolean check_text(const char *text, const char *what, GError **error) {
+    if (!g_utf8_validate(text, -1, NULL)) {
+        return ab_fail(error, AB_ERROR_INVALID, "the %s is not valid UTF-8", what);
+    }
+    for (const char *c = text; *c; c = g_utf8_next_char(c)) {
+        gunichar character = g_utf8_get_char(c);
+        if (!xmlIsCharQ(character)) {
+            return ab_fail(error, AB_ERROR_INVALID, "the %s has U+%04X, which XML cannot hold",
+                           what, character);
+        }
+    }
+    if (text[strspn(text, " \t\r\n")] == '\0') {
+        return ab_fail(error, AB_ERROR_INVALID, "the %s is empty", what);
+    }
+    return TRUE;
+}
+
+char *ab_fml_from_text(const char *text, const char *language, GError **error) {
+    language = language ? language : "english";
+    if (!check_text(text, "text", error) || !check_text(language, "language", error)) {
+        return NULL;
+    }
+    return g_markup_printf_escaped("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+                                   "<fml-apml>\n"
+                                   "  <bml>\n"
+                                   "    <speech id=\"s1\" start=\"0.0\" language=\"%s\">"
+                                   "<tm id=\"tm1\"/>%s<tm id=\"tm2\"/></speech>\n"
+                                   "  </bml>\n"
+                                   "  <fml/>\n"
+                                   "</fml-apml>\n",
+                                   language, text);
+}
+
+/* An empty document replaces nothing: it takes a speech to stop the lips, and a movement to stop
+ * the body. */
+const char *ab_fml_hush(void) {
+    return "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+           "<bml id=\"hush\" composition=\"replace\">\n"
+           "  <speech id=\"s1\" start=\"0.0\" language=\"english\">"
+           "<tm id=\"tm1\"/> <tm id=\"tm2\"/></speech>\n"
+           "  <head id=\"h1\" start=\"0.0\" end=\"0.5\" lexeme=\"NOD\" amount=\"0\"/>\n"
+           "</bml>\n";
+}
