@@ -1,6 +1,6 @@
 #include <errno.h>
-#include <string.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "animblend/base/error.h"
 #include "animblend/base/names.h"
