@@ -17,20 +17,20 @@ static const Arm relaxed_arm = {.shrug = -4,
                                 .flexion = 5,
                                 .curl = 17};
 static const Arm arm_on_lap = {.shrug = -4,
-                               .swing = 14,
+                               .swing = 13,
                                .spread = 5,
                                .twist = 24,
-                               .elbow = 50,
-                               .pronation = 72,
-                               .flexion = -12,
+                               .elbow = 60,
+                               .pronation = 76,
+                               .flexion = -9,
                                .curl = 11,
                                .fan = 2};
 static const Arm raised_arm = {.shrug = 5,
-                               .swing = 22,
-                               .spread = 48,
-                               .twist = -62,
-                               .elbow = 108,
-                               .pronation = 62,
+                               .swing = 40,
+                               .spread = 28,
+                               .twist = -32,
+                               .elbow = 112,
+                               .pronation = 66,
                                .flexion = -8,
                                .curl = 3,
                                .fan = 6};
@@ -43,7 +43,7 @@ static float sway(float phase) {
 static Posture standing(void) {
     Leg leg = {.ankle = {0.1F, joint_position(FOOT).y, joint_position(FOOT).z}, .splay = 7};
     return (Posture){
-        .hips = {0, -0.005F, 0.008F}, .arms = {relaxed_arm, relaxed_arm}, .legs = {leg, leg}};
+        .hips = {0, -0.0035F, 0.008F}, .arms = {relaxed_arm, relaxed_arm}, .legs = {leg, leg}};
 }
 
 static Posture seated(void) {
@@ -78,8 +78,7 @@ static Posture idle(float phase) {
     posture.chest.tilt = -0.2F * over_left;
     posture.arms[LEFT].spread += over_left;
     posture.arms[RIGHT].spread -= over_left;
-    posture.arms[LEFT].curl += 2 * over_left;
-    posture.arms[RIGHT].curl -= 2 * over_left;
+
     breathe(&posture, phase);
     return posture;
 }
@@ -102,8 +101,8 @@ static Posture sit_down(float phase) {
     posture.chest.lean += 40 * bow;
     posture.head.lean += 16 * bow;
     for (Side side = LEFT; side <= RIGHT; side++) {
-        posture.arms[side].swing += 22 * bow;
-        posture.arms[side].elbow += 26 * bow;
+        posture.arms[side].swing += 24 * bow;
+        posture.arms[side].elbow += 32 * bow;
     }
     return posture;
 }
@@ -120,18 +119,19 @@ static Posture wave(float phase) {
     Posture posture = standing();
     Arm *arm = &posture.arms[RIGHT];
     *arm = arm_mix(&relaxed_arm, &raised_arm, raised);
-    arm->elbow = lerp(relaxed_arm.elbow, raised_arm.elbow, bent) + 13 * waving * sway(beat);
-    arm->twist += 7 * waving * sway(beat);
+    arm->elbow = lerp(relaxed_arm.elbow, raised_arm.elbow, bent);
+    arm->twist += 15 * waving * sway(beat);
+    arm->pronation += 12 * waving * sway(beat);
     arm->deviation += 14 * waving * sway(beat - 0.12F);
     return posture;
 }
 
 const Clip clips[CLIP_COUNT] = {
-    {"idle", 8, 30, idle, FALSE},
+    {"idle", 7, 30, idle, FALSE},
     {"walk", WALK_SECONDS, 60, gait_walk, FALSE},
     {"run", RUN_SECONDS, 60, gait_run, FALSE},
     {"sit_down", 1.8F, 60, sit_down, FALSE},
-    {"sit", 8, 30, sit, FALSE},
+    {"sit", 7, 30, sit, FALSE},
     {"stand_up", 1.6F, 60, stand_up, FALSE},
     {"wave", 2.8F, 60, wave, TRUE},
 };

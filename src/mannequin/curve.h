@@ -3,6 +3,8 @@
 
 #include "animblend/math/vector.h"
 
+#define MILLIMETRE 0.001F
+
 static inline float lerp(float from, float to, float t) {
     return from + (to - from) * t;
 }

@@ -8,6 +8,20 @@
 #define SPLAY 4.0F
 #define SLOPE_STEP 0.002F /* of a cycle, for measuring rates */
 
+/* A leg as seen from its hip joint. */
+typedef enum {
+    FORWARD,
+    OUTWARD,
+    KNEE,
+    PITCH,
+    TOE_BEND,
+    ANGLE_COUNT
+} Angle;
+
+typedef struct {
+    float of[ANGLE_COUNT];
+} Angles;
+
 /* Times are shares of a cycle, angles are in degrees and lengths in metres. */
 typedef struct {
     float stride; /* covered in one cycle */
@@ -15,8 +29,8 @@ typedef struct {
     float lead;   /* how far ahead the foot lands */
     float flat, heel_off, toe_off;
     float strike_pitch, push_pitch;
-    float knee_lift, foot_lift; /* added in the middle of the swing */
-    float crouch, bob, highest; /* the hips' mean drop, their rise about it, and when */
+    Angles early_lift, late_lift; /* added to the swing, to clear the floor */
+    float crouch, bob, highest;   /* the hips' mean drop, their rise about it, and when */
     float sway, pelvis_turn, pelvis_tilt, chest_turn, lean;
     Arm arm_back, arm_forward;
 } Gait;
@@ -24,20 +38,20 @@ typedef struct {
 static const Gait walk = {
     .stride = 1.3F * WALK_SECONDS,
     .track = 0.068F,
-    .lead = 0.285F,
-    .flat = 0.13F,
-    .heel_off = 0.27F,
-    .toe_off = 0.61F,
-    .strike_pitch = -18,
-    .push_pitch = 56,
-    .knee_lift = 26,
-    .foot_lift = 0,
-    .crouch = 0.021F,
-    .bob = 0.015F,
-    .highest = 0.27F,
+    .lead = 0.294F,
+    .flat = 0.11F,
+    .heel_off = 0.31F,
+    .toe_off = 0.57F,
+    .strike_pitch = -17,
+    .push_pitch = 50,
+    .early_lift = {{[FORWARD] = -13, [KNEE] = 58, [PITCH] = -11}},
+    .late_lift = {{[FORWARD] = 8, [KNEE] = 46, [PITCH] = -20}},
+    .crouch = 0.027F,
+    .bob = 0.0165F,
+    .highest = 0.25F,
     .sway = 0.016F,
     .pelvis_turn = 5,
-    .pelvis_tilt = 2,
+    .pelvis_tilt = 3.8F,
     .chest_turn = 4,
     .lean = 3,
     .arm_back = {.shrug = -4,
@@ -61,20 +75,20 @@ static const Gait walk = {
 static const Gait run = {
     .stride = 3.0F * RUN_SECONDS,
     .track = 0.055F,
-    .lead = 0.27F,
-    .flat = 0.08F,
-    .heel_off = 0.12F,
-    .toe_off = 0.35F,
-    .strike_pitch = -10,
-    .push_pitch = 52,
-    .knee_lift = 66,
-    .foot_lift = 14,
-    .crouch = 0.036F,
-    .bob = 0.032F,
-    .highest = 0.41F,
+    .lead = 0.245F,
+    .flat = 0.07F,
+    .heel_off = 0.105F,
+    .toe_off = 0.34F,
+    .strike_pitch = -13,
+    .push_pitch = 53,
+    .early_lift = {{[FORWARD] = -20, [KNEE] = 104, [PITCH] = -22}},
+    .late_lift = {{[FORWARD] = -6, [KNEE] = 132, [PITCH] = 10}},
+    .crouch = 0.056F,
+    .bob = 0.023F,
+    .highest = 0.38F,
     .sway = 0.008F,
     .pelvis_turn = 5,
-    .pelvis_tilt = 3,
+    .pelvis_tilt = 4,
     .chest_turn = 11,
     .lean = 9,
     .arm_back = {.shrug = -2,
@@ -87,7 +101,7 @@ static const Gait run = {
     .arm_forward = {.shrug = -1,
                     .swing = 20,
                     .spread = 10,
-                    .twist = 26,
+                    .twist = 20,
                     .elbow = 102,
                     .pronation = 10,
                     .curl = 48},
@@ -102,7 +116,7 @@ static Posture carriage(const Gait *gait, float phase) {
     Posture posture = {
         .hips = {gait->sway * over_left, gait->bob * bob - gait->crouch, 0},
         .pelvis = {gait->lean, -gait->pelvis_turn * left_ahead, tilt},
-        .chest = {gait->lean - 0.6F * bob, gait->chest_turn * left_ahead, -0.4F * tilt},
+        .chest = {gait->lean - 0.6F * bob, gait->chest_turn * left_ahead, -0.2F * tilt},
         .head = {0.3F * gait->lean + 0.5F * bob, 0.15F * gait->chest_turn * left_ahead, 0},
     };
     for (Side side = LEFT; side <= RIGHT; side++) {
@@ -120,7 +134,7 @@ static Leg planted_leg(const Gait *gait, float phase) {
     float landing = fmaxf(1 - phase / gait->flat, 0);
     float pushing = fmaxf((phase - gait->heel_off) / (gait->toe_off - gait->heel_off), 0);
     float pitch = gait->strike_pitch * landing * landing * (2 - landing) +
-                  gait->push_pitch * powf(pushing, 2.6F);
+                  gait->push_pitch * pushing * pushing * pushing;
     AbVec3 pivot = pitch < 0 ? HEEL : joint_offset(TOES);
     AbVec3 rolled = ab_quat_rotate(ab_quat_about(AB_VEC3_X, pitch * AB_DEGREE), pivot);
     AbVec3 lift =
@@ -128,20 +142,6 @@ static Leg planted_leg(const Gait *gait, float phase) {
     AbVec3 flat = {gait->track, joint_position(FOOT).y, gait->lead - gait->stride * phase};
     return (Leg){ab_vec3_add(flat, lift), pitch, SPLAY, fmaxf(pitch, 0)};
 }
-
-/* A leg as seen from its hip joint. */
-typedef enum {
-    FORWARD,
-    OUTWARD,
-    KNEE,
-    PITCH,
-    TOE_BEND,
-    ANGLE_COUNT
-} Angle;
-
-typedef struct {
-    float of[ANGLE_COUNT];
-} Angles;
 
 static AbVec3 left_hip_joint(const Gait *gait, float phase) {
     Posture posture = carriage(gait, phase);
@@ -163,15 +163,14 @@ static Angles swinging_angles(const Gait *gait, float t) {
     Angles to = planted_angles(gait, 0);
     Angles after = planted_angles(gait, SLOPE_STEP);
     float steps = (1 - gait->toe_off) / SLOPE_STEP;
+    float middle = 16 * t * t * (1 - t) * (1 - t);
     Angles angles;
     for (Angle i = 0; i < ANGLE_COUNT; i++) {
         angles.of[i] = hermite(from.of[i], (from.of[i] - before.of[i]) * steps, to.of[i],
-                               (after.of[i] - to.of[i]) * steps, t);
+                               (after.of[i] - to.of[i]) * steps, t) +
+                       middle * lerp(gait->early_lift.of[i], gait->late_lift.of[i], t);
     }
-    float middle = 16 * t * t * (1 - t) * (1 - t);
-    angles.of[KNEE] += gait->knee_lift * middle;
-    angles.of[PITCH] += gait->foot_lift * middle;
-    angles.of[TOE_BEND] *= 1 - ease(0, 0.6F, t);
+    angles.of[TOE_BEND] *= 1 - ease(0, 0.75F, t);
     return angles;
 }
 

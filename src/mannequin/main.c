@@ -5,12 +5,14 @@
 
 #define CLOTH_ROUGHNESS 0.8F
 #define SKIN_ROUGHNESS 0.7F
+#define HAIR_ROUGHNESS 0.6F
+#define EYE_ROUGHNESS 0.35F
 
 static void write_face(Glb *glb) {
-    g_autoptr(Mesh) neutral = face_build(&(Expression){.action = NEUTRAL});
+    g_autoptr(Mesh) neutral = head_build_face(&(Expression){.action = NEUTRAL});
     JsonObject *object = write_mesh(glb, "Face", neutral, SKIN_ROUGHNESS);
     for (int i = 0; i < EXPRESSION_COUNT; i++) {
-        g_autoptr(Mesh) changed = face_build(&expressions[i]);
+        g_autoptr(Mesh) changed = head_build_face(&expressions[i]);
         write_blendshape(glb, object, expressions[i].name, neutral, changed);
     }
 }
@@ -22,8 +24,12 @@ int main(int argc, char **argv) {
     }
     g_autoptr(Glb) glb = glb_new();
     g_autoptr(Mesh) body = body_build();
+    g_autoptr(Mesh) hair = head_build_hair();
+    g_autoptr(Mesh) eyes = head_build_eyes();
     write_skeleton(glb);
     write_mesh(glb, "Body", body, CLOTH_ROUGHNESS);
+    write_mesh(glb, "Hair", hair, HAIR_ROUGHNESS);
+    write_mesh(glb, "Eyes", eyes, EYE_ROUGHNESS);
     write_face(glb);
     for (int i = 0; i < CLIP_COUNT; i++) {
         write_clip(glb, &clips[i]);

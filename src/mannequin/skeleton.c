@@ -13,7 +13,7 @@ static const JointRow joints[RIGHT_EYE] = {
     {"Spine2", CHEST, {0, 1.27F, -0.015F}},
     {"Neck", UPPER_CHEST, {0, 1.42F, -0.015F}},
     {"Head", NECK, {0, 1.50F, -0.005F}},
-    {"Eye", HEAD, {0.035F, 1.585F, 0.072F}},
+    {"Eye", HEAD, {0.033F, 1.585F, 0.0706F}},
     {"UpLeg", HIPS, {0.082F, 0.89F, 0}},
     {"Leg", THIGH, {0.082F, 0.485F, 0.005F}},
     {"Foot", SHIN, {0.082F, 0.08F, -0.01F}},

@@ -1,8 +1,8 @@
 #include "mannequin/write.h"
 
 /* Blendshapes leave out changes too small to see. */
-#define LEAST_MOVE 0.00005F
-#define LEAST_TURN 0.02F
+#define LEAST_MOVE 0.00015F
+#define LEAST_TURN 0.035F
 
 static void set_vector(JsonObject *object, const char *name, AbVec3 v) {
     glb_set_floats(object, name, (float[]){v.x, v.y, v.z}, 3);
