@@ -34,6 +34,23 @@ static void adopt_strays(AbLayout *layout) {
     }
 }
 
+static void append_with_ancestors(AbLayout *layout, int joint, guint8 *listed, int *count) {
+    if (joint >= 0 && !listed[joint]) {
+        listed[joint] = TRUE;
+        append_with_ancestors(layout, layout->parents[joint], listed, count);
+        layout->order[(*count)++] = joint;
+    }
+}
+
+static void order_joints(AbLayout *layout) {
+    g_autofree guint8 *listed = g_new0(guint8, layout->rig->joint_count);
+    int count = 0;
+    layout->order = g_new(int, layout->rig->joint_count);
+    for (int joint = 0; joint < layout->rig->joint_count; joint++) {
+        append_with_ancestors(layout, joint, listed, &count);
+    }
+}
+
 /* An adopted joint moves against its real parent even while nothing animates it. */
 static void mark_adopted(const AbLayout *layout, AbChannels *live) {
     const AbJoint *joints = layout->rig->joints;
@@ -77,6 +94,7 @@ AbLayout *ab_layout_new(const AbRig *rig, const AbChannels *live) {
     AbLayout *layout = g_new0(AbLayout, 1);
     layout->rig = ab_rig_ref(rig);
     adopt_strays(layout);
+    order_joints(layout);
 
     g_autoptr(AbChannels) needed = ab_channels_new(rig);
     ab_channels_add_all(needed, live, rig);
@@ -105,6 +123,7 @@ void ab_layout_free(AbLayout *layout) {
     }
     g_aligned_free(layout->rest);
     g_free(layout->parents);
+    g_free(layout->order);
     g_free(layout->adopted);
     ab_rig_unref(layout->rig);
     g_free(layout);

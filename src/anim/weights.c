@@ -54,3 +54,14 @@ void ab_weights_set_subtree(const AbLayout *layout, float *weights, int top, flo
         }
     }
 }
+
+gboolean ab_weights_are_whole(const AbLayout *layout, const float *weights) {
+    for (AbChannelKind kind = 0; kind < AB_CHANNEL_KINDS; kind++) {
+        for (int i = 0; i < layout->counts[kind]; i++) {
+            if (weights[ab_weights_index(layout, kind, layout->targets[kind][i])] != 1) {
+                return FALSE;
+            }
+        }
+    }
+    return TRUE;
+}

@@ -29,6 +29,7 @@ typedef struct {
     float *rest; /* the rest pose, packed */
 
     int *parents; /* per joint, while blending */
+    int *order;   /* every joint, each after that parent */
     int adopted_count;
     int *adopted; /* the joints whose parent that changes */
 } AbLayout;
@@ -79,3 +80,6 @@ void ab_weights_cover(const AbLayout *layout, float *weights, const AbChannels *
 /* Sets the weights of some parts, or of a joint and all that hangs from it while blending. */
 void ab_weights_set_parts(const AbLayout *layout, float *weights, AbPartSet parts, float weight);
 void ab_weights_set_subtree(const AbLayout *layout, float *weights, int top, float weight);
+
+/* Whether every channel has weight 1. */
+gboolean ab_weights_are_whole(const AbLayout *layout, const float *weights);

@@ -1,14 +1,141 @@
-/* One character's layers, blended in order onto the rest pose. */
+/* One character's layers, blended in order onto the rest pose.
+ *
+ * A mixer stands at one moment; ab_mixer_advance() moves it on, and ab_mixer_pose() shows it.
+ * Nothing allocates but the functions that say so. */
 #pragma once
 
 #include "animblend/anim/feed.h"
+#include "animblend/anim/motion.h"
+
+#define AB_DEFAULT_FADE 0.3F
+#define AB_MAX_VALUE 1e6F /* of a parameter, a speed or a time */
+#define AB_LAYER_FEEDS 2  /* GRETA's body and face */
+
+typedef enum {
+    AB_SOURCE_MOTION,
+    AB_SOURCE_GRETA,
+    AB_SOURCE_FACE,
+} AbLayerSource;
+
+typedef enum {
+    AB_PLAY_LOOP,
+    AB_PLAY_ONCE, /* then the layer empties */
+    AB_PLAY_HOLD, /* then it stays on the last frame */
+} AbPlayMode;
+
+/* A layer as configured. */
+typedef struct {
+    const char *name;
+    AbLayerSource source;
+    const AbMotion *motion; /* looping from the start; or NULL */
+    float weight, offset, speed;
+    const float *mask;
+    gboolean additive;
+    const float *reference; /* a pose; NULL for each clip's first frame, or for a feed the rest */
+    gboolean model_space;   /* overrides model-space rotations instead of local ones */
+    gboolean always;        /* shows all that its feeds have ever set */
+    gboolean root_motion;
+    gboolean match_stride; /* paces its steps by the speed parameter, even without `walk` */
+} AbLayerSpec;
+
+/* What mixers are made from. It outlives them. */
+typedef struct {
+    const AbLayout *layout;
+    int layer_count;
+    AbLayerSpec *layers;
+    int parameter_count;
+    float *parameters;   /* their first values */
+    int speed_parameter; /* in m/s; or -1 */
+    int most_clocks;     /* that any motion needs */
+} AbMixerSpec;
+
+/* Scratch memory for any mixer whose layout it has been fitted to. One per thread. */
+typedef struct AbWorkspace AbWorkspace;
+
+AbWorkspace *ab_workspace_new(void);
+void ab_workspace_fit(AbWorkspace *workspace, const AbLayout *layout); /* allocates */
+void ab_workspace_free(AbWorkspace *workspace);
 
 typedef struct AbMixer AbMixer;
 
-#define AB_DEFAULT_FADE 0.3F
+/* `workspace` is borrowed, for changes; they are made on its thread. */
+AbMixer *ab_mixer_new(const AbMixerSpec *spec, AbWorkspace *workspace);
+void ab_mixer_free(AbMixer *mixer);
 
-/* Brackets anything that makes the pose jump. The channels that it changed then go on from where
- * they were, at the velocity they had, and meet their new motion `fade` seconds later; the others
- * are untouched. A fade of 0 cuts. Brackets do not nest, and do not allocate. */
+/* Shows the borrowed feeds in every layer of that source. `second` may be NULL. */
+void ab_mixer_connect(AbMixer *mixer, AbLayerSource source, const AbFeed *first,
+                      const AbFeed *second);
+
+/* --- Time --- */
+
+/* Told of each motion that reaches its end, unless it just loops on. */
+typedef void (*AbMotionEndFunc)(int layer, const AbMotion *motion, gpointer data);
+
+/* Returns the root motion of that time. While the mixer is steady, it calls nothing, makes no
+ * change, and may run on any thread. */
+AbTravel ab_mixer_advance(AbMixer *mixer, double seconds, AbMotionEndFunc on_end, gpointer data);
+
+/* No motion is going to end, and no layer has root motion. */
+gboolean ab_mixer_is_steady(const AbMixer *mixer);
+
+/* Whether a motion is going to end. */
+gboolean ab_mixer_is_ending(const AbMixer *mixer);
+
+/* Writes the blend with its fades; the pose is not finished. Any thread. */
+void ab_mixer_pose(const AbMixer *mixer, AbWorkspace *workspace, float *pose);
+
+/* --- Changes --- */
+
+/* Brackets anything that makes the pose jump, as the setters below do. The channels that it changed
+ * then go on from where they were, at the velocity they had, and meet their new motion `fade`
+ * seconds later; the others are untouched. A fade of 0 cuts. Brackets do not nest. */
 void ab_mixer_begin_change(AbMixer *mixer);
 void ab_mixer_end_change(AbMixer *mixer, float fade);
+
+/* A NULL motion empties the layer. Drops any motion that was to follow. */
+void ab_mixer_play(AbMixer *mixer, int layer, const AbMotion *motion, AbPlayMode mode, float fade);
+
+/* Loops `motion` once the present one ends. Needs a layer that is playing, and no bracket. */
+void ab_mixer_queue(AbMixer *mixer, int layer, const AbMotion *motion, float fade);
+
+void ab_mixer_seek(AbMixer *mixer, int layer, double seconds);
+void ab_mixer_set_speed(AbMixer *mixer, int layer, float speed);
+void ab_mixer_set_weight(AbMixer *mixer, int layer, float weight);
+void ab_mixer_set_parts(AbMixer *mixer, int layer, AbPartSet parts, float weight); /* allocates */
+void ab_mixer_set_parameter(AbMixer *mixer, int parameter, float value);
+
+/* Sets the speed parameter. While `walking`, the layers that it drives match their steps to it. */
+void ab_mixer_set_ground_speed(AbMixer *mixer, float speed, gboolean walking);
+
+/* Holds a blendshape above all layers; NAN releases it. Allocates. */
+void ab_mixer_hold_shape(AbMixer *mixer, int shape, float weight);
+
+/* Back to the spec. */
+void ab_mixer_reset(AbMixer *mixer);
+
+/* Fades from another mixer's output, whose rig has the same joints and shapes. Allocates. */
+void ab_mixer_take_over(AbMixer *mixer, AbMixer *old, float fade);
+
+/* --- State --- */
+
+typedef struct {
+    const AbMotion *motion, *next;
+    AbPlayMode mode;
+    gboolean ended; /* holding its last frame */
+    double seconds; /* into the motion */
+    float fade;     /* for when it ends */
+    float weight, speed;
+    const float *mask;
+    const float *set_parts; /* per AbPart: the weight that a command gave it, or NAN */
+} AbLayerState;
+
+AbLayerState ab_mixer_layer(const AbMixer *mixer, int layer);
+float ab_mixer_parameter(const AbMixer *mixer, int parameter);
+float ab_mixer_held_shape(const AbMixer *mixer, int shape); /* NAN if it is not held */
+
+/* Each layer's share, 0..1, of the channel at that index of the weights, ignoring fades. Override
+ * layers share at most 1 among them. */
+void ab_mixer_shares(const AbMixer *mixer, int weight_index, float *shares);
+
+/* The length of the latest fade. */
+float ab_mixer_last_fade(const AbMixer *mixer);

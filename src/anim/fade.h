@@ -1,0 +1,35 @@
+/* Fades by inertialization: after a jump only the new motion plays, and the gap between it and the
+ * old output closes along a cubic that starts with the gap's velocity. Each lane has its own gap
+ * and its own time, so a hand-over disturbs neither other parts nor their fades. */
+#pragma once
+
+#include "anim/kernel.h"
+
+/* Velocities are measured over this many seconds. */
+#define AB_LOOK_AHEAD 0.002
+
+typedef struct {
+    float remaining; /* seconds until every gap has closed */
+    float elapsed;   /* since the last start */
+    AbGaps gaps;
+} AbFade;
+
+/* A pose now, and AB_LOOK_AHEAD seconds on. */
+typedef struct {
+    float *now, *ahead;
+} AbMovingPose;
+
+void ab_fade_init(AbFade *fade, const AbLayout *layout);
+void ab_fade_clear(AbFade *fade);
+
+/* Starts a fade in each lane where the layers gave `before` and now give `after`. `shown` is
+ * `before` with the running fades added. */
+void ab_fade_start(AbFade *fade, const AbLayout *layout, AbMovingPose before, AbMovingPose shown,
+                   AbMovingPose after, float seconds);
+
+static inline void ab_fade_advance(AbFade *fade, float seconds) {
+    if (fade->remaining > 0) {
+        fade->remaining -= seconds;
+        fade->elapsed += seconds;
+    }
+}

@@ -1,0 +1,284 @@
+/* The kernels of kernel.h. Compiled once per instruction set, with KERNEL naming the table. */
+#include "anim/kernel.h"
+#include "anim/kernel_math.h"
+
+#define SAMPLE_LENGTH ((float)AB_KEY_ONE * AB_FRACTION_ONE)
+
+/* Visits `blocks` a vector at a time. `lane` is the first of the vector's lanes. */
+#define FOR_VECTORS(blocks)                                                                        \
+    for (gsize lane = (gsize)(blocks).first * AB_LANES, end = (gsize)(blocks).end * AB_LANES;      \
+         lane < end; lane += WIDTH)
+
+/* Where a vector of lanes starts, among blocks that have `parts` floats for each lane. */
+INLINE gsize at(gsize lane, gsize parts) {
+    return WIDTH == AB_LANES ? lane * parts : lane / AB_LANES * AB_LANES * parts + lane % AB_LANES;
+}
+
+/* A sample or a whole pose, so that each blend is written once. `is_sample` is a constant wherever
+ * this is inlined. */
+typedef struct {
+    gboolean is_sample;
+    AbBlocks rotations, scalars;
+    const float *rotation_data, *scalar_data;
+    Floats fraction;
+    Ints pair_weights;
+} Input;
+
+INLINE Input sample_input(const AbSample *sample) {
+    /* Rounds to nearest; the offset keeps a negative fraction from rounding the other way. */
+    gint32 high = (gint32)((sample->fraction + 1) * AB_FRACTION_ONE + 0.5F) - AB_FRACTION_ONE;
+    guint32 pair = (guint32)high << 16 | (guint16)(AB_FRACTION_ONE - high);
+    int rotation_blocks = sample->rotations.end - sample->rotations.first;
+    return (Input){TRUE,
+                   sample->rotations,
+                   sample->scalars,
+                   sample->row,
+                   sample->row + rotation_blocks * AB_QUAT_BLOCK,
+                   splat(sample->fraction),
+                   (Ints){0} + (gint32)pair};
+}
+
+INLINE Input pose_input(const AbLayout *layout, const float *pose) {
+    return (Input){.rotations = {0, layout->rotation_blocks},
+                   .scalars = {0, layout->scalar_blocks},
+                   .rotation_data = pose,
+                   .scalar_data = pose + layout->scalar_offset};
+}
+
+/* Of about input_length(). */
+INLINE Quats input_quats(const Input *in, gsize lane) {
+    Quats q = load_quats(in->rotation_data + at(lane - in->rotations.first * AB_LANES, 4));
+    if (!in->is_sample) {
+        return q;
+    }
+    return (Quats){mix_pairs((Ints)q.x, in->pair_weights), mix_pairs((Ints)q.y, in->pair_weights),
+                   mix_pairs((Ints)q.z, in->pair_weights), mix_pairs((Ints)q.w, in->pair_weights)};
+}
+
+INLINE float input_length(const Input *in) {
+    return in->is_sample ? SAMPLE_LENGTH : 1;
+}
+
+INLINE Floats input_scalars(const Input *in, gsize lane) {
+    if (!in->is_sample) {
+        return load(in->scalar_data + lane);
+    }
+    const float *start = in->scalar_data + at(lane - in->scalars.first * AB_LANES, 2);
+    return load(start) + load(start + AB_LANES) * in->fraction;
+}
+
+static void set_sample(const AbLayout *layout, float *pose, const AbSample *sample) {
+    Input in = sample_input(sample);
+    float *scalars = pose + layout->scalar_offset;
+    FOR_VECTORS (in.rotations) {
+        store_quats(pose + at(lane, 4), scaled(input_quats(&in, lane), splat(1 / SAMPLE_LENGTH)));
+    }
+    FOR_VECTORS (in.scalars) {
+        store(scalars + lane, input_scalars(&in, lane));
+    }
+}
+
+INLINE void override(const AbLayout *layout, float *pose, Input in, const float *coverage,
+                     AbBlend blend) {
+    gsize scalar_weights = (gsize)layout->rotation_blocks * AB_LANES;
+    float *scalars = pose + layout->scalar_offset;
+    FOR_VECTORS (in.rotations) {
+        Floats k = load(blend.mask + lane) * load(coverage + lane) * blend.weight;
+        Quats below = load_quats(pose + at(lane, 4));
+        Quats q = input_quats(&in, lane);
+        Floats keep = (1 - k) * unit_factor(below, 1);
+        Floats take = flip(k * unit_factor(q, input_length(&in)), dot(below, q));
+        store_quats(pose + at(lane, 4), add_scaled(scaled(below, keep), q, take));
+    }
+    FOR_VECTORS (in.scalars) {
+        gsize weight = scalar_weights + lane;
+        Floats k = load(blend.mask + weight) * load(coverage + weight) * blend.weight;
+        Floats below = load(scalars + lane);
+        store(scalars + lane, below + (input_scalars(&in, lane) - below) * k);
+    }
+}
+
+INLINE void add(const AbLayout *layout, float *pose, Input in, const float *coverage,
+                AbBlend blend) {
+    gsize scalar_offset = layout->scalar_offset;
+    gsize scalar_weights = (gsize)layout->rotation_blocks * AB_LANES;
+    FOR_VECTORS (in.rotations) {
+        Floats k = load(blend.mask + lane) * load(coverage + lane) * blend.weight;
+        Quats q = input_quats(&in, lane);
+        Floats take = k * unit_factor(q, input_length(&in));
+        if (blend.reference) {
+            q = relative(load_quats(blend.reference + at(lane, 4)), q);
+        }
+        take = flip(take, q.w);
+        Quats part = {q.x * take, q.y * take, q.z * take, q.w * take + (1 - k)};
+        store_quats(pose + at(lane, 4), multiply(load_quats(pose + at(lane, 4)), part));
+    }
+    FOR_VECTORS (in.scalars) {
+        gsize weight = scalar_weights + lane;
+        Floats k = load(blend.mask + weight) * load(coverage + weight) * blend.weight;
+        Floats value = input_scalars(&in, lane);
+        if (blend.reference) {
+            value -= load(blend.reference + scalar_offset + lane);
+        }
+        store(pose + scalar_offset + lane, load(pose + scalar_offset + lane) + value * k);
+    }
+}
+
+static void override_sample(const AbLayout *layout, float *pose, const AbSample *sample,
+                            const AbBlend *blend) {
+    override(layout, pose, sample_input(sample), sample->coverage, *blend);
+}
+
+static void add_sample(const AbLayout *layout, float *pose, const AbSample *sample,
+                       const AbBlend *blend) {
+    add(layout, pose, sample_input(sample), sample->coverage, *blend);
+}
+
+static void override_pose(const AbLayout *layout, float *pose, const float *in,
+                          const float *coverage, const AbBlend *blend) {
+    override(layout, pose, pose_input(layout, in), coverage, *blend);
+}
+
+static void add_pose(const AbLayout *layout, float *pose, const float *in, const float *coverage,
+                     const AbBlend *blend) {
+    add(layout, pose, pose_input(layout, in), coverage, *blend);
+}
+
+static void accumulate(const AbLayout *layout, float *sum, float *total, const AbSample *sample,
+                       const AbBlend *blend) {
+    Input in = sample_input(sample);
+    gsize scalar_offset = layout->scalar_offset;
+    gsize scalar_weights = (gsize)layout->rotation_blocks * AB_LANES;
+    FOR_VECTORS (in.rotations) {
+        Floats k = load(sample->coverage + lane) * blend->weight;
+        Quats q = input_quats(&in, lane);
+        Floats take = k * unit_factor(q, SAMPLE_LENGTH);
+        if (blend->reference) {
+            q = relative(load_quats(blend->reference + at(lane, 4)), q);
+        }
+        Quats so_far = load_quats(sum + at(lane, 4));
+        store_quats(sum + at(lane, 4), add_scaled(so_far, q, flip(take, dot(so_far, q))));
+        store(total + lane, load(total + lane) + k);
+    }
+    FOR_VECTORS (in.scalars) {
+        Floats k = load(sample->coverage + scalar_weights + lane) * blend->weight;
+        Floats value = input_scalars(&in, lane);
+        if (blend->reference) {
+            value -= load(blend->reference + scalar_offset + lane);
+        }
+        store(sum + scalar_offset + lane, load(sum + scalar_offset + lane) + value * k);
+        store(total + scalar_weights + lane, load(total + scalar_weights + lane) + k);
+    }
+}
+
+static void complete(const AbLayout *layout, float *sum, const float *total, const float *below,
+                     const float *neutral) {
+    Input in = pose_input(layout, below);
+    const float *scalar_totals = total + layout->rotation_blocks * AB_LANES;
+    gsize scalar_offset = layout->scalar_offset;
+    FOR_VECTORS (in.rotations) {
+        Quats so_far = load_quats(sum + at(lane, 4));
+        Quats q = input_quats(&in, lane);
+        Floats missing = flip(maximum(1 - load(total + lane), splat(0)), dot(so_far, q));
+        store_quats(sum + at(lane, 4), normalized(add_scaled(so_far, q, missing)));
+    }
+    FOR_VECTORS (in.scalars) {
+        Floats missing = 1 - load(scalar_totals + lane);
+        Floats filler =
+            choose(missing > 0, input_scalars(&in, lane), load(neutral + scalar_offset + lane));
+        store(sum + scalar_offset + lane, load(sum + scalar_offset + lane) + filler * missing);
+    }
+}
+
+INLINE gboolean any_weight(const float *weights) {
+    guint32 bits = 0;
+    Ints lanes = (Ints)load(weights);
+    for (int i = 0; i < WIDTH; i++) {
+        bits |= (guint32)lanes[i];
+    }
+    return bits != 0;
+}
+
+static void slerp(const AbLayout *layout, float *pose, const float *from, const float *to,
+                  float fraction, const float *coverage) {
+    Input in = pose_input(layout, from);
+    gsize scalar_offset = layout->scalar_offset;
+    SlerpSeries from_series = slerp_series(1 - fraction);
+    SlerpSeries to_series = slerp_series(fraction);
+    FOR_VECTORS (in.rotations) {
+        Quats a = input_quats(&in, lane);
+        if (!any_weight(coverage + lane)) {
+            store_quats(pose + at(lane, 4), a);
+            continue;
+        }
+        Quats b = load_quats(to + at(lane, 4));
+        Floats signed_cosine = dot(a, b);
+        Floats cosine = flip(signed_cosine, signed_cosine);
+        Floats take = flip(slerp_weight(&to_series, cosine), signed_cosine);
+        store_quats(pose + at(lane, 4),
+                    add_scaled(scaled(a, slerp_weight(&from_series, cosine)), b, take));
+    }
+    FOR_VECTORS (in.scalars) {
+        Floats a = input_scalars(&in, lane);
+        store(pose + scalar_offset + lane, a + (load(to + scalar_offset + lane) - a) * fraction);
+    }
+}
+
+/* The cubic that starts with the gap and its velocity, and ends with neither. */
+INLINE Floats gap_now(const AbGaps *gaps, int component, gsize lane, float elapsed) {
+    Floats t = load(gaps->age + lane) + elapsed;
+    Floats gap_left = maximum(1 - t * load(gaps->gap_rate + lane), splat(0));
+    Floats velocity_left = maximum(1 - t * load(gaps->velocity_rate + lane), splat(0));
+    return load(gaps->gap[component] + lane) * (gap_left * gap_left * (3 - 2 * gap_left)) +
+           load(gaps->velocity[component] + lane) * (velocity_left * velocity_left * t);
+}
+
+static void add_gaps(const AbLayout *layout, float *pose, const AbGaps *gaps, float elapsed) {
+    Input in = pose_input(layout, pose);
+    gsize scalar_weights = (gsize)layout->rotation_blocks * AB_LANES;
+    float *scalars = pose + layout->scalar_offset;
+    FOR_VECTORS (in.rotations) {
+        Quats gap = exponential(gap_now(gaps, 0, lane, elapsed), gap_now(gaps, 1, lane, elapsed),
+                                gap_now(gaps, 2, lane, elapsed));
+        store_quats(pose + at(lane, 4), multiply(gap, input_quats(&in, lane)));
+    }
+    FOR_VECTORS (in.scalars) {
+        store(scalars + lane,
+              input_scalars(&in, lane) + gap_now(gaps, 0, scalar_weights + lane, elapsed));
+    }
+}
+
+static void normalize(const AbLayout *layout, float *pose) {
+    Input in = pose_input(layout, pose);
+    FOR_VECTORS (in.rotations) {
+        store_quats(pose + at(lane, 4), normalized(input_quats(&in, lane)));
+    }
+}
+
+static void clamp_shapes(const AbLayout *layout, float *pose) {
+    static _Alignas(32) const float POSITIONS[AB_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
+    float *shapes = pose + layout->scalar_offset;
+    int count = layout->counts[AB_CHANNEL_SHAPE];
+    for (int lane = 0; lane < count; lane += WIDTH) {
+        Floats value = load(shapes + lane);
+        Floats clamped = minimum(maximum(value, splat(0)), splat(1));
+        if (count - lane < WIDTH) {
+            clamped = choose(load(POSITIONS) < (float)(count - lane), clamped, value);
+        }
+        store(shapes + lane, clamped);
+    }
+}
+
+const AbKernel KERNEL = {
+    .set_sample = set_sample,
+    .override_sample = override_sample,
+    .add_sample = add_sample,
+    .override_pose = override_pose,
+    .add_pose = add_pose,
+    .accumulate = accumulate,
+    .complete = complete,
+    .slerp = slerp,
+    .add_gaps = add_gaps,
+    .normalize = normalize,
+    .clamp_shapes = clamp_shapes,
+};

@@ -1,0 +1,2 @@
+#define KERNEL ab_kernel_portable
+#include "anim/kernel_body.h"

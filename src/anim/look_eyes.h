@@ -1,0 +1,36 @@
+/* Points a rig's eyes, by their bones if it has them and else by blendshapes. */
+#pragma once
+
+#include "animblend/anim/layout.h"
+
+/* Radians: yaw towards the character's left, pitch downwards. */
+typedef struct {
+    float yaw, pitch;
+} AbAngles;
+
+static inline AbAngles ab_angles_of(AbVec3 direction) {
+    return (AbAngles){atan2f(direction.x, direction.z),
+                      atan2f(-direction.y, hypotf(direction.x, direction.z))};
+}
+
+/* Takes +Z to that direction. */
+static inline AbQuat ab_angles_rotation(AbAngles angles) {
+    return ab_quat_mul(ab_quat_about(AB_VEC3_Y, angles.yaw),
+                       ab_quat_about(AB_VEC3_X, angles.pitch));
+}
+
+/* How far eyes turn, and what a gaze blendshape at 1 stands for. */
+#define AB_EYE_RANGE ((AbAngles){0.6F, 0.4F})
+
+typedef struct {
+    int joints[2]; /* left and right, or -1 */
+    GArray *shapes;
+} AbEyes;
+
+void ab_eyes_init(AbEyes *eyes, const AbRig *rig);
+void ab_eyes_clear(AbEyes *eyes);
+gboolean ab_eyes_can_turn(const AbEyes *eyes);
+
+/* Blends the eyes, by `weight`, to look from `origin` at `point`; both are in model space. */
+void ab_eyes_aim(const AbEyes *eyes, const AbLayout *layout, AbVec3 origin, AbVec3 point,
+                 float weight, float *pose);

@@ -1,0 +1,146 @@
+/* A mixer's settings. */
+#include <string.h>
+
+#include "anim/mixer_state.h"
+
+AbMixer *ab_mixer_new(const AbMixerSpec *spec, AbWorkspace *workspace) {
+    gsize count = spec->layer_count;
+    gsize size = sizeof(AbMixer) + count * (sizeof(AbLayer) + spec->most_clocks * sizeof(AbClock)) +
+                 spec->parameter_count * sizeof(float);
+    AbMixer *mixer = g_aligned_alloc0(1, size, 64);
+    AbClock *clocks = (AbClock *)(mixer->layers + count);
+    mixer->layout = spec->layout;
+    mixer->layer_count = spec->layer_count;
+    mixer->parameters = (float *)(clocks + count * spec->most_clocks);
+    mixer->spec = spec;
+    mixer->workspace = workspace;
+    mixer->extras = g_new0(AbLayerExtra, count);
+    mixer->last_fade = AB_DEFAULT_FADE;
+    for (gsize i = 0; i < count; i++) {
+        mixer->layers[i].player.clocks = clocks + i * spec->most_clocks;
+    }
+    ab_fade_init(&mixer->fade, spec->layout);
+    ab_mixer_reset(mixer);
+    return mixer;
+}
+
+void ab_mixer_free(AbMixer *mixer) {
+    if (!mixer) {
+        return;
+    }
+    for (int i = 0; i < mixer->layer_count; i++) {
+        g_aligned_free(mixer->extras[i].own_mask);
+    }
+    ab_fade_clear(&mixer->fade);
+    g_free(mixer->extras);
+    g_free(mixer->held_shapes);
+    g_aligned_free(mixer);
+}
+
+static void reset_layer(AbMixer *mixer, int index) {
+    const AbLayerSpec *spec = &mixer->spec->layers[index];
+    AbLayer *layer = &mixer->layers[index];
+    *layer = (AbLayer){.player = {.clocks = layer->player.clocks, .speed = spec->speed},
+                       .mask = spec->mask,
+                       .reference = spec->reference,
+                       .weight = spec->weight,
+                       .source = (guint8)spec->source,
+                       .additive = (guint8)spec->additive,
+                       .model_space = (guint8)spec->model_space,
+                       .unmasked = (guint8)ab_weights_are_whole(mixer->layout, spec->mask)};
+    ab_player_start(&layer->player, spec->motion, AB_PLAY_LOOP);
+    ab_player_retime(&layer->player, mixer->parameters, 0);
+    ab_player_seek(&layer->player, spec->offset);
+    mixer->extras[index].next = NULL;
+    for (AbPart part = 0; part < AB_PART_COUNT; part++) {
+        mixer->extras[index].set_parts[part] = NAN;
+    }
+}
+
+void ab_mixer_reset(AbMixer *mixer) {
+    for (int i = 0; i < mixer->spec->parameter_count; i++) {
+        mixer->parameters[i] = mixer->spec->parameters[i];
+    }
+    for (int i = 0; i < mixer->layer_count; i++) {
+        reset_layer(mixer, i);
+    }
+    g_clear_pointer(&mixer->held_shapes, g_free);
+    mixer->walking = FALSE;
+    ab_mixer_retime(mixer);
+}
+
+void ab_mixer_connect(AbMixer *mixer, AbLayerSource source, const AbFeed *first,
+                      const AbFeed *second) {
+    for (int i = 0; i < mixer->layer_count; i++) {
+        if (mixer->layers[i].source == source) {
+            mixer->extras[i].feeds[0] = first;
+            mixer->extras[i].feeds[1] = second;
+        }
+    }
+}
+
+void ab_mixer_play(AbMixer *mixer, int layer, const AbMotion *motion, AbPlayMode mode, float fade) {
+    ab_player_start(&mixer->layers[layer].player, motion, mode);
+    ab_mixer_queue(mixer, layer, NULL, fade);
+}
+
+void ab_mixer_queue(AbMixer *mixer, int layer, const AbMotion *motion, float fade) {
+    mixer->extras[layer].next = motion;
+    mixer->extras[layer].end_fade = fade;
+    ab_mixer_retime(mixer);
+}
+
+void ab_mixer_seek(AbMixer *mixer, int layer, double seconds) {
+    ab_player_seek(&mixer->layers[layer].player, seconds);
+    ab_mixer_retime(mixer);
+}
+
+void ab_mixer_set_speed(AbMixer *mixer, int layer, float speed) {
+    AbPlayer *player = &mixer->layers[layer].player;
+    /* A held motion plays again once it is turned away from the end that it stands at. */
+    if (player->ended && (player->clocks[0].phase > 0 ? speed < 0 : speed > 0)) {
+        player->ended = FALSE;
+    }
+    player->speed = speed;
+    ab_mixer_retime(mixer);
+}
+
+void ab_mixer_set_weight(AbMixer *mixer, int layer, float weight) {
+    mixer->layers[layer].weight = weight;
+}
+
+void ab_mixer_set_parts(AbMixer *mixer, int layer, AbPartSet parts, float weight) {
+    AbLayer *state = &mixer->layers[layer];
+    AbLayerExtra *extra = &mixer->extras[layer];
+    extra->own_mask = extra->own_mask ? extra->own_mask : ab_weights_new(mixer->layout);
+    memmove(extra->own_mask, state->mask, mixer->layout->weight_count * sizeof(float));
+    ab_weights_set_parts(mixer->layout, extra->own_mask, parts, weight);
+    state->mask = extra->own_mask;
+    state->unmasked = (guint8)ab_weights_are_whole(mixer->layout, state->mask);
+    for (AbPart part = 0; part < AB_PART_COUNT; part++) {
+        extra->set_parts[part] = ab_parts_have(parts, part) ? weight : extra->set_parts[part];
+    }
+}
+
+void ab_mixer_set_parameter(AbMixer *mixer, int parameter, float value) {
+    mixer->parameters[parameter] = value;
+    ab_mixer_retime(mixer);
+}
+
+void ab_mixer_set_ground_speed(AbMixer *mixer, float speed, gboolean walking) {
+    mixer->walking = walking;
+    if (mixer->spec->speed_parameter >= 0) {
+        ab_mixer_set_parameter(mixer, mixer->spec->speed_parameter, speed);
+    }
+}
+
+void ab_mixer_hold_shape(AbMixer *mixer, int shape, float weight) {
+    if (!mixer->held_shapes) {
+        int count = mixer->layout->counts[AB_CHANNEL_SHAPE];
+        mixer->held_shapes = g_new(float, count);
+        for (int i = 0; i < count; i++) {
+            mixer->held_shapes[i] = NAN;
+        }
+    }
+    mixer->held_shapes[shape] = weight;
+}

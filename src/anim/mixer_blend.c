@@ -1,0 +1,195 @@
+/* The blend itself: the work of every tick. */
+#include <string.h>
+
+#include "anim/clip_rows.h"
+#include "anim/mixer_state.h"
+
+/* A pose part-way through its layers. */
+typedef struct {
+    const AbMixer *mixer;
+    const AbLayout *layout;
+    const AbKernel *kernel;
+    AbWorkspace *workspace;
+    double ahead;
+    float *pose;
+    enum {
+        POSE_UNWRITTEN, /* stands for the rest pose */
+        POSE_UNIT,
+        POSE_SHORT, /* its rotations need normalising before the next override */
+    } state;
+} Blender;
+
+/* Readies the pose to be blended onto. */
+static inline void prepare(Blender *blender, gboolean additive) {
+    if (blender->state == POSE_UNWRITTEN) {
+        memcpy(blender->pose, blender->layout->rest, blender->layout->size * sizeof(float));
+    } else if (blender->state == POSE_SHORT && !additive) {
+        blender->kernel->normalize(blender->layout, blender->pose);
+    }
+    blender->state = POSE_SHORT;
+}
+
+static inline AbSample sample_of(const Blender *blender, const AbPlayer *player, const AbClip *clip,
+                                 int clock_index) {
+    const AbClock *clock = &player->clocks[clock_index];
+    return ab_clip_sample(clip, clock->phase * clip->duration,
+                          blender->ahead * clock->rate * clip->duration, player->ended);
+}
+
+static inline void blend_clip(Blender *blender, const AbLayer *layer, const AbClip *clip,
+                              int clock) {
+    AbSample sample = sample_of(blender, &layer->player, clip, clock);
+    AbBlend blend = {layer->weight, layer->mask,
+                     layer->reference ? layer->reference : clip->first_pose};
+    if (layer->additive) {
+        prepare(blender, TRUE);
+        blender->kernel->add_sample(blender->layout, blender->pose, &sample, &blend);
+    } else if (layer->weight == 1 && layer->unmasked && clip->whole) {
+        blender->kernel->set_sample(blender->layout, blender->pose, &sample);
+        blender->state = POSE_UNIT;
+    } else {
+        prepare(blender, FALSE);
+        blender->kernel->override_sample(blender->layout, blender->pose, &sample, &blend);
+    }
+}
+
+/* Blends the workspace's layer pose, onto a prepared pose. */
+static void blend_layer_pose(Blender *blender, const AbLayer *layer, const float *coverage,
+                             const float *reference) {
+    const float *in = blender->workspace->layer;
+    AbBlend blend = {layer->weight, layer->mask, reference};
+    if (layer->additive) {
+        blender->kernel->add_pose(blender->layout, blender->pose, in, coverage, &blend);
+    } else if (layer->model_space) {
+        ab_override_in_model_space(blender->layout, blender->workspace, blender->pose, in, coverage,
+                                   &blend);
+    } else {
+        blender->kernel->override_pose(blender->layout, blender->pose, in, coverage, &blend);
+    }
+}
+
+/* A tree's clips, gathered. The first waits, because most often it is alone. */
+typedef struct {
+    Blender *blender;
+    const AbLayer *layer;
+    int count;
+    AbLeaf first;
+} Gathering;
+
+static void accumulate(const Gathering *gathering, const AbLeaf *leaf) {
+    const Blender *blender = gathering->blender;
+    const AbLayer *layer = gathering->layer;
+    AbSample sample = sample_of(blender, &layer->player, leaf->clip, leaf->clock);
+    const float *reference = layer->reference ? layer->reference : leaf->clip->first_pose;
+    AbBlend blend = {.weight = leaf->weight, .reference = layer->additive ? reference : NULL};
+    blender->kernel->accumulate(blender->layout, blender->workspace->layer,
+                                blender->workspace->totals, &sample, &blend);
+}
+
+static void start_sum(const Gathering *gathering) {
+    const Blender *blender = gathering->blender;
+    memset(blender->workspace->layer, 0, blender->layout->size * sizeof(float));
+    memset(blender->workspace->totals, 0, blender->layout->weight_count * sizeof(float));
+    accumulate(gathering, &gathering->first);
+}
+
+static void gather(const AbLeaf *leaf, gpointer data) {
+    Gathering *gathering = data;
+    if (++gathering->count == 1) {
+        gathering->first = *leaf;
+        return;
+    }
+    if (gathering->count == 2) {
+        start_sum(gathering);
+    }
+    accumulate(gathering, leaf);
+}
+
+/* The pose that adds nothing. */
+static const float *no_difference(const AbLayout *layout, float *pose) {
+    memset(pose, 0, layout->size * sizeof(float));
+    for (int lane = 0; lane < layout->rotation_blocks * AB_LANES; lane++) {
+        pose[ab_lanes_quat_offset(lane) + 3 * AB_LANES] = 1;
+    }
+    return pose;
+}
+
+static void blend_tree(Blender *blender, const AbLayer *layer) {
+    const AbLayout *layout = blender->layout;
+    AbWorkspace *workspace = blender->workspace;
+    Gathering gathering = {.blender = blender, .layer = layer};
+    ab_motion_visit(layer->player.motion, blender->mixer->parameters, gather, &gathering);
+    if (gathering.count == 0) {
+        return;
+    }
+    if (gathering.count == 1) {
+        if (gathering.first.weight == 1 && !layer->model_space) {
+            blend_clip(blender, layer, gathering.first.clip, gathering.first.clock);
+            return;
+        }
+        start_sum(&gathering);
+    }
+    prepare(blender, layer->additive);
+    const float *neutral =
+        layer->additive ? no_difference(layout, workspace->neutral) : layout->rest;
+    blender->kernel->complete(layout, workspace->layer, workspace->totals,
+                              layer->additive ? neutral : blender->pose, neutral);
+    blend_layer_pose(blender, layer, layer->player.motion->coverage, NULL);
+}
+
+static void blend_feeds(Blender *blender, int index) {
+    const AbLayer *layer = &blender->mixer->layers[index];
+    const AbLayout *layout = blender->layout;
+    for (int i = 0; i < AB_LAYER_FEEDS; i++) {
+        const AbFeed *feed = blender->mixer->extras[index].feeds[i];
+        if (!feed) {
+            continue;
+        }
+        const float *coverage = ab_feed_coverage(feed, &blender->mixer->spec->layers[index]);
+        float fraction = feed->fraction + feed->rate * (float)blender->ahead;
+        blender->kernel->slerp(layout, blender->workspace->layer, feed->from, feed->to, fraction,
+                               coverage);
+        prepare(blender, layer->additive);
+        blend_layer_pose(blender, layer, coverage,
+                         layer->reference ? layer->reference : layout->rest);
+    }
+}
+
+static void hold_shapes(const AbMixer *mixer, float *pose) {
+    float *shapes = pose + mixer->layout->scalar_offset;
+    for (int i = 0; i < mixer->layout->counts[AB_CHANNEL_SHAPE]; i++) {
+        shapes[i] = isnan(mixer->held_shapes[i]) ? shapes[i] : mixer->held_shapes[i];
+    }
+}
+
+void ab_mixer_blend(const AbMixer *mixer, AbWorkspace *workspace, double ahead, float *pose) {
+    Blender blender = {mixer, mixer->layout, ab_kernel(), workspace, ahead, pose, POSE_UNWRITTEN};
+    for (int i = 0; i < mixer->layer_count; i++) {
+        const AbLayer *layer = &mixer->layers[i];
+        const AbMotion *motion = layer->player.motion;
+        if (layer->weight == 0) {
+            continue;
+        }
+        if (layer->source != AB_SOURCE_MOTION) {
+            blend_feeds(&blender, i);
+        } else if (motion && motion->clip && !layer->model_space) {
+            blend_clip(&blender, layer, motion->clip, 0);
+        } else if (motion) {
+            blend_tree(&blender, layer);
+        }
+    }
+    prepare(&blender, TRUE);
+    if (mixer->held_shapes) {
+        hold_shapes(mixer, pose);
+    }
+}
+
+void ab_mixer_pose(const AbMixer *mixer, AbWorkspace *workspace, float *pose) {
+    const AbKernel *kernel = ab_kernel();
+    ab_mixer_blend(mixer, workspace, 0, pose);
+    if (mixer->fade.remaining > 0) {
+        kernel->add_gaps(mixer->layout, pose, &mixer->fade.gaps, mixer->fade.elapsed);
+    }
+    kernel->normalize(mixer->layout, pose);
+    kernel->clamp_shapes(mixer->layout, pose);
+}

@@ -1,0 +1,31 @@
+/* Overrides rotations in model space, so that an arm stays aimed while the hips turn below it. */
+#include "anim/mixer_state.h"
+
+void ab_override_in_model_space(const AbLayout *layout, AbWorkspace *workspace, float *pose,
+                                const float *in, const float *coverage, const AbBlend *blend) {
+    AbQuat *wanted = workspace->layer_model;
+    AbQuat *blended = workspace->blended_model;
+    for (int i = 0; i < layout->rig->joint_count; i++) {
+        int joint = layout->order[i];
+        int parent = layout->parents[joint];
+        int lane = layout->lanes[AB_CHANNEL_ROTATION][joint];
+        AbQuat above = parent < 0 ? AB_QUAT_IDENTITY : blended[parent];
+
+        /* In the layer's own pose, what it does not animate is at rest. */
+        gboolean animated = lane >= 0 && coverage[lane] > 0;
+        AbQuat own = ab_pose_joint(layout, animated ? in : layout->rest, joint).r;
+        wanted[joint] = parent < 0 ? own : ab_quat_mul(wanted[parent], own);
+
+        AbQuat local = ab_pose_joint(layout, pose, joint).r;
+        if (animated) {
+            AbQuat aimed = ab_quat_mul(ab_quat_inverse(above), wanted[joint]);
+            local = ab_quat_nlerp(local, aimed, blend->weight * blend->mask[lane] * coverage[lane]);
+            ab_lanes_set_quat(pose, lane, local);
+        }
+        blended[joint] = ab_quat_normalize(ab_quat_mul(above, local));
+    }
+    int weight = layout->rotation_blocks * AB_LANES;
+    for (int i = layout->scalar_offset; i < layout->size; i++, weight++) {
+        pose[i] += (in[i] - pose[i]) * blend->weight * blend->mask[weight] * coverage[weight];
+    }
+}

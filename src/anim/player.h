@@ -1,0 +1,66 @@
+/* Plays one motion at a time, for one layer. */
+#pragma once
+
+#include "animblend/anim/mixer.h"
+
+typedef struct {
+    double phase;
+    double rate; /* cycles per second, the player's speed included */
+
+    /* Weighted sums over its clips, while retiming. */
+    float weight, seconds, stride;
+    AbTravel travel;
+} AbClock;
+
+typedef struct {
+    const AbMotion *motion; /* NULL when empty */
+    AbClock *clocks;        /* 1 + motion->inner_clocks of them */
+    int clock_count;
+    AbPlayMode mode;
+    gboolean ended; /* holding its last frame */
+    float speed;
+    AbTravel velocity;
+} AbPlayer;
+
+/* A clip within a motion. */
+typedef struct {
+    const AbClip *clip;
+    float weight;
+    float speed;
+    int clock;
+} AbLeaf;
+
+typedef void (*AbLeafFunc)(const AbLeaf *leaf, gpointer data);
+
+/* Calls `visit` for each clip that has any weight. */
+void ab_motion_visit(const AbMotion *motion, const float *parameters, AbLeafFunc visit,
+                     gpointer data);
+
+/* Starts from the beginning, or from the end if the speed is negative. Retime it next. */
+void ab_player_start(AbPlayer *player, const AbMotion *motion, AbPlayMode mode);
+
+/* Sets the clocks' rates; needed after any change of motion, speed or parameters. With a
+ * `ground_speed` above 0, clips that step are paced to cover that many metres a second. */
+void ab_player_retime(AbPlayer *player, const float *parameters, float ground_speed);
+
+/* `seconds` counts at speed 1. It wraps for a loop, and stops at the ends otherwise. */
+void ab_player_seek(AbPlayer *player, double seconds);
+
+/* Until the present cycle ends, in the direction of play; infinite if it never will. */
+double ab_player_seconds_left(const AbPlayer *player);
+
+/* Puts the clocks at the very end of the cycle. */
+void ab_player_reach_end(AbPlayer *player);
+
+/* The seconds that the main clock's cycle takes at speed 1. */
+double ab_player_cycle(const AbPlayer *player);
+
+static inline void ab_player_advance(AbPlayer *player, double seconds) {
+    for (int i = 0; i < player->clock_count; i++) {
+        double phase = player->clocks[i].phase + player->clocks[i].rate * seconds;
+        if (G_UNLIKELY(phase < 0 || phase >= 1)) {
+            phase = player->mode == AB_PLAY_LOOP ? phase - floor(phase) : CLAMP(phase, 0, 1);
+        }
+        player->clocks[i].phase = phase;
+    }
+}
