@@ -16,13 +16,31 @@ typedef struct {
     const char *profile;    /* "humanoid", "autodesk", or NULL to choose by the rig */
     const xmlNode *element; /* the configuration's <mapper>, or NULL */
     const char *folder;     /* that paths in `element` are relative to */
-    gboolean exact;         /* no clamping of FAPs and no smoothing */
+    gboolean exact;         /* FAPs move bones unclamped, as in GRETA's Unity scripts */
 } AbMapperOptions;
 
-/* A rig that the tables do not fit is no error: it gets no channels. May read table files. */
+/* A rig that the tables do not fit is no error: it gets no channels. `options` may be NULL. May
+ * read table files. */
 AbMapper *ab_mapper_new(const AbRig *rig, const AbMapperOptions *options, GError **error);
 void ab_mapper_free(AbMapper *mapper);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbMapper, ab_mapper_free)
+
+const AbRig *ab_mapper_rig(const AbMapper *mapper);
+const char *ab_mapper_profile(const AbMapper *mapper);
+
+/* Strings: the rows of the user's tables that name something which the rig lacks. */
+const GPtrArray *ab_mapper_warnings(const AbMapper *mapper);
+
+/* One of the things that GRETA does with a face, and how the rig shows it. */
+typedef struct {
+    const char *name;   /* "speech", "mouth", "brows", "lids", "gaze" or "cheeks" */
+    char *shown_by;     /* the name of a group of rows, or NULL if none fits */
+    GPtrArray *missing; /* strings: what that group would also drive, but the rig lacks */
+} AbFaceFeature;
+
+#define AB_FACE_FEATURES 6
+
+const AbFaceFeature *ab_mapper_face_features(const AbMapper *mapper);
 
 /* The channels that ab_mapper_map_body() and ab_mapper_map_face() write. */
 const AbChannels *ab_mapper_body_channels(const AbMapper *mapper);
@@ -35,8 +53,9 @@ void ab_mapper_map_body(const AbMapper *mapper, const AbBaps *held, AbLocalPose 
 
 AbFaceSolver *ab_face_solver_new(const AbMapper *mapper);
 void ab_face_solver_free(AbFaceSolver *solver);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbFaceSolver, ab_face_solver_free)
 
-/* Call it once per face frame, in order. */
+/* The result depends on `held` alone, but is found fastest if frames come in order. */
 void ab_mapper_map_face(const AbMapper *mapper, AbFaceSolver *solver, const AbHeldFace *held,
                         AbLocalPose *pose);
 

@@ -1,0 +1,146 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- Action units and visemes to blendshapes. For each feature, the first group that fits the avatar
+     is used. The format is in docs/mapper-tables.md. -->
+<mapper-table version="1">
+  <part name="Eyes">
+    <group name="ARKit shapes" shows="gaze">
+      <shape name="eyeLookUpLeft|Eye_Left_Up" from="AU63L"/>
+      <shape name="eyeLookUpRight|Eye_Right_Up" from="AU63R"/>
+      <shape name="eyeLookDownLeft|Eye_Left_Down" from="AU64L"/>
+      <shape name="eyeLookDownRight|Eye_Right_Down" from="AU64R"/>
+      <shape name="eyeLookOutLeft|Eye_Left_Left" from="AU61L"/>
+      <shape name="eyeLookInRight|Eye_Right_Left" from="AU61R"/>
+      <shape name="eyeLookInLeft|Eye_Left_Right" from="AU62L"/>
+      <shape name="eyeLookOutRight|Eye_Right_Right" from="AU62R"/>
+    </group>
+    <group name="VRM expressions" shows="gaze">
+      <shape name="lookUp" from="AU63"/>
+      <shape name="lookDown" from="AU64"/>
+      <shape name="lookLeft" from="AU61"/>
+      <shape name="lookRight" from="AU62"/>
+    </group>
+    <group name="ARKit shapes" shows="lids">
+      <shape name="eyeBlinkLeft|EyeClosedLeft" from="AU43L" required="true"/>
+      <shape name="eyeBlinkRight|EyeClosedRight" from="AU43R" required="true"/>
+      <shape name="eyeBlinkLeft|EyeClosedLeft" from="AU64L" gain="0.25"/>
+      <shape name="eyeBlinkRight|EyeClosedRight" from="AU64R" gain="0.25"/>
+      <shape name="eyeWideLeft" from="AU5L"/>
+      <shape name="eyeWideRight" from="AU5R"/>
+      <shape name="eyeSquintLeft" from="AU7L"/>
+      <shape name="eyeSquintRight" from="AU7R"/>
+    </group>
+    <group name="VRM expressions" shows="lids">
+      <shape name="blinkLeft" from="AU43L" required="true"/>
+      <shape name="blinkRight" from="AU43R" required="true"/>
+    </group>
+    <group name="one blink shape" shows="lids">
+      <shape name="blink|eyesClosed|まばたき" from="AU43"/>
+    </group>
+  </part>
+  <part name="Brows">
+    <group name="ARKit shapes" shows="brows">
+      <shape name="browInnerUp" from="AU1"/>
+      <shape name="browOuterUpLeft" from="AU2L"/>
+      <shape name="browOuterUpRight" from="AU2R"/>
+      <shape name="browDownLeft" from="AU4L"/>
+      <shape name="browDownRight" from="AU4R"/>
+    </group>
+  </part>
+  <part name="Face">
+    <group name="ARKit shapes" shows="cheeks">
+      <shape name="cheekSquintLeft" from="AU6L"/>
+      <shape name="cheekSquintRight" from="AU6R"/>
+      <shape name="noseSneerLeft" from="AU38L" gain="0.3"/>
+      <shape name="noseSneerRight" from="AU38R" gain="0.3"/>
+    </group>
+  </part>
+  <part name="Mouth">
+    <group name="Oculus visemes" shows="speech" limit="1">
+      <shape name="viseme_PP|v_PP|PP" from="m" required="true"/>
+      <shape name="viseme_FF|v_FF|FF" from="f"/>
+      <shape name="viseme_aa|v_aa|aa" from="a" required="true"/>
+      <shape name="viseme_E|v_E|E" from="e"/>
+      <shape name="viseme_I|v_ih|ih" from="i"/>
+      <shape name="viseme_O|v_oh|oh" from="o"/>
+      <shape name="viseme_U|v_ou|ou" from="u"/>
+    </group>
+    <group name="ARKit shapes" shows="speech">
+      <shape name="jawOpen" from="a" gain="0.45" required="true"/>
+      <shape name="jawOpen" from="e" gain="0.3"/>
+      <shape name="jawOpen" from="i" gain="0.15"/>
+      <shape name="jawOpen" from="o" gain="0.35"/>
+      <shape name="jawOpen" from="u" gain="0.1"/>
+      <shape name="mouthLowerDownLeft" from="a" gain="0.3"/>
+      <shape name="mouthLowerDownRight" from="a" gain="0.3"/>
+      <shape name="mouthLowerDownLeft" from="e" gain="0.3"/>
+      <shape name="mouthLowerDownRight" from="e" gain="0.3"/>
+      <shape name="mouthLowerDownLeft" from="i" gain="0.3"/>
+      <shape name="mouthLowerDownRight" from="i" gain="0.3"/>
+      <shape name="mouthStretchLeft" from="e" gain="0.25"/>
+      <shape name="mouthStretchRight" from="e" gain="0.25"/>
+      <shape name="mouthStretchLeft" from="i" gain="0.35"/>
+      <shape name="mouthStretchRight" from="i" gain="0.35"/>
+      <shape name="mouthFunnel" from="o" gain="0.6"/>
+      <shape name="mouthFunnel" from="u" gain="0.3"/>
+      <shape name="mouthPucker" from="u" gain="0.8"/>
+      <shape name="mouthPressLeft" from="m" gain="0.4"/>
+      <shape name="mouthPressRight" from="m" gain="0.4"/>
+      <shape name="mouthRollLower" from="f" gain="0.5"/>
+      <shape name="mouthUpperUpLeft" from="f" gain="0.2"/>
+      <shape name="mouthUpperUpRight" from="f" gain="0.2"/>
+    </group>
+    <group name="VRM expressions" shows="speech" limit="1">
+      <shape name="aa|Fcl_MTH_A|あ" from="a" required="true"/>
+      <shape name="ee|Fcl_MTH_E|え" from="e"/>
+      <shape name="ih|Fcl_MTH_I|い" from="i"/>
+      <shape name="oh|Fcl_MTH_O|お" from="o"/>
+      <shape name="ou|Fcl_MTH_U|う" from="u"/>
+    </group>
+    <group name="one open-mouth shape" shows="speech">
+      <shape name="mouthOpen" from="a" gain="0.8"/>
+      <shape name="mouthOpen" from="e" gain="0.7"/>
+      <shape name="mouthOpen" from="i" gain="0.5"/>
+      <shape name="mouthOpen" from="o" gain="0.7"/>
+      <shape name="mouthOpen" from="u" gain="0.4"/>
+    </group>
+    <group name="ARKit shapes" shows="mouth">
+      <shape name="mouthSmileLeft" from="AU12L" required="true"/>
+      <shape name="mouthSmileRight" from="AU12R" required="true"/>
+      <shape name="mouthUpperUpLeft" from="AU10L" yields="closure"/>
+      <shape name="mouthUpperUpRight" from="AU10R" yields="closure"/>
+      <shape name="mouthDimpleLeft" from="AU14L"/>
+      <shape name="mouthDimpleRight" from="AU14R"/>
+      <shape name="mouthFrownLeft" from="AU15L"/>
+      <shape name="mouthFrownRight" from="AU15R"/>
+      <shape name="mouthLowerDownLeft" from="AU16L" yields="closure"/>
+      <shape name="mouthLowerDownRight" from="AU16R" yields="closure"/>
+      <shape name="mouthLowerDownLeft" from="AU25L" gain="0.4" yields="closure"/>
+      <shape name="mouthLowerDownRight" from="AU25R" gain="0.4" yields="closure"/>
+      <shape name="mouthShrugLower" from="AU17"/>
+      <shape name="mouthPucker" from="AU18"/>
+      <shape name="mouthPucker" from="AU23" gain="0.3"/>
+      <shape name="mouthStretchLeft" from="AU20L"/>
+      <shape name="mouthStretchRight" from="AU20R"/>
+      <shape name="mouthFunnel" from="AU22" yields="closure"/>
+      <shape name="mouthPressLeft" from="AU23L" gain="0.5"/>
+      <shape name="mouthPressRight" from="AU23R" gain="0.5"/>
+      <shape name="mouthPressLeft" from="AU24L"/>
+      <shape name="mouthPressRight" from="AU24R"/>
+      <shape name="jawOpen" from="AU25" gain="0.1" yields="closure"/>
+      <shape name="jawOpen" from="AU26" gain="0.5" yields="closure"/>
+      <shape name="jawOpen" from="AU27" gain="0.9" yields="closure"/>
+      <shape name="jawForward" from="AU29"/>
+      <shape name="jawRight" from="AU30"/>
+      <shape name="mouthRollLower" from="AU32" gain="0.7"/>
+    </group>
+    <group name="VRM emotions" shows="mouth" limit="1">
+      <shape name="happy|joy" from="AU12"/>
+      <shape name="sad|sorrow" from="AU15"/>
+      <shape name="angry" from="AU4"/>
+      <shape name="surprised" from="AU2"/>
+    </group>
+    <group name="one smile shape" shows="mouth">
+      <shape name="mouthSmile" from="AU12"/>
+    </group>
+  </part>
+</mapper-table>

@@ -1,0 +1,17 @@
+/* FAPs to a rig's face. Of the tables' groups of rows, the first that fits the rig shows each
+ * feature, so an avatar with both visemes and a jaw bone does not open its mouth twice. */
+#pragma once
+
+#include "mpeg4/face_bones.h"
+#include "mpeg4/face_shapes.h"
+
+typedef struct {
+    AbFaceBones *bones;
+    AbFaceShapes *shapes;
+    AbFaceFeature features[AB_FACE_FEATURES];
+} AbFaceMapping;
+
+/* Marks what it writes in `channels`. Borrows the tables' lookup. */
+AbFaceMapping *ab_face_mapping_new(const AbTables *tables, AbChannels *channels, GError **error);
+void ab_face_mapping_free(AbFaceMapping *face);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbFaceMapping, ab_face_mapping_free)
