@@ -1,0 +1,47 @@
+#include "fuzz/model.h"
+
+#include "animblend/anim/retarget.h"
+#include "import/humanoid.h"
+#include "support/humanoid.h"
+
+/* Retargeting samples a clip throughout, which for a long one is slow and shows nothing new. */
+#define LONGEST_RETARGETED_SECONDS 3
+
+static void assert_plays(const AbRawClip *clip, const AbRig *rig) {
+    g_autoptr(AbLocalPose) pose = ab_local_pose_new(rig);
+    for (int third = 0; third <= 3; third++) {
+        ab_raw_clip_sample(clip, clip->duration * third / 3, pose);
+        for (int i = 0; i < rig->joint_count; i++) {
+            AbTransform joint = pose->joints[i];
+            g_assert_cmpfloat_with_epsilon(ab_quat_dot(joint.r, joint.r), 1, 1e-3F);
+            g_assert_true(isfinite(joint.t.x) && isfinite(joint.t.y) && isfinite(joint.t.z));
+            g_assert_true(isfinite(joint.s.x) && isfinite(joint.s.y) && isfinite(joint.s.z));
+        }
+        for (int i = 0; i < rig->shape_count; i++) {
+            g_assert_true(isfinite(pose->shapes[i]));
+        }
+    }
+}
+
+static void assert_retargets(const AbRawClip *clip, const AbRig *rig) {
+    g_autoptr(AbRig) other = test_humanoid_new((const char *[]){"jawOpen", NULL});
+    g_autoptr(AbRawClip) moved = ab_retarget(clip, rig, other, NULL);
+    if (moved) {
+        assert_plays(moved, other);
+    }
+}
+
+gboolean fuzz_use_draft(AbDraft *draft, GError **error) {
+    if (!ab_draft_finish(draft, error) || !ab_draft_find_humanoid(draft, NULL, error)) {
+        return FALSE;
+    }
+    const AbModel *model = draft->model;
+    for (guint i = 0; i < model->clips->len; i++) {
+        const AbRawClip *clip = model->clips->pdata[i];
+        assert_plays(clip, model->rig);
+        if (clip->duration <= LONGEST_RETARGETED_SECONDS) {
+            assert_retargets(clip, model->rig);
+        }
+    }
+    return TRUE;
+}
