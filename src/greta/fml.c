@@ -5,6 +5,8 @@
 #include "animblend/base/limits.h"
 #include "greta/fml_internal.h"
 
+#define NOT_FML "not an FML or BML document: expected the root element <fml-apml> or <bml>"
+
 static const char *const COMPOSITIONS[] = {
     [AB_COMPOSITION_UNKNOWN] = "unknown",
     [AB_COMPOSITION_BLEND] = "blend",
@@ -41,20 +43,48 @@ static GBytes *write_utf8(xmlDoc *document) {
     return g_bytes_new_with_free_func(text, size, xmlFree, text);
 }
 
+/* Whether the first tag is a root of ours. Dropping NULs makes UTF-16 legible enough. */
+static gboolean starts_as_fml(GBytes *bytes) {
+    gsize size = 0;
+    const char *data = g_bytes_get_data(bytes, &size);
+    g_autoptr(GString) text = g_string_sized_new(size);
+    for (gsize i = 0; i < size; i++) {
+        g_string_append_len(text, data + i, data[i] != 0);
+    }
+    const char *tag = strchr(text->str, '<');
+    while (tag && (tag[1] == '?' || tag[1] == '!')) {
+        const char *rest = g_str_has_prefix(tag, "<!--") ? strstr(tag, "-->") : tag + 1;
+        tag = rest ? strchr(rest, '<') : NULL;
+    }
+    return ab_fml_is_document(data, size) && tag &&
+           (g_str_has_prefix(tag, "<fml-apml") || g_str_has_prefix(tag, "<bml"));
+}
+
+/* The parser's messages quote the file, and a command may name any file. */
+static xmlDoc *parse(GBytes *bytes, const char *name, GError **error) {
+    g_autoptr(GError) cause = NULL;
+    xmlDoc *document = ab_xml_parse(bytes, name, &cause);
+    if (!document && starts_as_fml(bytes)) {
+        g_propagate_error(error, g_steal_pointer(&cause));
+    } else if (!document) {
+        ab_error_set(error, AB_ERROR_INVALID, "%s:1: " NOT_FML, name);
+    }
+    return document;
+}
+
 AbFml *ab_fml_read(GBytes *bytes, const char *name, GError **error) {
     if (g_bytes_get_size(bytes) > AB_MAX_FML_BYTES) {
         ab_error_set(error, AB_ERROR_LIMIT, "%s: past the limit of %d MiB for an FML document",
                      name, (int)(AB_MAX_FML_BYTES / AB_MIB));
         return NULL;
     }
-    g_autoptr(xmlDoc) document = ab_xml_parse(bytes, name, error);
+    g_autoptr(xmlDoc) document = parse(bytes, name, error);
     if (!document) {
         return NULL;
     }
     const xmlNode *root = xmlDocGetRootElement(document);
     if (!ab_xml_is(root, "fml-apml") && !ab_xml_is(root, "bml")) {
-        ab_xml_set_error(error, root, "the root element is <%.64s>; expected <fml-apml> or <bml>",
-                         (const char *)root->name);
+        ab_xml_set_error(error, root, NOT_FML);
         return NULL;
     }
     AbFml *fml = g_new0(AbFml, 1);

@@ -1,0 +1,65 @@
+/* All that passes between one character and GRETA, short of poses: the clock, the frames waiting
+ * to be played, speech, and requests. Like the rest of the engine it is handed its times. */
+#pragma once
+
+#include "animblend/greta/notice.h"
+#include "animblend/greta/playhead.h"
+#include "animblend/greta/settings.h"
+#include "animblend/greta/track.h"
+
+/* Per track: 20 minutes. Frames further ahead than that are dropped too. */
+#define AB_MAX_QUEUED_FRAMES 30000
+
+typedef struct AbGretaSession AbGretaSession;
+
+/* As in scene/listener.h. None may be NULL. */
+typedef struct {
+    void (*event)(const char *name, const char *id, const char *state, const char *detail,
+                  gint64 time_us, gpointer data);
+    void (*audio)(const char *id, gint64 start_us, int rate, int channels, GBytes *samples,
+                  gpointer data);
+    void (*audio_cancelled)(const char *id, gint64 time_us, gpointer data);
+    void (*order)(const AbGretaOrder *order, gpointer data);
+    gpointer data;
+} AbSessionListener;
+
+/* What the players work from. They take frames from the tracks as the playheads reach them. */
+typedef struct {
+    AbFrameTrack tracks[AB_FRAME_TRACKS];
+
+    /* The face must keep to the sound at once; the body eases into the same delay. */
+    AbPlayhead body, face;
+
+    /* Set when a source has left the face as it should not stay. The player clears it. */
+    gboolean face_abandoned;
+} AbPlayback;
+
+/* An exact session has no clock and no limits: see ab_greta_driver_receive(). */
+AbGretaSession *ab_greta_session_new(AbGretaTiming timing, gboolean exact,
+                                     const AbSessionListener *listener);
+
+/* Ends open requests as interrupted. */
+void ab_greta_session_free(AbGretaSession *session, gint64 time_us);
+
+void ab_greta_session_set_timing(AbGretaSession *session, AbGretaTiming timing);
+AbPlayback *ab_greta_session_playback(AbGretaSession *session);
+
+void ab_greta_session_receive(AbGretaSession *session, gint64 time_us,
+                              const AbGretaMessage *message);
+gboolean ab_greta_session_notify(AbGretaSession *session, gint64 time_us,
+                                 const AbGretaNotice *notice, GError **error);
+
+/* Moves the playheads to a tick, and gives that tick's events and audio. Never allocates. */
+void ab_greta_session_step(AbGretaSession *session, gint64 time_us);
+
+/* Interrupts every request, and drops what is left of them. */
+void ab_greta_session_stop(AbGretaSession *session, gint64 time_us);
+
+/* The body parts that requests are holding. */
+AbPartSet ab_greta_session_active_parts(const AbGretaSession *session);
+
+/* TRUE while nothing can happen without new input. */
+gboolean ab_greta_session_is_quiet(const AbGretaSession *session);
+
+/* Adds members to the object that is open in `json`. */
+void ab_greta_session_describe(const AbGretaSession *session, JsonBuilder *json);

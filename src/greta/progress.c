@@ -1,0 +1,236 @@
+/* When requests start and end. GRETA announces neither, so both are read from what it sends. */
+#include "greta/session_internal.h"
+
+/* How long after the reply to give up on frames that there is reason to think will not come. */
+#define SHORT_TIMEOUT_US G_USEC_PER_SEC
+
+static gint64 played_at(const AbGretaSession *session, AbTrackKind kind) {
+    return kind == AB_TRACK_BODY ? session->playback.body.at : session->playback.face.at;
+}
+
+static gboolean is_playing(const AbRequest *request) {
+    return request->started && ab_request_is_open(request);
+}
+
+static gboolean shows_only_face(const AbRequest *request) {
+    return request->audio_count == 0 && !ab_request_has(request, AB_TRACK_BODY) &&
+           !ab_request_has(request, AB_TRACK_LIPS);
+}
+
+/* The lips wait for audio that is likely to come, and so does the body if it has yet to move. */
+static guint tracks_to_hold(const AbGretaSession *session, const AbRequest *request,
+                            gint64 time_us) {
+    AbContent content = request->outline.content;
+    gboolean likely = ab_request_has(request, AB_TRACK_LIPS) || content == AB_CONTENT_SPEECH ||
+                      (content == AB_CONTENT_UNKNOWN && request == session->port.playing);
+    if (!ab_session_adapts(session) || !likely || request->audio_count > 0 ||
+        time_us >= request->hold_until_us) {
+        return 0;
+    }
+    return request->started ? AB_TRACK_BIT(AB_TRACK_LIPS) : AB_TRACKS_ALL;
+}
+
+static gboolean has_begun(const AbGretaSession *session, const AbRequest *request) {
+    for (int kind = 0; kind < AB_TRACK_KINDS; kind++) {
+        if (played_at(session, kind) >= request->spans[kind].first_at) {
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+/* Whether all that has come of it was played at least `margin_us` ago. */
+static gboolean has_run_out(const AbGretaSession *session, const AbRequest *request,
+                            gint64 margin_us) {
+    for (int kind = 0; kind < AB_TRACK_KINDS; kind++) {
+        if (played_at(session, kind) < request->spans[kind].last_at + margin_us) {
+            return FALSE;
+        }
+    }
+    return request->audio_waiting == 0 && request->held_tracks == 0;
+}
+
+/* A blended request's body frames take the place of those under it, which resume after it. */
+static gboolean is_covered(const AbGretaSession *session, const AbRequest *request) {
+    gint64 last_at = request->spans[AB_TRACK_BODY].last_at;
+    AB_FOR_EACH_REQUEST(later, session) {
+        AbSpan cover = later->spans[AB_TRACK_BODY];
+        if (later->serial > request->serial && later->outline.composition == AB_COMPOSITION_BLEND &&
+            cover.first_at <= last_at + AB_SLACK_US &&
+            session->playback.body.at < cover.last_at + AB_SILENCE_US) {
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+/* Frames may pause between two expressions. */
+static gboolean has_more_to_express(const AbGretaSession *session, const AbRequest *request) {
+    const AbFmlOutline *outline = &request->outline;
+    gint64 wait_us = (gint64)(outline->last_ms - outline->first_ms) * G_TIME_SPAN_MILLISECOND;
+    return outline->content == AB_CONTENT_FACE &&
+           session->playback.face.at < ab_request_span(request).first_at + wait_us;
+}
+
+static gboolean is_over(const AbGretaSession *session, const AbRequest *request, gint64 margin_us) {
+    return has_run_out(session, request, margin_us) && !is_covered(session, request) &&
+           !has_more_to_express(session, request);
+}
+
+static gboolean has_successor(const AbGretaSession *session, const AbRequest *request,
+                              AbTrackKind kind, gint64 after_at) {
+    AB_FOR_EACH_REQUEST(later, session) {
+        if (later->serial > request->serial && later->spans[kind].last_at > after_at &&
+            !later->dropped_tracks) {
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+static void interrupt(AbGretaSession *session, AbRequest *request, gint64 time_us, guint tracks,
+                      const char *detail) {
+    ab_request_end(request, time_us, AB_ENDING_INTERRUPTED, detail);
+    ab_session_drop(session, request, tracks, session->playback.face.at);
+    AB_FOR_EACH_REQUEST(later, session) {
+        if (later->serial > request->serial && ab_request_is_open(later) &&
+            (later->audio_count > 0 || ab_request_has(later, AB_TRACK_LIPS))) {
+            return; /* whose lips will close the mouth */
+        }
+    }
+    session->playback.face_abandoned |= ab_request_has(request, AB_TRACK_LIPS);
+}
+
+/* A document without speech or movement replaces neither. */
+static gboolean replaces(const AbRequest *request, const AbRequest *earlier) {
+    return request->outline.composition == AB_COMPOSITION_REPLACE &&
+           (!shows_only_face(request) || request->outline.content > AB_CONTENT_FACE ||
+            (earlier->started && shows_only_face(earlier)));
+}
+
+static void start(AbGretaSession *session, AbRequest *request, gint64 time_us) {
+    request->started = TRUE;
+    AB_FOR_EACH_REQUEST(earlier, session) {
+        if (earlier->serial >= request->serial || !earlier->sent || !ab_request_is_open(earlier)) {
+            continue;
+        }
+        gboolean replaced = replaces(request, earlier);
+        if (earlier->started && is_over(session, earlier, replaced ? AB_SLACK_US : 0)) {
+            ab_request_end(earlier, time_us, AB_ENDING_FINISHED, "");
+        } else if (replaced) {
+            interrupt(session, earlier, time_us, AB_TRACKS_SPEECH, "replaced");
+            /* Those that are queued lead up to the new request's. */
+            earlier->dropped_tracks |= AB_TRACK_BIT(AB_TRACK_BODY);
+        }
+    }
+}
+
+/* The only sign that a document which we have not seen has replaced speech with a gesture. */
+static gboolean has_lost_its_lips(const AbGretaSession *session, const AbRequest *request) {
+    gint64 lips_end_at = request->spans[AB_TRACK_LIPS].last_at;
+    gint64 at = session->playback.face.at;
+    return ab_request_has(request, AB_TRACK_LIPS) && at > lips_end_at + AB_SILENCE_US &&
+           at + AB_SILENCE_US < request->spans[AB_TRACK_AUDIO].last_at &&
+           request->audio_count == 1 && has_successor(session, request, AB_TRACK_BODY, lips_end_at);
+}
+
+/* Without audio to say how long it should be, frames that end with the connection were cut. */
+static gboolean ended_with_connection(const AbGretaSession *session, const AbRequest *request) {
+    return request->has_document && request->audio_count == 0 &&
+           ABS(session->presence.closed_us - request->heard_us) < AB_SLACK_US;
+}
+
+static void follow_playing(AbGretaSession *session, AbRequest *request, gint64 time_us) {
+    if (has_lost_its_lips(session, request)) {
+        interrupt(session, request, time_us, AB_TRACKS_SPEECH, "replaced");
+    } else if (!is_over(session, request, AB_SILENCE_US)) {
+        return;
+    } else if (ended_with_connection(session, request)) {
+        ab_request_end(request, time_us, AB_ENDING_FAILED, "GRETA went away");
+    } else {
+        ab_request_end(request, time_us, AB_ENDING_FINISHED, "");
+    }
+}
+
+static void follow_unheard(AbGretaSession *session, AbRequest *request, gint64 time_us) {
+    const AbFmlOutline *outline = &request->outline;
+    gint64 timeout_us = session->timing.start_timeout_us;
+    gint64 silent_us = time_us - request->expected_us - outline->first_ms * G_TIME_SPAN_MILLISECOND;
+    gboolean overdue = silent_us >= MIN(timeout_us, SHORT_TIMEOUT_US);
+    if (overdue && request->fault) {
+        ab_request_end(request, time_us, AB_ENDING_FAILED, request->fault);
+    } else if (overdue && outline->content == AB_CONTENT_FACE) {
+        request->started = TRUE;
+        ab_request_end(request, time_us, AB_ENDING_FINISHED, "the face did not change");
+    } else if (silent_us >= timeout_us) {
+        ab_request_end(request, time_us, AB_ENDING_FAILED,
+                       outline->content == AB_CONTENT_NOTHING
+                           ? "the document has nothing that GRETA plays; see `animblend check`"
+                           : "GRETA replied but played nothing. Likely causes: it cannot read the "
+                             "file (check spool and remote-spool), a type is not in its lexicon, "
+                             "or its FAP, BAP and audio senders are not connected here");
+    }
+}
+
+static void follow(AbGretaSession *session, AbRequest *request, gint64 time_us) {
+    request->held_tracks = tracks_to_hold(session, request, time_us);
+    if (!request->sent) {
+        if (!session->port.up && time_us >= request->created_us + session->timing.wait_timeout_us) {
+            ab_request_end(request, time_us, AB_ENDING_FAILED,
+                           "GRETA's command port did not answer within wait-timeout: is GRETA "
+                           "running, and are host and command right?");
+        }
+    } else if (session->playback.face.at >= request->cut_at) {
+        interrupt(session, request, time_us, AB_TRACKS_SPEECH, "another request began to speak");
+    } else if (!ab_request_is_heard(request)) {
+        follow_unheard(session, request, time_us);
+    } else if (request->started) {
+        follow_playing(session, request, time_us);
+    } else if (!request->held_tracks && has_begun(session, request)) {
+        start(session, request, time_us);
+    }
+}
+
+void ab_progress_step(AbGretaSession *session, gint64 time_us) {
+    gboolean busy = FALSE;
+    AB_FOR_EACH_REQUEST(request, session) {
+        if (!ab_request_is_open(request)) {
+            continue;
+        }
+        AbComposition composition = request->outline.composition;
+        if (busy && !request->fault &&
+            (composition == AB_COMPOSITION_APPEND || composition == AB_COMPOSITION_UNKNOWN)) {
+            request->expected_us = MAX(request->expected_us, time_us); /* its turn is yet to come */
+        }
+        follow(session, request, time_us);
+        busy |= is_playing(request) || (ab_request_is_open(request) && request->audio_count > 0);
+    }
+}
+
+static void tell(const AbGretaSession *session, const AbRequest *request, gint64 time_us,
+                 const char *state, const char *detail) {
+    session->listener.event("request", ab_request_id(request), state, detail, time_us,
+                            session->listener.data);
+}
+
+void ab_progress_report(AbGretaSession *session, gint64 time_us) {
+    static const char *const ENDINGS[] = {[AB_ENDING_FINISHED] = "finished",
+                                          [AB_ENDING_INTERRUPTED] = "interrupted",
+                                          [AB_ENDING_FAILED] = "failed"};
+    AB_FOR_EACH_REQUEST(request, session) {
+        gboolean open = ab_request_is_open(request);
+        gboolean id_is_final = request->id || *request->name || request->started || !open;
+        if (id_is_final && !request->told_accepted) {
+            request->told_accepted = TRUE;
+            tell(session, request, time_us, "accepted", request->commanded ? "" : "begun in GRETA");
+        }
+        if (request->started && !request->told_started) {
+            request->told_started = TRUE;
+            tell(session, request, time_us, "started", "");
+        }
+        if (!open && !request->told_ended) {
+            request->told_ended = TRUE;
+            tell(session, request, time_us, ENDINGS[request->ending], request->detail);
+        }
+    }
+}

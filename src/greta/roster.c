@@ -1,0 +1,203 @@
+/* Ties what GRETA sends to requests. It gives only a name, which need not be unique, and often
+ * not even that. */
+#include <string.h>
+
+#include "animblend/base/limits.h"
+#include "greta/session_internal.h"
+
+enum {
+    MAX_ENDED = 64,
+    MAX_REQUESTS = MAX_ENDED + 2 * AB_MAX_WAITING_REQUESTS,
+};
+
+/* After this long, a name that was not made for one request stands for a new one. */
+#define NAME_MEMORY_US (2 * G_USEC_PER_SEC)
+
+/* The clips of one document are sent together. */
+#define AUDIO_BATCH_US G_USEC_PER_SEC
+
+/* How well a message fits a request. */
+typedef enum {
+    FIT_NONE,
+    FIT_POSSIBLE,
+    FIT_LIKELY,
+    FIT_AWAITED,
+    FIT_CERTAIN,
+} Fit;
+
+typedef struct {
+    AbRequest *request;
+    Fit fit;
+} Match;
+
+/* Of equals the newest wins, but those that await their first message take turns. */
+static void consider(Match *best, AbRequest *request, Fit fit) {
+    if (fit > best->fit || (fit == best->fit && fit != FIT_NONE && fit != FIT_AWAITED)) {
+        *best = (Match){request, fit};
+    }
+}
+
+AbRequest *ab_roster_add(AbGretaSession *session, gint64 time_us, const char *name) {
+    if (session->requests->len >= MAX_REQUESTS) {
+        return NULL;
+    }
+    AbRequest *request = ab_request_new(++session->last_serial, name, time_us);
+    g_ptr_array_add(session->requests, request);
+    return request;
+}
+
+static AbRequest *add_foreign(AbGretaSession *session, gint64 time_us, const char *name) {
+    AbRequest *request = ab_roster_add(session, time_us, name);
+    if (request) {
+        request->sent = TRUE;
+    }
+    return request;
+}
+
+static gboolean is_forgettable(const AbGretaSession *session, const AbRequest *request,
+                               gint64 time_us) {
+    gint64 last_at = ab_request_span(request).last_at;
+    if (request->audio_count > 0) {
+        last_at = MAX(last_at, ab_greta_clock_frame_at(&session->clock, request->audio_last_frame));
+    }
+    gint64 last_us = MAX(request->ended_us, request->heard_us);
+    return !ab_request_is_unique(request) &&
+           time_us > MAX(last_us, last_at + session->clock.offset_us) + NAME_MEMORY_US;
+}
+
+void ab_roster_prune(AbGretaSession *session, gint64 time_us) {
+    int ended = 0;
+    for (guint i = session->requests->len; i-- > 0;) {
+        const AbRequest *request = g_ptr_array_index(session->requests, i);
+        if (request->told_ended && !request->has_document && request != session->port.playing &&
+            (!request->sent || is_forgettable(session, request, time_us) || ++ended > MAX_ENDED)) {
+            g_ptr_array_remove_index(session->requests, i);
+        }
+    }
+}
+
+static gboolean is_in_greta(const AbRequest *request) {
+    return request->sent && !request->obsolete;
+}
+
+static Fit fit_named(const AbRequest *request, gint64 counter) {
+    gboolean same = request->counter == counter && ab_request_is_heard(request);
+    gboolean uncounted = request->counter == AB_NO_COUNTER;
+    if (ab_request_is_unique(request)) {
+        return FIT_CERTAIN;
+    }
+    if (ab_request_is_open(request)) {
+        return same ? FIT_CERTAIN : (uncounted ? FIT_AWAITED : FIT_LIKELY);
+    }
+    if (request->dropped_tracks && same && counter != AB_NO_COUNTER) {
+        return FIT_CERTAIN;
+    }
+    return same || (request->dropped_tracks && uncounted) ? FIT_POSSIBLE : FIT_NONE;
+}
+
+AbRequest *ab_roster_find_named(AbGretaSession *session, gint64 time_us, const char *name,
+                                gint64 counter) {
+    Match best = {0};
+    AB_FOR_EACH_REQUEST(request, session) {
+        if (is_in_greta(request) && strcmp(request->name, name) == 0) {
+            consider(&best, request, fit_named(request, counter));
+        }
+    }
+    AbRequest *request = best.request ? best.request : add_foreign(session, time_us, name);
+    if (request) {
+        request->counter = counter;
+    }
+    return request;
+}
+
+/* Pulled frames have no name, and go by their time. */
+static Fit fit_unnamed(const AbGretaSession *session, const AbRequest *request, gint64 at) {
+    gboolean open = ab_request_is_open(request);
+    if (!ab_request_is_heard(request)) {
+        gboolean takes_over = open && request->expected_us != AB_NEVER &&
+                              request->outline.composition != AB_COMPOSITION_APPEND;
+        if (at < request->sent_at - AB_SLACK_US || !(open || request == session->port.playing)) {
+            return FIT_NONE;
+        }
+        return takes_over ? FIT_LIKELY : FIT_POSSIBLE;
+    }
+    AbSpan span = ab_request_span(request);
+    if (request->audio_count > 0) {
+        gint64 audio_at = ab_greta_clock_frame_at(&session->clock, request->audio_first_frame);
+        span = (AbSpan){MIN(span.first_at, audio_at), MAX(span.last_at, audio_at)};
+    }
+    gboolean begun = at >= span.first_at - AB_SLACK_US;
+    return begun && (open || at <= span.last_at + AB_SILENCE_US) ? FIT_LIKELY : FIT_NONE;
+}
+
+AbRequest *ab_roster_find_unnamed(AbGretaSession *session, gint64 time_us, gint64 at) {
+    Match best = {0};
+    AB_FOR_EACH_REQUEST(request, session) {
+        if (is_in_greta(request)) {
+            consider(&best, request, fit_unnamed(session, request, at));
+        }
+    }
+    return best.request ? best.request : add_foreign(session, time_us, "");
+}
+
+static Fit fit_speaker(const AbGretaSession *session, const AbRequest *request, gint64 time_us,
+                       gint64 first_frame) {
+    /* GRETA delivers the audio before it replies. */
+    if (ab_request_is_unique(request) || request == session->port.playing) {
+        return FIT_CERTAIN;
+    }
+    if (request->audio_count == 0) {
+        if (ab_request_is_open(request)) {
+            return FIT_AWAITED;
+        }
+        return request->dropped_tracks && time_us < request->heard_us + AUDIO_BATCH_US
+                   ? FIT_POSSIBLE
+                   : FIT_NONE;
+    }
+    gboolean repeats = first_frame == request->audio_first_frame;
+    gboolean follows = time_us < request->audio_heard_us + AUDIO_BATCH_US &&
+                       first_frame >= request->audio_last_frame;
+    return repeats ? FIT_CERTAIN : (follows ? FIT_LIKELY : FIT_NONE);
+}
+
+AbRequest *ab_roster_find_speaker(AbGretaSession *session, gint64 time_us, const char *name,
+                                  gint64 first_frame) {
+    Match best = {0};
+    AB_FOR_EACH_REQUEST(request, session) {
+        if (!is_in_greta(request)) {
+            continue;
+        }
+        gboolean awaits = ab_request_is_open(request) && request->audio_count == 0;
+        if (strcmp(request->name, name) == 0) {
+            consider(&best, request, fit_speaker(session, request, time_us, first_frame));
+        } else if (awaits && !request->started && (!*request->name || !*name)) {
+            consider(&best, request, FIT_POSSIBLE);
+        }
+    }
+    if (best.request && !*best.request->name) {
+        g_free(best.request->name);
+        best.request->name = g_strdup(name);
+    }
+    return best.request ? best.request : add_foreign(session, time_us, name);
+}
+
+AbRequest *ab_roster_find_expresser(const AbGretaSession *session) {
+    AbRequest *newest = NULL;
+    int count = 0;
+    AB_FOR_EACH_REQUEST(request, session) {
+        if (request->sent && ab_request_is_open(request)) {
+            newest = request;
+            count++;
+        }
+    }
+    if (!newest || newest->outline.content == AB_CONTENT_SPEECH || newest->audio_count > 0 ||
+        newest->outline.content == AB_CONTENT_NOTHING || ab_request_has(newest, AB_TRACK_LIPS)) {
+        return NULL;
+    }
+    gboolean alone = count == 1;
+    if (newest->outline.content == AB_CONTENT_FACE) {
+        return alone || newest->outline.composition != AB_COMPOSITION_APPEND ? newest : NULL;
+    }
+    gboolean due = ab_request_is_heard(newest) || (alone && newest->expected_us != AB_NEVER);
+    return due && !ab_request_has(newest, AB_TRACK_BODY) ? newest : NULL;
+}

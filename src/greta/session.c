@@ -1,0 +1,234 @@
+#include "greta/session_internal.h"
+
+/* A body frame is sent just after it is due, and is needed one frame before, to interpolate
+ * towards. That leaves about 30 ms for jitter. */
+#define PLAIN_DELAY_US (2 * AB_MPEG4_FRAME_US)
+
+AbGretaSession *ab_greta_session_new(AbGretaTiming timing, gboolean exact,
+                                     const AbSessionListener *listener) {
+    AbGretaSession *session = g_new0(AbGretaSession, 1);
+    session->timing = timing;
+    session->exact = exact;
+    session->listener = *listener;
+    session->presence.closed_us = AB_NEVER;
+    session->requests = g_ptr_array_new_null_terminated(1, (GDestroyNotify)ab_request_unref, TRUE);
+    for (int kind = 0; kind < AB_FRAME_TRACKS; kind++) {
+        ab_frame_track_init(&session->playback.tracks[kind], kind);
+    }
+    return session;
+}
+
+static void interrupt_all(AbGretaSession *session, gint64 time_us, const char *detail) {
+    AB_FOR_EACH_REQUEST(request, session) {
+        ab_request_end(request, time_us, AB_ENDING_INTERRUPTED, detail);
+        request->dropped_tracks = AB_TRACKS_ALL;
+        request->parts = 0;
+    }
+    for (int kind = 0; kind < AB_FRAME_TRACKS; kind++) {
+        ab_frame_track_discard(&session->playback.tracks[kind], NULL, AB_LONG_AGO);
+    }
+    ab_speech_step(session, time_us);
+    ab_progress_report(session, time_us);
+    ab_commands_dispatch(session, time_us);
+}
+
+void ab_greta_session_free(AbGretaSession *session, gint64 time_us) {
+    ab_request_unref(session->port.playing);
+    session->port = (AbCommandPort){0};
+    interrupt_all(session, time_us, "the character was removed");
+    for (int kind = 0; kind < AB_FRAME_TRACKS; kind++) {
+        ab_frame_track_clear(&session->playback.tracks[kind]);
+    }
+    g_ptr_array_unref(session->requests);
+    g_free(session);
+}
+
+void ab_greta_session_set_timing(AbGretaSession *session, AbGretaTiming timing) {
+    session->timing = timing;
+}
+
+AbPlayback *ab_greta_session_playback(AbGretaSession *session) {
+    return &session->playback;
+}
+
+void ab_greta_session_receive(AbGretaSession *session, gint64 time_us,
+                              const AbGretaMessage *message) {
+    ab_roster_prune(session, time_us);
+    ab_presence_receive(session, time_us, message);
+    if (message->stream == AB_GRETA_AUDIO) {
+        ab_speech_receive(session, time_us, message);
+    } else {
+        ab_frames_receive(session, time_us, message);
+    }
+}
+
+gboolean ab_greta_session_notify(AbGretaSession *session, gint64 time_us,
+                                 const AbGretaNotice *notice, GError **error) {
+    ab_roster_prune(session, time_us);
+    if (notice->kind == AB_NOTICE_STREAM_OPENED) {
+        ab_presence_stream_opened(session);
+    } else if (notice->kind == AB_NOTICE_STREAM_CLOSED) {
+        ab_presence_stream_closed(session, time_us);
+    } else {
+        return ab_commands_notify(session, time_us, notice, error);
+    }
+    return TRUE;
+}
+
+gint64 ab_session_plain_lag(const AbGretaSession *session) {
+    if (session->exact) {
+        return session->clock.offset_us;
+    }
+    return session->clock.offset_us +
+           (ab_session_adapts(session) ? PLAIN_DELAY_US : session->timing.delay_us);
+}
+
+gboolean ab_session_is_playing(const AbGretaSession *session) {
+    AB_FOR_EACH_REQUEST(request, session) {
+        if (request->started && ab_request_is_open(request)) {
+            return TRUE;
+        }
+    }
+    return ab_speech_is_scheduled(session);
+}
+
+void ab_session_drop(AbGretaSession *session, AbRequest *request, guint tracks, gint64 from_at) {
+    request->dropped_tracks |= tracks;
+    for (int kind = 0; kind < AB_FRAME_TRACKS && !session->exact; kind++) {
+        if (tracks & AB_TRACK_BIT(kind)) {
+            ab_frame_track_discard(&session->playback.tracks[kind], request, from_at);
+        }
+    }
+}
+
+/* Makes this tick show the earliest frame, if there is one yet. */
+static void lock_exactly(AbGretaSession *session, gint64 time_us) {
+    gint64 first_at = AB_NEVER;
+    for (int kind = 0; kind < AB_FRAME_TRACKS; kind++) {
+        const AbQueuedFrame *first = ab_frame_track_peek(&session->playback.tracks[kind]);
+        first_at = first ? MIN(first_at, first->at) : first_at;
+    }
+    if (first_at != AB_NEVER) {
+        session->clock.offset_us = time_us - first_at;
+        session->clock.locked = TRUE;
+    }
+}
+
+/* A playhead with nothing in motion can leap unseen. */
+static void move(AbPlayhead *playhead, gint64 time_us, gint64 lag_us, gint64 taken_at,
+                 gboolean at_once) {
+    ab_playhead_advance(playhead, time_us, lag_us);
+    if (at_once || playhead->at >= taken_at + AB_SLACK_US) {
+        ab_playhead_leap(playhead, lag_us);
+    }
+}
+
+static void move_playheads(AbGretaSession *session, gint64 time_us) {
+    AbPlayback *playback = &session->playback;
+    const AbFrameTrack *tracks = playback->tracks;
+    gboolean speaking = ab_speech_is_scheduled(session);
+    gint64 lag_us = speaking ? session->speech.lag_us : ab_session_plain_lag(session);
+    move(&playback->body, time_us, lag_us, tracks[AB_TRACK_BODY].taken_at, session->exact);
+    move(&playback->face, time_us, lag_us,
+         MAX(tracks[AB_TRACK_EXPRESSION].taken_at, tracks[AB_TRACK_LIPS].taken_at),
+         session->exact || speaking);
+}
+
+void ab_greta_session_step(AbGretaSession *session, gint64 time_us) {
+    if (session->exact && !session->clock.locked) {
+        lock_exactly(session, time_us);
+    }
+    ab_presence_step(session, time_us);
+    ab_speech_step(session, time_us);
+    move_playheads(session, time_us);
+    ab_progress_step(session, time_us);
+    ab_speech_step(session, time_us); /* what has just been interrupted falls silent in this tick */
+    ab_progress_report(session, time_us);
+    ab_commands_dispatch(session, time_us);
+}
+
+/* Whether its body frames are still coming, which they may be after its end. */
+static gboolean is_moving(const AbGretaSession *session, const AbRequest *request) {
+    return session->playback.body.at < request->spans[AB_TRACK_BODY].last_at + AB_SILENCE_US;
+}
+
+void ab_greta_session_stop(AbGretaSession *session, gint64 time_us) {
+    AB_FOR_EACH_REQUEST(request, session) {
+        if (request->sent && (ab_request_is_open(request) || is_moving(session, request))) {
+            session->port.hush_wanted = session->port.up;
+            session->muted_until_us = time_us + AB_SILENCE_US;
+        }
+    }
+    interrupt_all(session, time_us, "stopped");
+}
+
+AbPartSet ab_greta_session_active_parts(const AbGretaSession *session) {
+    AbPartSet parts = 0;
+    AB_FOR_EACH_REQUEST(request, session) {
+        if (ab_request_is_open(request) || is_moving(session, request)) {
+            parts |= request->parts;
+        }
+    }
+    return parts;
+}
+
+static int count_queued_frames(const AbGretaSession *session) {
+    int count = 0;
+    for (int kind = 0; kind < AB_FRAME_TRACKS; kind++) {
+        count += ab_frame_track_length(&session->playback.tracks[kind]);
+    }
+    return count;
+}
+
+gboolean ab_greta_session_is_quiet(const AbGretaSession *session) {
+    AB_FOR_EACH_REQUEST(request, session) {
+        if (!request->told_ended || is_moving(session, request)) {
+            return FALSE;
+        }
+    }
+    return ab_presence_is_quiet(&session->presence) && session->speech.clips.length == 0 &&
+           count_queued_frames(session) == 0;
+}
+
+static void describe_requests(const AbGretaSession *session, JsonBuilder *json) {
+    json_builder_begin_array(json_builder_set_member_name(json, "requests"));
+    AB_FOR_EACH_REQUEST(request, session) {
+        if (ab_request_is_open(request)) {
+            const char *before_start = request->sent ? "sent" : "waiting";
+            json_builder_begin_object(json);
+            json_builder_set_member_name(json, "id");
+            json_builder_add_string_value(json, ab_request_id(request));
+            json_builder_set_member_name(json, "state");
+            json_builder_add_string_value(json, request->started ? "playing" : before_start);
+            json_builder_end_object(json);
+        }
+    }
+    json_builder_end_array(json);
+}
+
+void ab_greta_session_describe(const AbGretaSession *session, JsonBuilder *json) {
+    const AbSessionCounters *counters = &session->counters;
+    const struct {
+        const char *name;
+        guint64 value;
+    } counts[] = {
+        {"frames", counters->frames},           {"queued_frames", count_queued_frames(session)},
+        {"late_frames", counters->late_frames}, {"dropped_frames", counters->dropped_frames},
+        {"audio_clips", counters->clips},       {"dropped_audio_clips", counters->dropped_clips},
+        {"clock_jumps", counters->clock_jumps},
+    };
+    gint64 lag_us =
+        ab_speech_is_scheduled(session) ? session->speech.lag_us : ab_session_plain_lag(session);
+    json_builder_set_member_name(json, "connected");
+    json_builder_add_boolean_value(json, session->presence.present);
+    json_builder_set_member_name(json, "command_connected");
+    json_builder_add_boolean_value(json, session->port.up);
+    json_builder_set_member_name(json, "delay");
+    json_builder_add_double_value(json,
+                                  (double)(lag_us - session->clock.offset_us) / G_USEC_PER_SEC);
+    for (gsize i = 0; i < G_N_ELEMENTS(counts); i++) {
+        json_builder_set_member_name(json, counts[i].name);
+        json_builder_add_int_value(json, (gint64)counts[i].value);
+    }
+    describe_requests(session, json);
+}

@@ -1,0 +1,129 @@
+#include "animblend/greta/track.h"
+
+enum {
+    FIRST_EYELID_FAP = 19,
+    LAST_EYELID_FAP = 22,
+};
+
+static void free_frame(gpointer data) {
+    AbQueuedFrame *frame = data;
+    ab_request_unref(frame->request);
+    g_free(frame);
+}
+
+static int compare_times(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer data) {
+    gint64 first = ((const AbQueuedFrame *)a)->at;
+    gint64 second = ((const AbQueuedFrame *)b)->at;
+    return (first > second) - (first < second);
+}
+
+static int parameter_count(const AbFrameTrack *track) {
+    return track->kind == AB_TRACK_BODY ? AB_BAP_COUNT : AB_FAP_COUNT;
+}
+
+static guint8 *mask_of(const AbFrameTrack *track, AbQueuedFrame *frame) {
+    return track->kind == AB_TRACK_BODY ? frame->frame.baps.mask : frame->frame.faps.mask;
+}
+
+void ab_frame_track_init(AbFrameTrack *track, AbTrackKind kind) {
+    track->kind = kind;
+    track->frames = g_sequence_new(free_frame);
+    track->taken_at = AB_LONG_AGO;
+    for (int i = 0; i < AB_BAP_COUNT; i++) {
+        track->set_at[i] = AB_LONG_AGO;
+    }
+}
+
+void ab_frame_track_clear(AbFrameTrack *track) {
+    g_clear_pointer(&track->frames, g_sequence_free);
+}
+
+gboolean ab_frame_track_keep_news(const AbFrameTrack *track, AbQueuedFrame *frame) {
+    if (frame->at > track->taken_at) {
+        return TRUE;
+    }
+    guint8 *mask = mask_of(track, frame);
+    gboolean news = FALSE;
+    for (int i = 1; i < parameter_count(track); i++) {
+        mask[i] = mask[i] && track->set_at[i] < frame->at;
+        news |= mask[i];
+    }
+    if (track->kind == AB_TRACK_LIPS) {
+        mask[1] = TRUE; /* or it would pass for an expression */
+    }
+    return news;
+}
+
+static void merge(const AbFrameTrack *track, AbQueuedFrame *into, const AbQueuedFrame *frame) {
+    if (track->kind == AB_TRACK_BODY) {
+        ab_baps_merge(&into->frame.baps, &frame->frame.baps);
+    } else {
+        ab_faps_merge(&into->frame.faps, &frame->frame.faps);
+    }
+    into->breaks |= frame->breaks;
+    AbRequest *earlier = into->request;
+    into->request = ab_request_ref(frame->request);
+    ab_request_unref(earlier);
+}
+
+void ab_frame_track_add(AbFrameTrack *track, const AbQueuedFrame *frame) {
+    AbQueuedFrame *copy = g_memdup2(frame, sizeof *frame);
+    ab_request_ref(copy->request);
+    copy->at = MAX(frame->at, track->taken_at + AB_MPEG4_FRAME_US);
+    GSequenceIter *same = g_sequence_lookup(track->frames, copy, compare_times, NULL);
+    if (!same) {
+        g_sequence_insert_sorted(track->frames, copy, compare_times, NULL);
+    } else if (copy->at == frame->at) {
+        merge(track, g_sequence_get(same), copy);
+        free_frame(copy);
+    } else {
+        /* The one that is on time wins. */
+        merge(track, copy, g_sequence_get(same));
+        g_sequence_set(same, copy);
+    }
+}
+
+const AbQueuedFrame *ab_frame_track_peek(const AbFrameTrack *track) {
+    if (g_sequence_is_empty(track->frames)) {
+        return NULL;
+    }
+    const AbQueuedFrame *frame = g_sequence_get(g_sequence_get_begin_iter(track->frames));
+    gboolean held = frame->request && (frame->request->held_tracks & AB_TRACK_BIT(track->kind));
+    return held ? NULL : frame;
+}
+
+void ab_frame_track_pop(AbFrameTrack *track) {
+    GSequenceIter *first = g_sequence_get_begin_iter(track->frames);
+    AbQueuedFrame *frame = g_sequence_get(first);
+    const guint8 *mask = mask_of(track, frame);
+    for (int i = 1; i < parameter_count(track); i++) {
+        track->set_at[i] = mask[i] ? frame->at : track->set_at[i];
+    }
+    track->taken_at = frame->at;
+    g_sequence_remove(first);
+}
+
+void ab_frame_track_discard(AbFrameTrack *track, const AbRequest *request, gint64 from_at) {
+    GSequenceIter *place = g_sequence_get_begin_iter(track->frames);
+    while (!g_sequence_iter_is_end(place)) {
+        GSequenceIter *next = g_sequence_iter_next(place);
+        const AbQueuedFrame *frame = g_sequence_get(place);
+        if (frame->at >= from_at && (!request || frame->request == request)) {
+            g_sequence_remove(place);
+        }
+        place = next;
+    }
+}
+
+int ab_frame_track_length(const AbFrameTrack *track) {
+    return g_sequence_get_length(track->frames);
+}
+
+gboolean ab_faps_exceed_blink(const AbFaps *frame) {
+    for (int i = 1; i < AB_FAP_COUNT; i++) {
+        if (frame->mask[i] && (i < FIRST_EYELID_FAP || i > LAST_EYELID_FAP)) {
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
