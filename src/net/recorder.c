@@ -7,6 +7,7 @@
 
 #include "animblend/base/error.h"
 #include "animblend/base/file.h"
+#include "animblend/base/json.h"
 #include "animblend/base/limits.h"
 
 #define MAX_BACKLOG_BYTES (4 * AB_MAX_THRIFT_BYTES)
@@ -34,7 +35,7 @@ static void stop(AbRecorder *recorder, const char *cause) {
 
 /* NULL once the recorder is closing and all is written. */
 static GByteArray *await_backlog(AbRecorder *recorder) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&recorder->lock);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&recorder->lock);
     while (recorder->backlog->len == 0) {
         if (recorder->closing) {
             return NULL;
@@ -57,7 +58,7 @@ static gboolean write_until_closed(AbRecorder *recorder, GError **error) {
             !g_output_stream_flush(recorder->out, NULL, error)) {
             return FALSE;
         }
-        g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&recorder->lock);
+        g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&recorder->lock);
         recorder->written_bytes += batch->len;
     }
 }
@@ -66,7 +67,7 @@ static gpointer run_writer(gpointer data) {
     AbRecorder *recorder = data;
     g_autoptr(GError) error = NULL;
     if (!write_until_closed(recorder, &error)) {
-        g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&recorder->lock);
+        g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&recorder->lock);
         stop(recorder, error->message);
     }
     return NULL;
@@ -107,10 +108,6 @@ static JsonBuilder *begin_json(void) {
     return json_builder_begin_object(json_builder_new());
 }
 
-static void add_text(JsonBuilder *json, const char *member, const char *text) {
-    json_builder_add_string_value(json_builder_set_member_name(json, member), text);
-}
-
 static void add_json(AbRecorder *recorder, gint64 time_us, int character, JsonBuilder *json) {
     g_autoptr(JsonNode) root = json_builder_get_root(json_builder_end_object(json));
     g_autofree char *text = json_to_string(root, FALSE);
@@ -133,7 +130,7 @@ AbRecorder *ab_recorder_open(const char *path, GError **error) {
     g_cond_init(&recorder->changed);
     ab_recording_put_header(recorder->backlog);
     g_autoptr(JsonBuilder) json = begin_json();
-    add_text(json, "animblend", AB_VERSION);
+    ab_json_add_string(json, "animblend", AB_VERSION);
     add_json(recorder, 0, 0, json);
     recorder->writer = g_thread_new("recorder", run_writer, recorder);
     return recorder;
@@ -162,7 +159,7 @@ void ab_recorder_add(AbRecorder *recorder, gint64 time_us, int channel, int char
     if (!recorder) {
         return;
     }
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&recorder->lock);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&recorder->lock);
     if (recorder->backlog->len + size > MAX_BACKLOG_BYTES) {
         stop(recorder, "the disk cannot keep up");
     }
@@ -191,8 +188,8 @@ void ab_recorder_add_reload(AbRecorder *recorder, gint64 time_us, const AbConfig
     xmlDocDumpMemoryEnc(config->document, &text, &size, "UTF-8");
     g_autofree char *folder = g_filename_display_name(config->folder);
     g_autoptr(JsonBuilder) json = begin_json();
-    add_text(json, "reload", (const char *)text);
-    add_text(json, "folder", folder);
+    ab_json_add_string(json, "reload", (const char *)text);
+    ab_json_add_string(json, "folder", folder);
     add_json(recorder, time_us, 0, json);
     xmlFree(text);
 }
@@ -201,13 +198,12 @@ void ab_recorder_describe(AbRecorder *recorder, JsonBuilder *json) {
     if (!recorder) {
         return;
     }
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&recorder->lock);
-    json_builder_begin_object(json_builder_set_member_name(json, "recording"));
-    add_text(json, "file", recorder->name);
-    json_builder_add_int_value(json_builder_set_member_name(json, "bytes"),
-                               (gint64)recorder->written_bytes);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&recorder->lock);
+    ab_json_begin_object(json, "recording");
+    ab_json_add_string(json, "file", recorder->name);
+    ab_json_add_int(json, "bytes", (gint64)recorder->written_bytes);
     if (recorder->failure) {
-        add_text(json, "stopped", recorder->failure);
+        ab_json_add_string(json, "stopped", recorder->failure);
     }
     json_builder_end_object(json);
 }

@@ -297,3 +297,17 @@ gboolean ab_thrift_decode(GBytes *bytes, AbGretaStream stream, AbThriftDecoding 
     *message = decoded ? g_steal_pointer(&envelope.message) : NULL;
     return decoded;
 }
+
+static gboolean has_type(GBytes *bytes, ThriftMessageType type) {
+    guint32 header = GUINT32_TO_BE(THRIFT_BINARY_PROTOCOL_VERSION_1 | type);
+    return g_bytes_get_size(bytes) >= sizeof header &&
+           memcmp(g_bytes_get_data(bytes, NULL), &header, sizeof header) == 0;
+}
+
+gboolean ab_thrift_is_call(GBytes *bytes) {
+    return has_type(bytes, T_CALL);
+}
+
+gboolean ab_thrift_is_exception(GBytes *bytes) {
+    return has_type(bytes, T_EXCEPTION);
+}

@@ -5,6 +5,10 @@
 
 /* The longest that a peer may stall inside a call, or leave our replies unread. */
 #define STALL_TIMEOUT_S 10
+/* GRETA calls isStarted every 700 ms. A peer that has shown that habit and then falls silent has
+ * frozen or vanished, which TCP alone would not tell us for hours. */
+#define HABIT_HEARTBEATS 3
+#define SILENCE_US (5 * G_TIME_SPAN_SECOND)
 /* After a failed accept, which mostly means that descriptors have run out. */
 #define ACCEPT_PAUSE_US (50 * G_TIME_SPAN_MILLISECOND)
 
@@ -21,33 +25,51 @@ struct AbThriftServer {
 typedef struct {
     AbThriftServer *server;
     GThread *thread;
+    gboolean alive; /* as the handler was last told */
+    guint heartbeats;
     /* Under the server's lock. */
     GSocket *socket;     /* NULL once the thread has ended */
     gint64 last_call_us; /* 0 before the first */
 } Connection;
 
-/* Notes the time, and returns whether this is the connection's first call. */
-static gboolean note_call(Connection *connection) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&connection->server->lock);
-    gboolean first = connection->last_call_us == 0;
+static void set_alive(Connection *connection, gboolean alive) {
+    if (connection->alive != alive) {
+        const AbThriftHandler *handler = &connection->server->handler;
+        connection->alive = alive;
+        handler->connections_changed(alive ? +1 : -1, handler->data);
+    }
+}
+
+static void note_call(Connection *connection, const AbThriftEnvelope *call) {
+    g_mutex_lock(&connection->server->lock);
     connection->last_call_us = g_get_monotonic_time();
-    return first;
+    g_mutex_unlock(&connection->server->lock);
+    connection->heartbeats += g_str_equal(call->method, "isStarted");
+    set_alive(connection, TRUE);
+}
+
+static gboolean await_call(Connection *connection, AbThriftTransport *transport) {
+    gsize ready = 0;
+    ab_thrift_transport_ready(transport, &ready);
+    if (ready == 0 && connection->heartbeats >= HABIT_HEARTBEATS &&
+        !g_socket_condition_timed_wait(connection->socket, G_IO_IN, SILENCE_US, NULL, NULL)) {
+        set_alive(connection, FALSE);
+    }
+    return ab_thrift_transport_await_message(transport);
 }
 
 static gboolean serve_call(Connection *connection, ThriftProtocol *protocol, GError **error) {
     const AbThriftHandler *handler = &connection->server->handler;
-    AbGretaStream stream = connection->server->stream;
     g_auto(AbThriftEnvelope) call = {0};
-    if (!ab_thrift_read(protocol, stream, AB_THRIFT_FIXED_LAYOUT, &call, error)) {
+    if (!ab_thrift_read(protocol, connection->server->stream, AB_THRIFT_FIXED_LAYOUT, &call,
+                        error)) {
         return FALSE;
     }
     if (call.type != T_CALL) {
         return ab_fail(error, AB_ERROR_INVALID, "expected a Thrift call, not a message of type %d",
                        call.type);
     }
-    if (note_call(connection)) {
-        handler->connections_changed(+1, handler->data);
-    }
+    note_call(connection, &call);
     g_autoptr(GBytes) bytes = ab_thrift_transport_end_message(ab_thrift_guard_transport(protocol));
     handler->called(g_steal_pointer(&call.message), bytes, handler->data);
     return ab_thrift_answer(protocol, &call, NULL);
@@ -58,16 +80,14 @@ static gpointer serve_connection(gpointer data) {
     const AbThriftHandler *handler = &connection->server->handler;
     g_autoptr(ThriftProtocol) protocol = ab_thrift_guard_new(connection->socket, NULL);
     g_autoptr(GError) error = NULL;
-    while (ab_thrift_transport_await_message(ab_thrift_guard_transport(protocol)) &&
+    while (await_call(connection, ab_thrift_guard_transport(protocol)) &&
            serve_call(connection, protocol, &error)) {
     }
     if (error) {
         handler->refused(error, handler->data);
     }
-    if (connection->last_call_us) {
-        handler->connections_changed(-1, handler->data);
-    }
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&connection->server->lock);
+    set_alive(connection, FALSE);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&connection->server->lock);
     g_clear_object(&connection->socket);
     return NULL;
 }
@@ -85,7 +105,7 @@ static void connection_free(gpointer data) {
 
 /* The index of a connection that has ended, else of the one longest without a call. */
 static guint find_least_useful(AbThriftServer *server, gboolean *ended) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&server->lock);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&server->lock);
     Connection **connections = (Connection **)server->connections->pdata;
     guint found = 0;
     for (guint i = 0; i < server->connections->len; i++) {

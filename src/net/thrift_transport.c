@@ -85,8 +85,9 @@ GBytes *ab_thrift_transport_end_message(AbThriftTransport *self) {
     gsize left = self->size - self->position;
     if (self->position > READ_AHEAD_BYTES) {
         /* An array never shrinks, and one large message should not be paid for ever after. */
-        g_autoptr(GByteArray) large = self->received;
+        GByteArray *large = self->received;
         self->received = g_byte_array_append(g_byte_array_new(), self->data + self->position, left);
+        g_byte_array_unref(large);
     } else {
         g_byte_array_remove_range(self->received, 0, self->position);
     }

@@ -17,6 +17,10 @@ typedef enum {
 gboolean ab_thrift_decode(GBytes *bytes, AbGretaStream stream, AbThriftDecoding decoding,
                           AbGretaMessage **message, GError **error);
 
+/* By the message's header alone. */
+gboolean ab_thrift_is_call(GBytes *bytes);
+gboolean ab_thrift_is_exception(GBytes *bytes);
+
 /* A call of `send`, as GRETA would push `message`. */
 GBytes *ab_thrift_encode_message(const AbGretaMessage *message);
 

@@ -14,7 +14,7 @@ typedef struct AbThriftServer AbThriftServer;
 /* Called on the server's threads, several at once. None may block. */
 typedef struct {
     gboolean (*admit)(GSocket *connection, gpointer data);
-    /* A connection has made its first whole call (+1), or such a connection has ended (-1). */
+    /* A connection has begun to make calls (+1), or has ended or lost its heartbeat (-1). */
     void (*connections_changed)(int change, gpointer data);
     /* Takes `message`, which is NULL but for `send`. `bytes` is the call as on the wire. */
     void (*called)(AbGretaMessage *message, GBytes *bytes, gpointer data);
