@@ -44,7 +44,7 @@ void ab_greta_link_fml(AbGretaLink *link, const AbCommand *command, const AbOutc
 /* AB_ACTION_OBJECT. */
 void ab_greta_link_object(AbGretaLink *link, const AbOutcome *outcome);
 
-/* After each tick, to tell GRETA where characters have moved. Never allocates. */
+/* After each tick, to tell GRETA where characters have moved. It allocates only the first time. */
 void ab_greta_link_step(AbGretaLink *link);
 
 /* The scene listener's greta_order. */
