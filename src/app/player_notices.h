@@ -1,0 +1,20 @@
+/* For a recording that has no notices of its own, works out those that the daemon would have given
+ * the GRETA drivers. */
+#pragma once
+
+#include "animblend/net/recording.h"
+#include "animblend/scene/command.h"
+
+typedef struct AbPlayerNotices AbPlayerNotices;
+
+/* `has_commands`: the recording holds the traffic of GRETA's command port. */
+AbPlayerNotices *ab_player_notices_new(AbScene *scene, gboolean has_commands);
+void ab_player_notices_free(AbPlayerNotices *notices);
+
+/* A record of one of the four Thrift channels. */
+void ab_player_notices_see_traffic(AbPlayerNotices *notices, const AbCharacterView *character,
+                                   const AbRecord *record);
+
+/* An `fml` command. Its document is read and checked, and can be refused. */
+gboolean ab_player_notices_see_fml(AbPlayerNotices *notices, const AbCharacterView *character,
+                                   gint64 time_us, const AbCommand *command, GError **error);
