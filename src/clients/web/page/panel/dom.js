@@ -1,0 +1,85 @@
+/** Everything on the page is made here, so names from files and commands are only ever text. */
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {(Node | string)[]} children
+ */
+export function make(tag, properties = {}, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+/**
+ * @template {HTMLElement} Kind
+ * @param {string} id
+ * @param {new () => Kind} kind
+ */
+export function find(id, kind) {
+  const element = document.getElementById(id);
+  if (!(element instanceof kind)) {
+    throw new Error(`the page has no ${kind.name} #${id}`);
+  }
+  return element;
+}
+
+/**
+ * Replaces a list's choices if they have changed, keeping the chosen one where it can.
+ * @param {HTMLSelectElement} select
+ * @param {string[]} names
+ * @param {string} [preferred] chosen otherwise
+ */
+export function offer(select, names, preferred) {
+  if (names.length !== select.length || names.some((name, i) => select.options[i].value !== name)) {
+    const chosen = [select.value, preferred].find((name) => name && names.includes(name));
+    select.replaceChildren(...names.map((name) => new Option(name, name, false, name === chosen)));
+  }
+}
+
+/**
+ * Leaves unchanged text alone, so that it can be selected and is not read aloud again.
+ * @param {Node} node
+ * @param {string} text
+ */
+export function setText(node, text) {
+  if (node.textContent !== text) {
+    node.textContent = text;
+  }
+}
+
+/**
+ * A container's rows, which are rebuilt only when their keys change, so that focus stays put.
+ * @template Item
+ */
+export class Rows {
+  #container;
+  #keyOf;
+  #makeRow;
+  #keys = "";
+  /** @type {{element: HTMLElement, update?: (item: Item) => void}[]} */
+  #rows = [];
+
+  /**
+   * @param {HTMLElement} container
+   * @param {(item: Item) => unknown} keyOf
+   * @param {(item: Item, index: number) => {element: HTMLElement, update?: (item: Item) => void}} makeRow
+   */
+  constructor(container, keyOf, makeRow) {
+    this.#container = container;
+    this.#keyOf = keyOf;
+    this.#makeRow = makeRow;
+  }
+
+  /** @param {Item[]} items */
+  show(items) {
+    const keys = JSON.stringify(items.map(this.#keyOf));
+    if (keys !== this.#keys) {
+      this.#keys = keys;
+      this.#rows = items.map(this.#makeRow);
+      this.#container.replaceChildren(...this.#rows.map((row) => row.element));
+    }
+    items.forEach((item, i) => this.#rows[i].update?.(item));
+  }
+}

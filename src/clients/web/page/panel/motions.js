@@ -1,0 +1,40 @@
+import { find, make, offer, Rows } from "./dom.js";
+import { playsMotions } from "./layers.js";
+
+/** @import { CharacterStatus, MotionStatus, Send } from "../status.js" */
+
+/** The clips and blend trees, each a button that plays it. */
+export class MotionList {
+  #layer = find("motion-layer", HTMLSelectElement);
+  #mode = find("motion-mode", HTMLSelectElement);
+  #rows;
+
+  /** @param {Send} send */
+  constructor(send) {
+    this.#rows = new Rows(
+      find("motions", HTMLElement),
+      (/** @type {MotionStatus} */ motion) => motion,
+      ({ name, kind, duration }) => {
+        const note = make(
+          "span",
+          { className: "note" },
+          kind === "clip" ? `${duration?.toFixed(1)} s` : kind,
+        );
+        const onclick = () => send(["layer", this.#layer.value, this.#mode.value], name);
+        return { element: make("button", { value: name, onclick }, name, " ", note) };
+      },
+    );
+  }
+
+  /** @param {Pick<CharacterStatus, "layers" | "motions">} character */
+  show({ layers, motions }) {
+    const players = layers.filter(playsMotions);
+    const preferred = players.findLast((layer) => !layer.motion) ?? players.at(-1);
+    offer(
+      this.#layer,
+      players.map((layer) => layer.name),
+      preferred?.name,
+    );
+    this.#rows.show(players.length > 0 ? motions : []);
+  }
+}

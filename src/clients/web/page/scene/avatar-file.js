@@ -1,0 +1,125 @@
+/** Loads an avatar's file, and labels its objects with what the daemon calls them. */
+import { LoadingManager, Mesh, Texture } from "three";
+import { FBXLoader } from "three/addons/loaders/FBXLoader.js";
+import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+
+/** @import { Material, Object3D } from "three" */
+/** @import { GLTFParser } from "three/addons/loaders/GLTFLoader.js" */
+
+const NOTHING = "data:,";
+
+/**
+ * @param {Object3D} root
+ * @returns {Mesh[]}
+ */
+export function meshesOf(root) {
+  /** @type {Mesh[]} */
+  const meshes = [];
+  root.traverse((object) => object instanceof Mesh && meshes.push(object));
+  return meshes;
+}
+
+/**
+ * @param {Mesh} mesh
+ * @returns {[Material, string, Texture][]} each with the material and property that hold it
+ */
+function texturesOf(mesh) {
+  return [mesh.material].flat().flatMap((material) =>
+    Object.entries(material)
+      .filter(([, value]) => value instanceof Texture)
+      .map(
+        ([key, texture]) => /** @type {[Material, string, Texture]} */ ([material, key, texture]),
+      ),
+  );
+}
+
+/**
+ * An avatar may name any address, but the page fetches from the daemon alone.
+ * @param {string} url
+ */
+function confine(url) {
+  const isOwn = url.startsWith("data:") || new URL(url, location.href).origin === location.origin;
+  return isOwn ? url : NOTHING;
+}
+
+/**
+ * @param {GLTFParser} parser
+ * @param {Mesh} mesh
+ */
+function gltfShapeNames(parser, mesh) {
+  const index = parser.associations.get(mesh)?.meshes ?? 0;
+  const { name, extras, primitives } = parser.json.meshes[index];
+  const given = extras?.targetNames ?? primitives[0].extras?.targetNames ?? [];
+  /** @type {Map<string, number>} */
+  const uses = new Map();
+  return (mesh.morphTargetInfluences ?? []).map((_, target) => {
+    const plain = given[target] || `${name || `mesh${index}`}.${target}`;
+    const use = (uses.get(plain) ?? 0) + 1;
+    uses.set(plain, use);
+    return use > 1 ? `${plain}.${use}` : plain;
+  });
+}
+
+/**
+ * @param {ArrayBuffer} bytes
+ * @param {string} folder
+ * @param {LoadingManager} manager
+ */
+async function parseGltf(bytes, folder, manager) {
+  const { scene, parser } = await new GLTFLoader(manager).parseAsync(bytes, folder);
+  scene.traverse((object) => (object.userData = { node: parser.associations.get(object)?.nodes }));
+  meshesOf(scene).forEach((mesh) => (mesh.userData.shapes = gltfShapeNames(parser, mesh)));
+  return scene;
+}
+
+/**
+ * @param {ArrayBuffer} bytes
+ * @param {string} folder
+ * @param {LoadingManager} manager
+ */
+async function parseFbx(bytes, folder, manager) {
+  const texturesSettled = new Promise((resolve) => (manager.onLoad = () => resolve(null)));
+  manager.itemStart(folder);
+  const scene = new FBXLoader(manager).parse(bytes, folder);
+  manager.itemEnd(folder);
+  await texturesSettled;
+  scene.traverse((object) => (object.userData = { name: object.userData.originalName }));
+  for (const mesh of meshesOf(scene)) {
+    mesh.userData.shapes = mesh.geometry.morphAttributes.position?.map((target) => target.name);
+    /* A texture that is missing would paint the mesh black. */
+    texturesOf(mesh)
+      .filter(([, , texture]) => !texture.image)
+      .forEach(([material, key]) => Object.assign(material, { [key]: null }));
+  }
+  return scene;
+}
+
+/**
+ * In the result, `userData` has the glTF `node` or the FBX `name`, and on meshes the `shapes`.
+ * @param {string} url
+ * @returns {Promise<Object3D | null>} null for a format that has no meshes
+ */
+export async function loadAvatarFile(url) {
+  if (/\.(bvh|anim)$/i.test(url)) {
+    return null;
+  }
+  const response = await fetch(url, { cache: "no-cache" });
+  if (!response.ok) {
+    throw new Error(`${response.status} ${response.statusText}`);
+  }
+  const parse = /\.fbx$/i.test(url) ? parseFbx : parseGltf;
+  const folder = url.slice(0, url.lastIndexOf("/") + 1);
+  return parse(await response.arrayBuffer(), folder, new LoadingManager().setURLModifier(confine));
+}
+
+/**
+ * Frees what the graphics card holds. Copies that still use it upload it again.
+ * @param {Object3D} root
+ */
+export function disposeMeshes(root) {
+  for (const mesh of meshesOf(root)) {
+    mesh.geometry.dispose();
+    texturesOf(mesh).forEach(([, , texture]) => texture.dispose());
+    [mesh.material].flat().forEach((material) => material.dispose());
+  }
+}
