@@ -27,7 +27,7 @@ static void interrupt_all(AbGretaSession *session, gint64 time_us, const char *d
     for (int kind = 0; kind < AB_FRAME_TRACKS; kind++) {
         ab_frame_track_discard(&session->playback.tracks[kind], NULL, AB_LONG_AGO);
     }
-    ab_speech_step(session, time_us);
+    ab_voice_step(session, time_us);
     ab_progress_report(session, time_us);
     ab_commands_dispatch(session, time_us);
 }
@@ -56,7 +56,7 @@ void ab_greta_session_receive(AbGretaSession *session, gint64 time_us,
     ab_roster_prune(session, time_us);
     ab_presence_receive(session, time_us, message);
     if (message->stream == AB_GRETA_AUDIO) {
-        ab_speech_receive(session, time_us, message);
+        ab_voice_receive(session, time_us, message);
     } else {
         ab_frames_receive(session, time_us, message);
     }
@@ -89,7 +89,7 @@ gboolean ab_session_is_playing(const AbGretaSession *session) {
             return TRUE;
         }
     }
-    return ab_speech_is_scheduled(session);
+    return ab_voice_is_scheduled(session);
 }
 
 void ab_session_drop(AbGretaSession *session, AbRequest *request, guint tracks, gint64 from_at) {
@@ -126,8 +126,8 @@ static void move(AbPlayhead *playhead, gint64 time_us, gint64 lag_us, gint64 tak
 static void move_playheads(AbGretaSession *session, gint64 time_us) {
     AbPlayback *playback = &session->playback;
     const AbFrameTrack *tracks = playback->tracks;
-    gboolean speaking = ab_speech_is_scheduled(session);
-    gint64 lag_us = speaking ? session->speech.lag_us : ab_session_plain_lag(session);
+    gboolean speaking = ab_voice_is_scheduled(session);
+    gint64 lag_us = speaking ? session->voice.lag_us : ab_session_plain_lag(session);
     move(&playback->body, time_us, lag_us, tracks[AB_TRACK_BODY].taken_at, session->exact);
     move(&playback->face, time_us, lag_us,
          MAX(tracks[AB_TRACK_EXPRESSION].taken_at, tracks[AB_TRACK_LIPS].taken_at),
@@ -139,10 +139,10 @@ void ab_greta_session_step(AbGretaSession *session, gint64 time_us) {
         lock_exactly(session, time_us);
     }
     ab_presence_step(session, time_us);
-    ab_speech_step(session, time_us);
+    ab_voice_step(session, time_us);
     move_playheads(session, time_us);
     ab_progress_step(session, time_us);
-    ab_speech_step(session, time_us); /* what has just been interrupted falls silent in this tick */
+    ab_voice_step(session, time_us); /* what has just been interrupted falls silent in this tick */
     ab_progress_report(session, time_us);
     ab_commands_dispatch(session, time_us);
 }
@@ -186,7 +186,7 @@ gboolean ab_greta_session_is_quiet(const AbGretaSession *session) {
             return FALSE;
         }
     }
-    return ab_presence_is_quiet(&session->presence) && session->speech.clips.length == 0 &&
+    return ab_presence_is_quiet(&session->presence) && session->voice.clips.length == 0 &&
            count_queued_frames(session) == 0;
 }
 
@@ -218,7 +218,7 @@ void ab_greta_session_describe(const AbGretaSession *session, JsonBuilder *json)
         {"clock_jumps", counters->clock_jumps},
     };
     gint64 lag_us =
-        ab_speech_is_scheduled(session) ? session->speech.lag_us : ab_session_plain_lag(session);
+        ab_voice_is_scheduled(session) ? session->voice.lag_us : ab_session_plain_lag(session);
     json_builder_set_member_name(json, "connected");
     json_builder_add_boolean_value(json, session->presence.present);
     json_builder_set_member_name(json, "command_connected");

@@ -35,7 +35,7 @@ typedef struct {
     GQueue clips; /* waiting or sounding, in order of arrival */
     gsize bytes;
     gint64 lag_us; /* that the clips scheduled so far are tied to */
-} AbSpeech;
+} AbVoice;
 
 typedef struct {
     guint64 frames, late_frames, dropped_frames;
@@ -52,7 +52,7 @@ struct AbGretaSession {
     AbPlayback playback;
     AbPresence presence;
     AbCommandPort port;
-    AbSpeech speech;
+    AbVoice voice;
 
     GPtrArray *requests; /* oldest first. Ended ones stay a while, to know their late frames */
     guint64 last_serial;
@@ -103,15 +103,15 @@ AbRequest *ab_roster_find_expresser(const AbGretaSession *session);
 
 void ab_frames_receive(AbGretaSession *session, gint64 time_us, const AbGretaMessage *message);
 
-/* --- speech.c --- */
+/* --- voice.c --- */
 
-void ab_speech_receive(AbGretaSession *session, gint64 time_us, const AbGretaMessage *message);
+void ab_voice_receive(AbGretaSession *session, gint64 time_us, const AbGretaMessage *message);
 
 /* Gives the listener the clips whose turn is near, and cancels those that are dropped. */
-void ab_speech_step(AbGretaSession *session, gint64 time_us);
+void ab_voice_step(AbGretaSession *session, gint64 time_us);
 
-/* Whether speech.lag_us must be kept to. */
-gboolean ab_speech_is_scheduled(const AbGretaSession *session);
+/* Whether voice.lag_us must be kept to. */
+gboolean ab_voice_is_scheduled(const AbGretaSession *session);
 
 /* --- progress.c --- */
 

@@ -61,7 +61,7 @@ static Clip *read_clip(AbGretaSession *session, gint64 time_us, const AbGretaMes
 
 static gboolean has_room(AbGretaSession *session, gint64 time_us, const AbGretaMessage *message) {
     gsize size = message->data ? g_bytes_get_size(message->data) : 0;
-    if (session->speech.clips.length < MAX_CLIPS && session->speech.bytes + size <= MAX_BYTES) {
+    if (session->voice.clips.length < MAX_CLIPS && session->voice.bytes + size <= MAX_BYTES) {
         return TRUE;
     }
     session->counters.dropped_clips++;
@@ -71,7 +71,7 @@ static gboolean has_room(AbGretaSession *session, gint64 time_us, const AbGretaM
     return FALSE;
 }
 
-void ab_speech_receive(AbGretaSession *session, gint64 time_us, const AbGretaMessage *message) {
+void ab_voice_receive(AbGretaSession *session, gint64 time_us, const AbGretaMessage *message) {
     if (ab_greta_name_is_hush(message->text) || !has_room(session, time_us, message)) {
         return;
     }
@@ -89,18 +89,18 @@ void ab_speech_receive(AbGretaSession *session, gint64 time_us, const AbGretaMes
     request->audio_count++;
     request->audio_waiting++;
     session->counters.clips++;
-    session->speech.bytes += size_of(clip);
-    g_queue_push_tail(&session->speech.clips, clip);
+    session->voice.bytes += size_of(clip);
+    g_queue_push_tail(&session->voice.clips, clip);
 }
 
 static void remove_clip(AbGretaSession *session, GList *link) {
     Clip *clip = link->data;
-    session->speech.bytes -= size_of(clip);
+    session->voice.bytes -= size_of(clip);
     clip->request->audio_waiting -= !is_scheduled(clip);
     ab_request_unref(clip->request);
     g_clear_pointer(&clip->sound.samples, g_bytes_unref);
     g_free(clip);
-    g_queue_delete_link(&session->speech.clips, link);
+    g_queue_delete_link(&session->voice.clips, link);
 }
 
 static void silence(AbGretaSession *session, Clip *clip, gint64 time_us) {
@@ -114,7 +114,7 @@ static void silence(AbGretaSession *session, Clip *clip, gint64 time_us) {
 /* One voice cannot say two things, whatever the composition. */
 static void cut_overlapped(AbGretaSession *session, const Clip *clip) {
     gint64 at = start_at(session, clip);
-    for (GList *link = session->speech.clips.head; link->data != clip; link = link->next) {
+    for (GList *link = session->voice.clips.head; link->data != clip; link = link->next) {
         Clip *old = link->data;
         gint64 old_at = is_scheduled(old) ? old->request->spans[AB_TRACK_AUDIO].first_at
                                           : start_at(session, old);
@@ -131,7 +131,7 @@ static void cut_overlapped(AbGretaSession *session, const Clip *clip) {
 /* The least lag that loses none of the clip, and disturbs no other. */
 static gint64 choose_lag(const AbGretaSession *session, const Clip *clip, gint64 time_us) {
     gint64 lag_us =
-        ab_speech_is_scheduled(session) ? session->speech.lag_us : ab_session_plain_lag(session);
+        ab_voice_is_scheduled(session) ? session->voice.lag_us : ab_session_plain_lag(session);
     gint64 needed_us = time_us - start_at(session, clip);
     gboolean can_wait = needed_us - session->clock.offset_us <= MAX_DELAY_US;
     return ab_session_adapts(session) && can_wait ? MAX(lag_us, needed_us) : lag_us;
@@ -167,7 +167,7 @@ static void schedule_if_near(AbGretaSession *session, Clip *clip, gint64 time_us
     if (at + lag_us > time_us + LEAD_US) {
         return;
     }
-    session->speech.lag_us = lag_us;
+    session->voice.lag_us = lag_us;
     clip->start_us = at + lag_us;
     cut_overlapped(session, clip);
     request->audio_waiting--;
@@ -179,9 +179,9 @@ static void schedule_if_near(AbGretaSession *session, Clip *clip, gint64 time_us
     }
 }
 
-void ab_speech_step(AbGretaSession *session, gint64 time_us) {
+void ab_voice_step(AbGretaSession *session, gint64 time_us) {
     GList *next = NULL;
-    for (GList *link = session->speech.clips.head; link; link = next) {
+    for (GList *link = session->voice.clips.head; link; link = next) {
         Clip *clip = link->data;
         next = link->next;
         if (clip->request->dropped_tracks & AB_TRACK_BIT(AB_TRACK_AUDIO)) {
@@ -195,8 +195,8 @@ void ab_speech_step(AbGretaSession *session, gint64 time_us) {
     }
 }
 
-gboolean ab_speech_is_scheduled(const AbGretaSession *session) {
-    for (const GList *link = session->speech.clips.head; link; link = link->next) {
+gboolean ab_voice_is_scheduled(const AbGretaSession *session) {
+    for (const GList *link = session->voice.clips.head; link; link = link->next) {
         if (is_scheduled(link->data)) {
             return TRUE;
         }
