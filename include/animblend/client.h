@@ -135,7 +135,8 @@ AbClient *ab_client_new(const char *address);
 void ab_client_free(AbClient *client);
 
 /* Returns the next message, which holds until the next poll, or NULL if none came in time.
- * A timeout of 0 never blocks, and a negative one waits for ever. */
+ * A timeout of 0 never blocks, and a negative one waits for ever. Each attempt to connect that
+ * fails gives AB_CLIENT_DISCONNECTED too. */
 const AbClientMessage *ab_client_poll(AbClient *client, int timeout_ms);
 
 enum {

@@ -64,9 +64,9 @@ static void read_joints(AbDecodedRig *rig, AbWireReader *reader) {
                         "has a joint whose parent is not an earlier one");
         ab_wire_take(reader, sizeof(gint32)); /* the node in the avatar's file */
         parts[i] = read_part(reader);
-        ab_wire_get(reader, &rig->rest.translations[i], sizeof(AbVec3));
-        ab_wire_get(reader, &rig->rest.rotations[i], sizeof(AbQuat));
-        ab_wire_get(reader, &rig->rest.scales[i], sizeof(AbVec3));
+        ab_wire_get_floats(reader, &rig->rest.translations[i], sizeof(AbVec3));
+        ab_wire_get_floats(reader, &rig->rest.rotations[i], sizeof(AbQuat));
+        ab_wire_get_floats(reader, &rig->rest.scales[i], sizeof(AbVec3));
     }
     rig->view.joint_count = count;
     rig->view.joint_names = names;
@@ -83,7 +83,7 @@ static void read_shapes(AbDecodedRig *rig, AbWireReader *reader) {
     for (int i = 0; i < count && !reader->fault; i++) {
         names[i] = ab_wire_get_string(reader, rig->memory);
         parts[i] = read_part(reader);
-        ab_wire_get(reader, &rig->rest.shapes[i], sizeof(float));
+        ab_wire_get_floats(reader, &rig->rest.shapes[i], sizeof(float));
     }
     rig->view.shape_count = count;
     rig->view.shape_names = names;
@@ -155,7 +155,7 @@ static void read_quantised(AbWireReader *reader, float *values, int count, float
 
 static void read_vectors(AbWireReader *reader, const Live *live, AbVec3 *vectors) {
     for (int i = 0; i < live->count; i++) {
-        ab_wire_get(reader, &vectors[live->joints[i]], sizeof(AbVec3));
+        ab_wire_get_floats(reader, &vectors[live->joints[i]], sizeof(AbVec3));
     }
 }
 
@@ -166,8 +166,8 @@ const AbClientPose *ab_decoded_rig_read_pose(AbDecodedRig *rig, AbWireReader *re
         read_quantised(reader, rig->lanes, lane_values, AB_WIRE_UNIT_SCALE);
         read_quantised(reader, rig->pose.shapes, rig->view.shape_count, AB_WIRE_SHAPE_SCALE);
     } else {
-        ab_wire_get(reader, rig->lanes, lane_values * sizeof(float));
-        ab_wire_get(reader, rig->pose.shapes, rig->view.shape_count * sizeof(float));
+        ab_wire_get_floats(reader, rig->lanes, lane_values * sizeof(float));
+        ab_wire_get_floats(reader, rig->pose.shapes, rig->view.shape_count * sizeof(float));
     }
     for (int lane = 0; lane < rig->rotations.count; lane++) {
         AbQuat rotation = ab_lanes_get_quat(rig->lanes, lane);

@@ -86,6 +86,7 @@ static gboolean read_hello(AbWireDecoder *decoder, const AbWireMessage *raw, GEr
     }
     decoder->hello.web_port = ab_wire_get_u16(&reader);
     ab_wire_get(&reader, &decoder->hello.rate, sizeof decoder->hello.rate);
+    ab_wire_require(&reader, isfinite(decoder->hello.rate), "has a rate that is not finite");
     decoder->hello.software = ab_wire_get_string(&reader, decoder->memory);
     decoder->message = (AbClientMessage){.type = AB_CLIENT_CONNECTED, .hello = &decoder->hello};
     decoder->greeted = TRUE;
@@ -151,8 +152,8 @@ static void read_frame(AbWireDecoder *decoder, AbWireReader *reader, gboolean qu
         return;
     }
     AbClientFrame *frame = &decoder->frame;
-    ab_wire_get(reader, frame->position, sizeof frame->position);
-    ab_wire_get(reader, frame->rotation, sizeof frame->rotation);
+    ab_wire_get_floats(reader, frame->position, sizeof frame->position);
+    ab_wire_get_floats(reader, frame->rotation, sizeof frame->rotation);
     decoder->message.tick = ab_wire_get_i64(reader);
     decoder->message.time_us = ab_wire_get_i64(reader);
     for (int part = 0; part < AB_WIRE_PART_SLOTS; part++) {

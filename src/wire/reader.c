@@ -1,5 +1,6 @@
 #include "wire/reader.h"
 
+#include <math.h>
 #include <string.h>
 
 static const char *type_name(int type) {
@@ -52,6 +53,15 @@ void ab_wire_get(AbWireReader *reader, void *value, gsize size) {
     } else {
         memset(value, 0, size);
     }
+}
+
+void ab_wire_get_floats(AbWireReader *reader, void *values, gsize size) {
+    ab_wire_get(reader, values, size);
+    gboolean finite = TRUE;
+    for (gsize i = 0; i < size / sizeof(float); i++) {
+        finite &= isfinite(((const float *)values)[i]) != 0;
+    }
+    ab_wire_require(reader, finite, "has a number that is not finite");
 }
 
 guint8 ab_wire_get_u8(AbWireReader *reader) {

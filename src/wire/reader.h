@@ -26,6 +26,10 @@ const guint8 *ab_wire_take(AbWireReader *reader, gsize size);
 const guint8 *ab_wire_get_bytes(AbWireReader *reader, gsize *size);
 
 void ab_wire_get(AbWireReader *reader, void *value, gsize size);
+
+/* Fills `size` bytes with floats, which must be finite. */
+void ab_wire_get_floats(AbWireReader *reader, void *values, gsize size);
+
 guint8 ab_wire_get_u8(AbWireReader *reader);
 guint16 ab_wire_get_u16(AbWireReader *reader);
 guint32 ab_wire_get_u32(AbWireReader *reader);

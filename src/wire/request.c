@@ -21,9 +21,8 @@ gboolean ab_wire_read_subscribe(const AbWireMessage *message, AbWireSubscription
                                 GError **error) {
     AbWireReader reader = ab_wire_reader(message);
     AbWireSubscription read = {.flags = ab_wire_get_u32(&reader)};
-    ab_wire_get(&reader, &read.rate, sizeof read.rate);
-    ab_wire_require(&reader, isfinite(read.rate) && read.rate >= 0,
-                    "has a rate that is negative or not finite");
+    ab_wire_get_floats(&reader, &read.rate, sizeof read.rate);
+    ab_wire_require(&reader, read.rate >= 0, "has a negative rate");
     read.names = read_names(&reader);
     if (!ab_wire_check(&reader, message, error)) {
         ab_wire_subscription_clear(&read);

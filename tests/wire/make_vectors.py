@@ -248,6 +248,8 @@ BAD = [
     bad("channel without a joint", "malformed", hello(),
         character(1, "a", rig([("top", None, -1, 0)], [], translations=(1,)))),
     bad("like an unknown character", "malformed", *START, character(8, "copy", BODY, like=9)),
+    bad("not a number", "malformed", *START,
+        (frame(7, BODY, 1)[0][:-4] + floats([math.nan]), None)),
     bad("audio past its total", "malformed", *START, audio([1, 2], 2**32 - 1, 2)),
     bad("absurd audio total", "malformed", *START, audio([1], 0, 2**32 - 1)),
     bad("audio without channels", "malformed", *START, audio([1], 0, 1, channels=0)),

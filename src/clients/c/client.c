@@ -6,8 +6,8 @@
 #include "animblend/wire/decoder.h"
 #include "animblend/wire/request.h"
 #include "animblend/wire/writer.h"
-#include "clients/c/connection.h"
 #include "clients/c/osc.h"
+#include "clients/c/socket.h"
 
 #define RETRY_US (G_USEC_PER_SEC / 2)
 #define HELLO_TIMEOUT_S 10
@@ -22,8 +22,8 @@ struct AbClient {
     GByteArray *subscribe; /* the message, or empty */
     guint32 last_token;
 
-    AbConnection *connection; /* NULL between attempts */
-    AbWireDecoder *decoder;   /* outlives the connection by one poll, as its characters must */
+    AbClientSocket *connection; /* NULL between attempts */
+    AbWireDecoder *decoder;     /* outlives the connection by one poll, as its characters must */
     gboolean greeted;
     gint64 attempt_us; /* when the present attempt began, or the next may */
 
@@ -42,7 +42,7 @@ void ab_client_free(AbClient *client) {
     if (!client) {
         return;
     }
-    g_clear_pointer(&client->connection, ab_connection_free);
+    g_clear_pointer(&client->connection, ab_client_socket_free);
     g_clear_pointer(&client->decoder, ab_wire_decoder_free);
     g_byte_array_unref(client->subscribe);
     g_free((char *)client->disconnected.reason);
@@ -61,14 +61,14 @@ static gboolean begin_attempt(AbClient *client, gint64 deadline_us) {
     }
     g_clear_pointer(&client->decoder, ab_wire_decoder_free);
     client->decoder = ab_wire_decoder_new();
-    client->connection = ab_connection_new(client->address);
+    client->connection = ab_client_socket_new(client->address);
     client->attempt_us = g_get_monotonic_time();
-    ab_connection_send(client->connection, client->subscribe);
+    ab_client_socket_send(client->connection, client->subscribe);
     return TRUE;
 }
 
 static const AbClientMessage *end_attempt(AbClient *client, const GError *cause) {
-    g_clear_pointer(&client->connection, ab_connection_free);
+    g_clear_pointer(&client->connection, ab_client_socket_free);
     client->greeted = FALSE;
     client->attempt_us = g_get_monotonic_time() + RETRY_US;
     g_free((char *)client->disconnected.reason);
@@ -77,13 +77,14 @@ static const AbClientMessage *end_attempt(AbClient *client, const GError *cause)
     return &client->disconnected;
 }
 
-/* Like ab_connection_receive(), but into the decoder. */
+/* Like ab_client_socket_receive(), but into the decoder. */
 static gssize receive(AbClient *client, gint64 deadline_us, GError **error) {
     gint64 give_up_us =
         client->greeted ? G_MAXINT64 : client->attempt_us + HELLO_TIMEOUT_S * G_USEC_PER_SEC;
     g_autoptr(GError) cause = NULL;
-    gssize size = ab_connection_receive(client->connection, client->buffer, sizeof client->buffer,
-                                        MIN(deadline_us, give_up_us), &cause);
+    gssize size =
+        ab_client_socket_receive(client->connection, client->buffer, sizeof client->buffer,
+                                 MIN(deadline_us, give_up_us), &cause);
     if (size > 0) {
         ab_wire_decoder_feed(client->decoder, client->buffer, size);
     } else if (size < 0 && ab_wire_decoder_finish(client->decoder, error)) {
@@ -128,7 +129,7 @@ void ab_client_subscribe(AbClient *client, const char *const *names, double rate
     g_byte_array_set_size(client->subscribe, 0);
     ab_wire_write_subscribe(client->subscribe, &subscription);
     if (client->connection) {
-        ab_connection_send(client->connection, client->subscribe);
+        ab_client_socket_send(client->connection, client->subscribe);
     }
 }
 
@@ -139,7 +140,7 @@ uint32_t ab_client_send_packet(AbClient *client, const void *packet, size_t size
     client->last_token = client->last_token % G_MAXUINT32 + 1;
     g_autoptr(GByteArray) message = g_byte_array_new();
     ab_wire_write_osc(message, AB_WIRE_COMMAND, client->last_token, packet, size);
-    return ab_connection_send(client->connection, message) ? client->last_token : 0;
+    return ab_client_socket_send(client->connection, message) ? client->last_token : 0;
 }
 
 uint32_t ab_client_send(AbClient *client, const char *address, const char *types, ...) {

@@ -4,15 +4,15 @@
 
 #include <glib.h>
 
-typedef struct AbConnection AbConnection;
+typedef struct AbClientSocket AbClientSocket;
 
-AbConnection *ab_connection_new(const char *address);
-void ab_connection_free(AbConnection *connection);
+AbClientSocket *ab_client_socket_new(const char *address);
+void ab_client_socket_free(AbClientSocket *connection);
 
 /* Sends what it can now, and the rest during later receives. FALSE if too much is waiting. */
-gboolean ab_connection_send(AbConnection *connection, const GByteArray *bytes);
+gboolean ab_client_socket_send(AbClientSocket *connection, const GByteArray *bytes);
 
 /* The number of bytes read; 0 if none came by the deadline; -1 when the connection has failed or
  * been closed, which is G_IO_ERROR_CLOSED. */
-gssize ab_connection_receive(AbConnection *connection, void *buffer, gsize size, gint64 deadline_us,
-                             GError **error);
+gssize ab_client_socket_receive(AbClientSocket *connection, void *buffer, gsize size,
+                                gint64 deadline_us, GError **error);

@@ -1,4 +1,4 @@
-#include "clients/c/connection.h"
+#include "clients/c/socket.h"
 
 #include <gio/gio.h>
 #include <gio/gnetworking.h>
@@ -9,7 +9,7 @@
 
 #define UNIX_PREFIX "unix:"
 
-struct AbConnection {
+struct AbClientSocket {
     GMainContext *context; /* private: the application's own loop is never run */
     GCancellable *cancellable;
     GSocketConnection *stream;
@@ -17,16 +17,16 @@ struct AbConnection {
     GByteArray *unsent;
 };
 
-static gboolean is_connecting(const AbConnection *connection) {
+static gboolean is_connecting(const AbClientSocket *connection) {
     return !connection->stream && !connection->error;
 }
 
-static GSocket *socket_of(const AbConnection *connection) {
+static GSocket *socket_of(const AbClientSocket *connection) {
     return g_socket_connection_get_socket(connection->stream);
 }
 
 static void on_connected(GObject *source, GAsyncResult *result, gpointer data) {
-    AbConnection *connection = data;
+    AbClientSocket *connection = data;
     connection->stream =
         g_socket_client_connect_finish(G_SOCKET_CLIENT(source), result, &connection->error);
     if (connection->stream) {
@@ -42,8 +42,8 @@ static GSocketConnectable *parse_address(const char *address, GError **error) {
     return g_network_address_parse(address, AB_CLIENT_DEFAULT_PORT, error);
 }
 
-AbConnection *ab_connection_new(const char *address) {
-    AbConnection *connection = g_new0(AbConnection, 1);
+AbClientSocket *ab_client_socket_new(const char *address) {
+    AbClientSocket *connection = g_new0(AbClientSocket, 1);
     connection->context = g_main_context_new();
     connection->cancellable = g_cancellable_new();
     connection->unsent = g_byte_array_new();
@@ -64,7 +64,7 @@ static gboolean on_deadline(gpointer data) {
     return G_SOURCE_CONTINUE;
 }
 
-static void await_connecting(AbConnection *connection, gint64 deadline_us) {
+static void await_connecting(AbClientSocket *connection, gint64 deadline_us) {
     gint64 wait_ms = CLAMP((deadline_us - g_get_monotonic_time()) / 1000 + 1, 0, G_MAXINT);
     g_autoptr(GSource) timer = g_timeout_source_new(wait_ms);
     g_source_set_callback(timer, on_deadline, NULL, NULL);
@@ -83,7 +83,7 @@ static void await_connecting(AbConnection *connection, gint64 deadline_us) {
     g_source_destroy(timer);
 }
 
-void ab_connection_free(AbConnection *connection) {
+void ab_client_socket_free(AbClientSocket *connection) {
     g_cancellable_cancel(connection->cancellable);
     await_connecting(connection, G_MAXINT64);
     g_clear_object(&connection->stream);
@@ -95,7 +95,7 @@ void ab_connection_free(AbConnection *connection) {
 }
 
 /* A failure shows when receiving, after whatever the daemon had still to say. */
-static void flush(AbConnection *connection) {
+static void flush(AbClientSocket *connection) {
     GByteArray *unsent = connection->unsent;
     if (connection->stream && unsent->len > 0) {
         gssize sent =
@@ -104,7 +104,7 @@ static void flush(AbConnection *connection) {
     }
 }
 
-gboolean ab_connection_send(AbConnection *connection, const GByteArray *bytes) {
+gboolean ab_client_socket_send(AbClientSocket *connection, const GByteArray *bytes) {
     if (connection->unsent->len + bytes->len > AB_MAX_CLIENT_BACKLOG_BYTES) {
         return FALSE;
     }
@@ -113,7 +113,7 @@ gboolean ab_connection_send(AbConnection *connection, const GByteArray *bytes) {
     return TRUE;
 }
 
-static gboolean await_input(AbConnection *connection, gint64 deadline_us) {
+static gboolean await_input(AbClientSocket *connection, gint64 deadline_us) {
     GSocket *socket = socket_of(connection);
     for (;;) {
         flush(connection);
@@ -129,8 +129,8 @@ static gboolean await_input(AbConnection *connection, gint64 deadline_us) {
     }
 }
 
-gssize ab_connection_receive(AbConnection *connection, void *buffer, gsize size, gint64 deadline_us,
-                             GError **error) {
+gssize ab_client_socket_receive(AbClientSocket *connection, void *buffer, gsize size,
+                                gint64 deadline_us, GError **error) {
     if (is_connecting(connection)) {
         await_connecting(connection, deadline_us);
     }
