@@ -11,7 +11,7 @@ typedef struct {
     GByteArray *live_channels;
 } SentRig;
 
-struct AbRoster {
+struct AbStreamRoster {
     GHashTable *ids;
     GArray *rigs; /* of SentRig */
 };
@@ -22,25 +22,25 @@ static void clear_sent_rig(gpointer data) {
     g_byte_array_unref(sent->live_channels);
 }
 
-AbRoster *ab_roster_new(void) {
-    AbRoster *roster = g_new(AbRoster, 1);
+AbStreamRoster *ab_stream_roster_new(void) {
+    AbStreamRoster *roster = g_new(AbStreamRoster, 1);
     roster->ids = g_hash_table_new(NULL, NULL);
     roster->rigs = g_array_new(FALSE, FALSE, sizeof(SentRig));
     g_array_set_clear_func(roster->rigs, clear_sent_rig);
     return roster;
 }
 
-void ab_roster_free(AbRoster *roster) {
+void ab_stream_roster_free(AbStreamRoster *roster) {
     g_hash_table_unref(roster->ids);
     g_array_unref(roster->rigs);
     g_free(roster);
 }
 
-gboolean ab_roster_has(const AbRoster *roster, guint32 id) {
+gboolean ab_stream_roster_has(const AbStreamRoster *roster, guint32 id) {
     return g_hash_table_contains(roster->ids, GUINT_TO_POINTER(id));
 }
 
-static void forget_rig_of(AbRoster *roster, guint32 id) {
+static void forget_rig_of(AbStreamRoster *roster, guint32 id) {
     for (guint i = 0; i < roster->rigs->len; i++) {
         if (g_array_index(roster->rigs, SentRig, i).character == id) {
             g_array_remove_index_fast(roster->rigs, i);
@@ -50,7 +50,7 @@ static void forget_rig_of(AbRoster *roster, guint32 id) {
 }
 
 /* The character that has this rig, or 0. */
-static guint32 find_like(const AbRoster *roster, const AbRig *rig, const GByteArray *live) {
+static guint32 find_like(const AbStreamRoster *roster, const AbRig *rig, const GByteArray *live) {
     for (guint i = 0; i < roster->rigs->len; i++) {
         const SentRig *sent = &g_array_index(roster->rigs, SentRig, i);
         if (sent->rig == rig && sent->live_channels->len == live->len &&
@@ -108,7 +108,8 @@ char *ab_stream_avatar_url(const AbCharacterInfo *info) {
     return g_string_free(url, FALSE);
 }
 
-void ab_roster_add(AbRoster *roster, GByteArray *out, const AbCharacterView *character) {
+void ab_stream_roster_add(AbStreamRoster *roster, GByteArray *out,
+                          const AbCharacterView *character) {
     const AbRig *rig = character->layout->rig;
     g_autoptr(GByteArray) live = encode_live_channels(character->layout);
     g_autofree char *avatar = ab_stream_avatar_url(character->info);
@@ -130,7 +131,7 @@ void ab_roster_add(AbRoster *roster, GByteArray *out, const AbCharacterView *cha
     ab_wire_end(out, start);
 }
 
-void ab_roster_remove(AbRoster *roster, GByteArray *out, guint32 id) {
+void ab_stream_roster_remove(AbStreamRoster *roster, GByteArray *out, guint32 id) {
     if (!g_hash_table_remove(roster->ids, GUINT_TO_POINTER(id))) {
         return;
     }

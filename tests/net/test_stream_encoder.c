@@ -15,7 +15,7 @@ typedef struct {
     float *pose;
     AbCharacterInfo info;
     AbCharacterView view;
-    AbRoster *roster;
+    AbStreamRoster *roster;
     GByteArray *bytes;
     AbWireDecoder *decoder;
 } Fixture;
@@ -61,19 +61,19 @@ static void set_up(Fixture *fixture, gconstpointer data) {
                                       .position = {1, 2, 3},
                                       .rotation = {0, 0.6F, 0, 0.8F},
                                       .greta_weights = {[AB_PART_HEAD] = 0.5F, [AB_PART_FACE] = 1}};
-    fixture->roster = ab_roster_new();
+    fixture->roster = ab_stream_roster_new();
     fixture->bytes = g_byte_array_new();
     fixture->decoder = ab_wire_decoder_new();
     ab_wire_write_hello(fixture->bytes, 60, 0);
     receive(fixture, AB_CLIENT_CONNECTED);
-    ab_roster_add(fixture->roster, fixture->bytes, &fixture->view);
+    ab_stream_roster_add(fixture->roster, fixture->bytes, &fixture->view);
 }
 
 static void tear_down(Fixture *fixture, gconstpointer data) {
     (void)data;
     ab_wire_decoder_free(fixture->decoder);
     g_byte_array_unref(fixture->bytes);
-    ab_roster_free(fixture->roster);
+    ab_stream_roster_free(fixture->roster);
     g_aligned_free(fixture->pose);
     ab_local_pose_free(fixture->local);
     ab_layout_free(fixture->layout);
@@ -98,7 +98,7 @@ static guint introduce(Fixture *fixture, guint32 id, const AbLayout *layout) {
     AbCharacterView view = fixture->view;
     view.id = id;
     view.layout = layout;
-    ab_roster_add(fixture->roster, fixture->bytes, &view);
+    ab_stream_roster_add(fixture->roster, fixture->bytes, &view);
     guint size = fixture->bytes->len;
     g_assert_cmpint(receive(fixture, AB_CLIENT_CHARACTER)->character->id, ==, id);
     return size;
@@ -114,10 +114,10 @@ static void test_shared_rig_is_sent_once(Fixture *fixture, gconstpointer data) {
     g_assert_cmpuint(introduce(fixture, 3, other), >, whole);
     g_assert_cmpuint(introduce(fixture, 5, fixture->layout), ==, whole);
 
-    ab_roster_remove(fixture->roster, fixture->bytes, 5);
-    ab_roster_remove(fixture->roster, fixture->bytes, 5);
+    ab_stream_roster_remove(fixture->roster, fixture->bytes, 5);
+    ab_stream_roster_remove(fixture->roster, fixture->bytes, 5);
     receive(fixture, AB_CLIENT_REMOVED);
-    g_assert_false(ab_roster_has(fixture->roster, 5));
+    g_assert_false(ab_stream_roster_has(fixture->roster, 5));
     g_assert_cmpuint(introduce(fixture, 6, fixture->layout), ==, whole);
 }
 
@@ -164,7 +164,8 @@ static void check_frame(Fixture *fixture, gboolean quantised) {
     }
     for (int i = 0; i < AB_ROLE_COUNT; i++) {
         const AbTransform *joint = &fixture->local->joints[i];
-        g_assert_cmpmem(frame->pose->translations + 3 * i, sizeof(AbVec3), &joint->t, sizeof(AbVec3));
+        g_assert_cmpmem(frame->pose->translations + 3 * i, sizeof(AbVec3), &joint->t,
+                        sizeof(AbVec3));
         g_assert_cmpmem(frame->pose->scales + 3 * i, sizeof(AbVec3), &joint->s, sizeof(AbVec3));
         const AbQuat *rotation = (const AbQuat *)frame->pose->rotations + i;
         assert_quat_near(*rotation, joint->r, 0.004);
@@ -173,7 +174,8 @@ static void check_frame(Fixture *fixture, gboolean quantised) {
         }
     }
     for (int i = 0; i < fixture->rig->shape_count; i++) {
-        float sent = quantised ? ab_clamp(fixture->local->shapes[i], -4, 4) : fixture->local->shapes[i];
+        float sent =
+            quantised ? ab_clamp(fixture->local->shapes[i], -4, 4) : fixture->local->shapes[i];
         g_assert_cmpfloat(fabsf(frame->pose->shapes[i] - sent), <=, quantised ? 1 / 8192.0 : 0);
     }
 }
@@ -199,7 +201,11 @@ static void test_frames(Fixture *fixture, gconstpointer data) {
 
 static void test_audio(Fixture *fixture, gconstpointer data) {
     (void)data;
-    enum { RATE = 16000, CHANNELS = 2, VALUES = 3 * RATE * CHANNELS };
+    enum {
+        RATE = 16000,
+        CHANNELS = 2,
+        VALUES = 3 * RATE * CHANNELS
+    };
     static gint16 values[VALUES];
     for (int i = 0; i < VALUES; i++) {
         values[i] = (gint16)(i % 30000 + 1);
@@ -228,7 +234,8 @@ static void test_audio(Fixture *fixture, gconstpointer data) {
 static void test_event_text_is_mended(Fixture *fixture, gconstpointer data) {
     (void)data;
     receive(fixture, AB_CLIENT_CHARACTER);
-    ab_stream_write_event(fixture->bytes, &(AbEvent){&fixture->view, "request", "a\xff", "failed", "why", 5});
+    ab_stream_write_event(fixture->bytes,
+                          &(AbEvent){&fixture->view, "request", "a\xff", "failed", "why", 5});
     g_assert_null(memchr(fixture->bytes->data, 0xFF, fixture->bytes->len));
     const AbClientMessage *message = receive(fixture, AB_CLIENT_EVENT);
     g_assert_cmpstr(message->id, ==, "a\uFFFD");

@@ -124,7 +124,8 @@ static void check_message(const AbClientMessage *message, JsonObject *expected) 
         [AB_CLIENT_ANSWER] = {"answer", check_answer},
     };
     g_assert_cmpstr(KINDS[message->type].type, ==, text_of(expected, "type"));
-    g_assert_cmpint(message->tick, ==, json_object_get_int_member_with_default(expected, "tick", 0));
+    g_assert_cmpint(message->tick, ==,
+                    json_object_get_int_member_with_default(expected, "tick", 0));
     g_assert_cmpint(message->time_us, ==,
                     json_object_get_int_member_with_default(expected, "time_us", 0));
     if (json_object_has_member(expected, "character")) {
@@ -257,7 +258,8 @@ int main(int argc, char **argv) {
     tolerance = json_object_get_double_member(root, "tolerance");
     add_tests(root, "vectors", test_vector);
     add_tests(root, "requests", test_request);
-    g_test_add_data_func("/changed-bytes", json_array_get_object_element(list_of(root, "vectors"), 0),
+    g_test_add_data_func("/changed-bytes",
+                         json_array_get_object_element(list_of(root, "vectors"), 0),
                          test_changed_bytes);
     return g_test_run();
 }

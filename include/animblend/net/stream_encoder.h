@@ -6,19 +6,20 @@
 #include "animblend/wire/writer.h"
 
 /* The characters that one receiver has been told of, so that a rig they share is sent once. */
-typedef struct AbRoster AbRoster;
+typedef struct AbStreamRoster AbStreamRoster;
 
-AbRoster *ab_roster_new(void);
-void ab_roster_free(AbRoster *roster);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbRoster, ab_roster_free)
+AbStreamRoster *ab_stream_roster_new(void);
+void ab_stream_roster_free(AbStreamRoster *roster);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbStreamRoster, ab_stream_roster_free)
 
 /* Appends CHARACTER, for a character that is new to the receiver or has changed. */
-void ab_roster_add(AbRoster *roster, GByteArray *out, const AbCharacterView *character);
+void ab_stream_roster_add(AbStreamRoster *roster, GByteArray *out,
+                          const AbCharacterView *character);
 
 /* Appends REMOVED, if the receiver has that character. */
-void ab_roster_remove(AbRoster *roster, GByteArray *out, guint32 id);
+void ab_stream_roster_remove(AbStreamRoster *roster, GByteArray *out, guint32 id);
 
-gboolean ab_roster_has(const AbRoster *roster, guint32 id);
+gboolean ab_stream_roster_has(const AbStreamRoster *roster, guint32 id);
 
 /* Where the web server offers the avatar's file: "/avatars/NAME/FILE", percent-encoded. NAME is
  * the configured character's; FILE is the file's own name, or "mannequin.glb". */
