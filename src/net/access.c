@@ -73,13 +73,17 @@ void ab_access_free(AbAccess *access) {
 }
 
 void ab_access_update(AbAccess *access, const AbAccess *source) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&access->lock);
-    g_autoptr(GPtrArray) old = access->peers;
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&access->lock);
+    g_ptr_array_unref(access->peers);
     access->peers = g_ptr_array_ref(source->peers);
 }
 
 const char *ab_access_host(const AbAccess *access) {
     return access->host;
+}
+
+const char *ab_host_to_dial(const char *bound) {
+    return g_str_equal(bound, "0.0.0.0") || g_str_equal(bound, "::") ? LOOPBACK : bound;
 }
 
 static GSocket *open_socket(GInetAddress *host, GSocketType type, int port, GError **error) {
@@ -141,7 +145,7 @@ gboolean ab_access_admits(AbAccess *access, GSocketAddress *peer) {
         return TRUE;
     }
     g_autoptr(GInetAddress) host = host_of(peer);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&access->lock);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&access->lock);
     for (guint i = 0; i < access->peers->len; i++) {
         if (g_inet_address_mask_matches(access->peers->pdata[i], host)) {
             return TRUE;
@@ -155,7 +159,7 @@ gboolean ab_access_admits(AbAccess *access, GSocketAddress *peer) {
 }
 
 guint64 ab_access_refusals(AbAccess *access) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&access->lock);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&access->lock);
     return access->refusals;
 }
 

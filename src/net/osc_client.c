@@ -89,7 +89,7 @@ static int compare_to_answer(gconstpointer element, G_GNUC_UNUSED gconstpointer 
     return g_str_has_prefix(packet->commands->address, "/event/");
 }
 
-AbOscPacket *ab_osc_client_call(AbOscClient *client, GBytes *message, GError **error) {
+AbOscPacket *ab_osc_client_ask(AbOscClient *client, GBytes *message, GError **error) {
     if (!ab_osc_client_send(client, message, error)) {
         return NULL;
     }
@@ -99,9 +99,14 @@ AbOscPacket *ab_osc_client_call(AbOscClient *client, GBytes *message, GError **e
             return NULL;
         }
     }
-    g_autoptr(AbOscPacket) answer = link->data;
+    AbOscPacket *answer = link->data;
     g_queue_delete_link(&client->received, link);
-    if (g_str_equal(answer->commands->address, "/error")) {
+    return answer;
+}
+
+AbOscPacket *ab_osc_client_call(AbOscClient *client, GBytes *message, GError **error) {
+    g_autoptr(AbOscPacket) answer = ab_osc_client_ask(client, message, error);
+    if (answer && g_str_equal(answer->commands->address, "/error")) {
         ab_error_set(error, AB_ERROR_INVALID, "%s: %s", ab_osc_text(answer->commands, 0),
                      ab_osc_text(answer->commands, 1));
         return NULL;

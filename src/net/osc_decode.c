@@ -180,6 +180,14 @@ void ab_osc_packet_free(AbOscPacket *packet) {
     g_free(packet);
 }
 
+gsize ab_osc_packet_bytes(const AbOscPacket *packet) {
+    gsize bytes = g_bytes_get_size(packet->bytes);
+    for (int i = 0; i < packet->count; i++) {
+        bytes += sizeof(AbCommand) + packet->commands[i].argument_count * sizeof(AbArgument);
+    }
+    return bytes;
+}
+
 gboolean ab_osc_is_face_address(const char *address) {
     return g_str_has_prefix(address, "/avatar/parameters/");
 }

@@ -24,7 +24,7 @@ struct AbQueue {
     GMainContext *context;
     gint64 epoch_us;
     GMutex lock; /* guards the rest */
-    GCond has_room;
+    GCond changed;
     GQueue entries;
     gsize bytes[AB_TRAFFIC_COUNT];
     guint64 drops[AB_TRAFFIC_COUNT];
@@ -36,13 +36,13 @@ AbQueue *ab_queue_new(GMainContext *context) {
     queue->context = context;
     queue->epoch_us = g_get_monotonic_time();
     g_mutex_init(&queue->lock);
-    g_cond_init(&queue->has_room);
+    g_cond_init(&queue->changed);
     return queue;
 }
 
 void ab_queue_free(AbQueue *queue) {
     ab_queue_close(queue);
-    g_cond_clear(&queue->has_room);
+    g_cond_clear(&queue->changed);
     g_mutex_clear(&queue->lock);
     g_free(queue);
 }
@@ -66,9 +66,9 @@ static gboolean is_full(const AbQueue *queue, AbTraffic traffic) {
 }
 
 static gboolean push(AbQueue *queue, const AbJob *job, gboolean wait, gboolean *was_empty) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&queue->lock);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&queue->lock);
     while (wait && !queue->closed && is_full(queue, job->traffic)) {
-        g_cond_wait(&queue->has_room, &queue->lock);
+        g_cond_wait(&queue->changed, &queue->lock);
     }
     if (queue->closed) {
         return FALSE;
@@ -106,18 +106,45 @@ gboolean ab_queue_post_waiting(AbQueue *queue, const AbJob *job) {
     return post(queue, job, TRUE);
 }
 
+typedef struct {
+    AbQueue *queue;
+    AbJob job;
+    gboolean done; /* under the queue's lock */
+} Call;
+
+static void run_call(gpointer data, gint64 time_us) {
+    Call *call = data;
+    call->job.run(call->job.data, time_us);
+}
+
+static void end_call(gpointer data) {
+    Call *call = data;
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&call->queue->lock);
+    call->done = TRUE;
+    g_cond_broadcast(&call->queue->changed);
+}
+
+void ab_queue_call(AbQueue *queue, void (*run)(gpointer data, gint64 time_us), gpointer data) {
+    Call call = {queue, {.run = run, .data = data}, FALSE};
+    ab_queue_post(queue, &(AbJob){run_call, &call, end_call, AB_TRAFFIC_CONTROL, 0});
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&queue->lock);
+    while (!call.done) {
+        g_cond_wait(&queue->changed, &queue->lock);
+    }
+}
+
 guint64 ab_queue_drops(AbQueue *queue, AbTraffic traffic) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&queue->lock);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&queue->lock);
     return queue->drops[traffic];
 }
 
 gboolean ab_queue_is_empty(AbQueue *queue) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&queue->lock);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&queue->lock);
     return g_queue_is_empty(&queue->entries);
 }
 
 static Entry *pop(AbQueue *queue) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&queue->lock);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&queue->lock);
     GList *link = g_queue_pop_head_link(&queue->entries);
     if (!link) {
         return NULL;
@@ -126,7 +153,7 @@ static Entry *pop(AbQueue *queue) {
     queue->bytes[entry->job.traffic] -= entry->job.bytes + OVERHEAD_BYTES;
     /* Not at the first gap, or a waiting thread would be woken for every job. */
     if (queue->bytes[entry->job.traffic] == 0) {
-        g_cond_broadcast(&queue->has_room);
+        g_cond_broadcast(&queue->changed);
     }
     return entry;
 }
@@ -145,7 +172,7 @@ gint64 ab_queue_run_next(AbQueue *queue, gint64 earliest_us) {
 void ab_queue_close(AbQueue *queue) {
     g_mutex_lock(&queue->lock);
     queue->closed = TRUE;
-    g_cond_broadcast(&queue->has_room);
+    g_cond_broadcast(&queue->changed);
     g_mutex_unlock(&queue->lock);
     for (Entry *entry = pop(queue); entry; entry = pop(queue)) {
         destroy_job(&entry->job);

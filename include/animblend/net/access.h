@@ -29,6 +29,9 @@ GSocket *ab_access_listen(const AbAccess *access, GSocketType type, int port, co
 gboolean ab_access_admits(AbAccess *access, GSocketAddress *peer);
 guint64 ab_access_refusals(AbAccess *access);
 
+/* What a client on this machine connects to, given the address that ports bind. */
+const char *ab_host_to_dial(const char *bound);
+
 /* Loopback, or a Unix socket. */
 gboolean ab_address_is_local(GSocketAddress *address);
 

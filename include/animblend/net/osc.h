@@ -4,6 +4,7 @@
 #include "animblend/scene/command.h"
 
 #define AB_OSC_DEFAULT_PORT 9400
+#define AB_FACE_DEFAULT_PORT 9000
 #define AB_OSC_MAX_DATAGRAM_BYTES 65507
 
 /* A message, or all the messages of a bundle in order. */
@@ -19,6 +20,9 @@ typedef struct {
 AbOscPacket *ab_osc_decode(GBytes *bytes, GError **error);
 void ab_osc_packet_free(AbOscPacket *packet);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbOscPacket, ab_osc_packet_free)
+
+/* About how much memory it holds. */
+gsize ab_osc_packet_bytes(const AbOscPacket *packet);
 
 /* Whether an address is face tracking's, which is never answered. */
 gboolean ab_osc_is_face_address(const char *address);

@@ -18,6 +18,9 @@ gboolean ab_osc_client_send(AbOscClient *client, GBytes *packet, GError **error)
  * a timeout of 0 only looks. */
 AbOscPacket *ab_osc_client_receive(AbOscClient *client, gint64 timeout_us, GError **error);
 
-/* Sends one message and waits for its answer. /error becomes the GError "ADDRESS: message". Events
- * that come first are kept for ab_osc_client_receive(). */
+/* Sends one message and waits for its answer. Events that come first are kept for
+ * ab_osc_client_receive(). */
+AbOscPacket *ab_osc_client_ask(AbOscClient *client, GBytes *message, GError **error);
+
+/* Likewise, but /error becomes the GError "ADDRESS: message". */
 AbOscPacket *ab_osc_client_call(AbOscClient *client, GBytes *message, GError **error);

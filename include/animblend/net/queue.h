@@ -38,6 +38,9 @@ gboolean ab_queue_post(AbQueue *queue, const AbJob *job);
 /* As ab_queue_post(), but waits for room. Not for the engine's thread. */
 gboolean ab_queue_post_waiting(AbQueue *queue, const AbJob *job);
 
+/* Runs a function on the engine's thread and waits for it, or for the queue to close. */
+void ab_queue_call(AbQueue *queue, void (*run)(gpointer data, gint64 time_us), gpointer data);
+
 /* How many jobs found their share full. */
 guint64 ab_queue_drops(AbQueue *queue, AbTraffic traffic);
 

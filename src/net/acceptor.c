@@ -1,0 +1,76 @@
+#include "net/acceptor.h"
+
+#include <gio/gnetworking.h>
+
+#include "animblend/base/limits.h"
+#include "animblend/base/warning.h"
+
+#define PAUSE_AFTER_FAILURE_US 20000
+#define KEEPALIVE_IDLE_SECONDS 30
+#define KEEPALIVE_INTERVAL_SECONDS 10
+
+typedef struct {
+    AbAccess *access;
+    AbAcceptFunc accept;
+    gpointer data;
+    AbWarningLimit warning;
+} Acceptor;
+
+static void release_slot(gpointer data) {
+    AbSlots *slots = data;
+    slots->taken--;
+}
+
+gboolean ab_slots_take(AbSlots *slots, GSocket *socket) {
+    if (++slots->taken > AB_MAX_CLIENTS) {
+        slots->taken--;
+        slots->refusals++;
+        return FALSE;
+    }
+    g_object_set_data_full(G_OBJECT(socket), "animblend-slot", slots, release_slot);
+    return TRUE;
+}
+
+/* Keepalive frees the slot of a peer that vanished without closing. */
+static void tune_tcp(GSocket *socket) {
+    g_socket_set_option(socket, IPPROTO_TCP, TCP_NODELAY, TRUE, NULL);
+    g_socket_set_keepalive(socket, TRUE);
+    g_socket_set_option(socket, IPPROTO_TCP, TCP_KEEPIDLE, KEEPALIVE_IDLE_SECONDS, NULL);
+    g_socket_set_option(socket, IPPROTO_TCP, TCP_KEEPINTVL, KEEPALIVE_INTERVAL_SECONDS, NULL);
+}
+
+static gboolean on_ready(GSocket *listener, G_GNUC_UNUSED GIOCondition condition, gpointer data) {
+    Acceptor *acceptor = data;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GSocket) socket = g_socket_accept(listener, NULL, &error);
+    if (!socket) {
+        if (!g_error_matches(error, G_IO_ERROR, G_IO_ERROR_WOULD_BLOCK)) {
+            /* Out of descriptors, the listener stays ready and the loop would spin. */
+            ab_warn_limited(&acceptor->warning, g_get_monotonic_time(), "%s", error->message);
+            g_usleep(PAUSE_AFTER_FAILURE_US);
+        }
+        return G_SOURCE_CONTINUE;
+    }
+    g_autoptr(GSocketAddress) peer = g_socket_get_remote_address(socket, NULL);
+    if (peer && ab_access_admits(acceptor->access, peer)) {
+        g_socket_set_blocking(socket, FALSE);
+        if (G_IS_INET_SOCKET_ADDRESS(peer)) {
+            tune_tcp(socket);
+        }
+        acceptor->accept(socket, acceptor->data);
+    }
+    return G_SOURCE_CONTINUE;
+}
+
+void ab_acceptor_attach(GSocket *listener, AbAccess *access, GMainContext *context,
+                        AbAcceptFunc accept, gpointer data) {
+    Acceptor *acceptor = g_new(Acceptor, 1);
+    *acceptor = (Acceptor){.access = access, .accept = accept, .data = data};
+    g_autoptr(GSource) source = g_socket_create_source(listener, G_IO_IN, NULL);
+    g_source_set_callback(source, G_SOURCE_FUNC(on_ready), acceptor, g_free);
+    g_source_attach(source, context);
+}
+
+void ab_socket_send_farewell(GSocket *socket, GBytes *message) {
+    g_socket_send(socket, g_bytes_get_data(message, NULL), g_bytes_get_size(message), NULL, NULL);
+}

@@ -1,0 +1,26 @@
+/* Takes connections from a listening socket, and counts those that are open. */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "animblend/net/access.h"
+
+/* Zero it to begin. It must outlive every socket that it has admitted. */
+typedef struct {
+    atomic_int taken;
+    atomic_ullong refusals;
+} AbSlots;
+
+/* Gives the socket one of AB_MAX_CLIENTS slots until it is finalised or takes another. */
+gboolean ab_slots_take(AbSlots *slots, GSocket *socket);
+
+/* The socket is non-blocking, and borrowed. */
+typedef void (*AbAcceptFunc)(GSocket *socket, gpointer data);
+
+/* Calls `accept` on the context's thread for each peer that `access` admits, for as long as the
+ * context lasts. */
+void ab_acceptor_attach(GSocket *listener, AbAccess *access, GMainContext *context,
+                        AbAcceptFunc accept, gpointer data);
+
+/* Makes one attempt to tell a peer why it is being turned away. */
+void ab_socket_send_farewell(GSocket *socket, GBytes *message);

@@ -1,0 +1,59 @@
+#include "net/frame_cache.h"
+
+#include "animblend/net/stream_encoder.h"
+
+typedef struct AbFrameSlot {
+    const AbCharacterView *character;
+    gsize offset;
+    gint64 tick; /* of the frame that is there */
+} Slot;
+
+void ab_frame_cache_clear(AbFrameCache *cache) {
+    g_free(cache->slots);
+    g_free(cache->bytes);
+}
+
+void ab_frame_cache_begin(AbFrameCache *cache, const AbScene *scene, gint64 tick, gint64 time_us) {
+    cache->scene = scene;
+    cache->tick = tick;
+    cache->time_us = time_us;
+}
+
+static void lay_out(AbFrameCache *cache) {
+    if (cache->laid_out) {
+        return;
+    }
+    ab_frame_cache_clear(cache);
+    cache->count = ab_scene_character_count(cache->scene);
+    cache->slots = g_new(Slot, cache->count + 1);
+    gsize offset = 0;
+    for (int i = 0; i < cache->count; i++) {
+        const AbCharacterView *character = ab_scene_character(cache->scene, i);
+        cache->slots[i] = (Slot){character, offset, -1};
+        offset += ab_stream_frame_size(character, cache->quantised);
+    }
+    cache->slots[cache->count] = (Slot){NULL, offset, -1};
+    cache->bytes = g_malloc(offset + AB_WIRE_TICK_BYTES);
+    cache->laid_out = TRUE;
+}
+
+const guint8 *ab_frame_cache_get(AbFrameCache *cache, int first, int count, gsize *size) {
+    lay_out(cache);
+    Slot *slots = cache->slots + first;
+    for (int i = 0; i < count; i++) {
+        if (slots[i].tick != cache->tick) {
+            slots[i].tick = cache->tick;
+            ab_stream_encode_frame(cache->bytes + slots[i].offset, slots[i].character, cache->tick,
+                                   cache->time_us, cache->quantised);
+        }
+    }
+    *size = slots[count].offset - slots[0].offset;
+    return cache->bytes + slots[0].offset;
+}
+
+const guint8 *ab_frame_cache_get_all(AbFrameCache *cache, gsize *size) {
+    ab_frame_cache_get(cache, 0, ab_scene_character_count(cache->scene), size);
+    ab_wire_encode_tick(cache->bytes + *size, cache->tick, cache->time_us);
+    *size += AB_WIRE_TICK_BYTES;
+    return cache->bytes;
+}

@@ -1,0 +1,27 @@
+/* One tick's frames in one format, each encoded at most once however many clients want it. */
+#pragma once
+
+#include "animblend/scene/scene.h"
+
+/* Zero it to begin, and set `quantised`. */
+typedef struct {
+    gboolean quantised;
+    gboolean laid_out; /* clear it when the scene's characters change */
+    const AbScene *scene;
+    gint64 tick, time_us;
+    int count;
+    struct AbFrameSlot *slots; /* count + 1; the last is the TICK message's */
+    guint8 *bytes;
+} AbFrameCache;
+
+void ab_frame_cache_clear(AbFrameCache *cache);
+
+/* Forgets the last tick's frames. */
+void ab_frame_cache_begin(AbFrameCache *cache, const AbScene *scene, gint64 tick, gint64 time_us);
+
+/* The frames of `count` characters from index `first`, until the next tick. These two allocate
+ * only after the characters have changed. */
+const guint8 *ab_frame_cache_get(AbFrameCache *cache, int first, int count, gsize *size);
+
+/* Every frame, and then TICK. */
+const guint8 *ab_frame_cache_get_all(AbFrameCache *cache, gsize *size);

@@ -1,0 +1,123 @@
+#include "animblend/net/osc_server.h"
+
+#include "animblend/base/json.h"
+#include "animblend/net/datagram.h"
+#include "net/acceptor.h"
+#include "net/peer_internal.h"
+#include "net/reader.h"
+
+#define PURPOSE "OSC commands"
+#define FREE_PORT_ATTEMPTS 20
+
+struct AbOscServer {
+    AbServerHost host;
+    GSocket *udp, *tcp;
+    AbSlots slots;
+};
+
+typedef struct {
+    AbIntake *intake;
+    AbConnection *connection;
+    AbOscDeframer deframer;
+} Session;
+
+static void on_datagram(GBytes *packet, GSocketAddress *address, gpointer data) {
+    AbOscServer *server = data;
+    g_autoptr(AbPeer) sender = ab_peer_new_datagram(server->udp, address);
+    ab_intake_receive(server->host.intake, packet, sender);
+}
+
+static AbPeer *new_sender(const Session *session) {
+    return ab_peer_new_framed(session->connection, session->deframer.framing);
+}
+
+static void on_packet(GBytes *packet, gpointer data) {
+    Session *session = data;
+    g_autoptr(AbPeer) sender = new_sender(session);
+    ab_intake_receive(session->intake, packet, sender);
+}
+
+static gboolean on_bytes(const guint8 *bytes, gsize size, gpointer data, GError **error) {
+    Session *session = data;
+    return ab_osc_deframe(&session->deframer, bytes, size, on_packet, session, error);
+}
+
+static void on_bad_input(const GError *error, gpointer data) {
+    Session *session = data;
+    g_autoptr(AbPeer) sender = new_sender(session);
+    ab_intake_refuse(session->intake, error, sender);
+}
+
+static void free_session(gpointer data) {
+    Session *session = data;
+    g_autoptr(AbPeer) sender = new_sender(session);
+    ab_intake_forget(session->intake, sender);
+    ab_connection_unref(session->connection);
+    ab_osc_deframer_clear(&session->deframer);
+    g_free(session);
+}
+
+static void on_accept(GSocket *socket, gpointer data) {
+    AbOscServer *server = data;
+    if (!ab_slots_take(&server->slots, socket)) {
+        g_autoptr(GBytes) message = ab_peer_limit_message();
+        g_autoptr(GBytes) framed = ab_osc_frame(message, AB_OSC_FRAMING_LENGTH);
+        ab_socket_send_farewell(socket, framed);
+        return;
+    }
+    Session *session = g_new0(Session, 1);
+    session->intake = server->host.intake;
+    session->connection = ab_connection_new(socket, NULL);
+    ab_reader_start(&(AbReader){on_bytes, on_bad_input, session, free_session}, session->connection,
+                    server->host.queue);
+}
+
+static gboolean bind_both(AbOscServer *server, int port, GError **error) {
+    const AbAccess *access = server->host.access;
+    g_autoptr(GSocket) tcp = ab_access_listen(access, G_SOCKET_TYPE_STREAM, port, PURPOSE, error);
+    if (!tcp) {
+        return FALSE;
+    }
+    server->udp =
+        ab_access_listen(access, G_SOCKET_TYPE_DATAGRAM, ab_socket_port(tcp), PURPOSE, error);
+    server->tcp = server->udp ? g_steal_pointer(&tcp) : NULL;
+    return server->udp != NULL;
+}
+
+/* The number that is free for TCP may be taken for UDP. */
+static gboolean bind_port(AbOscServer *server, int port, GError **error) {
+    for (int i = 0; port == 0 && i < FREE_PORT_ATTEMPTS; i++) {
+        if (bind_both(server, port, NULL)) {
+            return TRUE;
+        }
+    }
+    return bind_both(server, port, error);
+}
+
+AbOscServer *ab_osc_server_new(const AbServerHost *host, int port, GError **error) {
+    g_autofree AbOscServer *server = g_new0(AbOscServer, 1);
+    server->host = *host;
+    if (!bind_port(server, port, error)) {
+        return NULL;
+    }
+    g_autoptr(GSource) source =
+        ab_datagram_source_new(server->udp, host->access, on_datagram, server, NULL);
+    g_source_attach(source, host->context);
+    ab_acceptor_attach(server->tcp, host->access, host->context, on_accept, server);
+    return g_steal_pointer(&server);
+}
+
+void ab_osc_server_free(AbOscServer *server) {
+    g_object_unref(server->udp);
+    g_object_unref(server->tcp);
+    g_free(server);
+}
+
+int ab_osc_server_port(const AbOscServer *server) {
+    return ab_socket_port(server->tcp);
+}
+
+void ab_osc_server_describe(AbOscServer *server, JsonBuilder *json) {
+    ab_json_add_int(json, "connections", server->slots.taken);
+    ab_json_add_int(json, "connections_refused", server->slots.refusals);
+}
