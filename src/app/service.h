@@ -10,14 +10,14 @@ typedef struct AbService AbService;
 typedef struct {
     AbConfigSources sources;
     const char *record; /* the file to record to, or NULL */
-    /* Called on the engine's thread after the ready line, and before anything is shut down. Either
-     * may be NULL. Neither may block for long. */
+    /* Called on the engine's thread just before the ready line, and before anything is shut down.
+     * Either may be NULL. Neither may block for long. */
     void (*ready)(AbService *service, gpointer data);
     void (*stopping)(gpointer data);
     gpointer data;
 } AbServiceOptions;
 
-/* Runs until SIGINT or SIGTERM. The calling thread becomes the engine's. */
+/* Runs until SIGINT or SIGTERM, once in a process. The calling thread becomes the engine's. */
 gboolean ab_service_run(const AbServiceOptions *options, GError **error);
 
 /* The address that the ports have bound. */
@@ -25,5 +25,8 @@ const char *ab_service_host(const AbService *service);
 
 /* A port by its name in the ready line ("osc", "web", "agent.bap"), or AB_PORT_OFF. */
 int ab_service_port(const AbService *service, const char *name);
+
+/* For the `ready` call only: records and runs one OSC message that needs nothing but the scene. */
+gboolean ab_service_command(AbService *service, GBytes *message, GError **error);
 
 AbScene *ab_service_scene(const AbService *service);

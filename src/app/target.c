@@ -3,6 +3,7 @@
 #include "animblend/base/error.h"
 #include "animblend/base/file.h"
 #include "animblend/base/limits.h"
+#include "animblend/net/access.h"
 
 #define LOOPBACK "127.0.0.1"
 
@@ -41,9 +42,7 @@ gboolean ab_target_resolve(AbTarget *target, const char *element, int default_po
     }
     const xmlNode *root = document ? xmlDocGetRootElement(document) : NULL;
     if (!target->host) {
-        const char *bind = ab_xml_text(root, "bind", LOOPBACK);
-        gboolean is_any = g_str_equal(bind, "0.0.0.0") || g_str_equal(bind, "::");
-        target->host = g_strdup(is_any ? LOOPBACK : bind);
+        target->host = g_strdup(ab_host_to_dial(ab_xml_text(root, "bind", LOOPBACK)));
     }
     return target->port != 0 || read_port(target, ab_xml_child(root, element), default_port, error);
 }

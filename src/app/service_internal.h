@@ -1,0 +1,68 @@
+/* What the files service*.c share. All of it belongs to the engine's thread. */
+#pragma once
+
+#include "animblend/net/subscribers.h"
+#include "app/face_ports.h"
+#include "app/greta_link.h"
+#include "app/pacer.h"
+#include "app/servers.h"
+#include "app/service.h"
+
+typedef struct {
+    gboolean loading;
+    gboolean wanted;    /* asked for since the present load began, whose files may be older */
+    GPtrArray *current; /* AbPeer: those to answer when the present load ends */
+    GPtrArray *next;    /* and when the one after it does */
+    guint64 count, failures;
+    char *error; /* why the latest failed, or NULL */
+} AbReloads;
+
+struct AbService {
+    AbServiceOptions options;
+    AbSetup *setup;   /* the latest that was applied */
+    AbAccess *access; /* outlives setups */
+    AbQueue *queue;
+    AbRecorder *recorder;
+    AbScene *scene;
+    AbPacer *pacer;
+
+    AbIntake *intake;
+    AbStreamHub *hub;
+    AbSubscribers subscribers;
+    AbServers servers;
+    AbFacePorts *face_ports;
+    AbGretaLink *greta;
+
+    AbReloads reloads;
+    guint64 commands, commands_refused;
+    gint64 ready_us; /* the time of the `ready` call; -1 before it */
+    gboolean stopping;
+};
+
+/* service.c */
+AbFacePorts *ab_service_open_face_ports(AbService *service, const AbBlueprint *blueprint,
+                                        GError **error);
+
+/* service_commands.c */
+AbIntakeHandler ab_service_intake_handler(AbService *service);
+
+/* Answers a command: /error if `error` is set, else /ok, with the id if there is one. */
+void ab_service_answer(AbService *service, AbPeer *sender, const char *address, const char *id,
+                       const GError *error);
+
+/* service_reload.c. `sender` is answered once the files have loaded; it is NULL for a signal. */
+void ab_service_reload(AbService *service, AbPeer *sender);
+void ab_reloads_init(AbReloads *reloads);
+void ab_reloads_clear(AbReloads *reloads);
+
+/* service_status.c */
+JsonNode *ab_service_status(AbService *service, gint64 time_us);
+
+/* The answer to /status, of at most `max_bytes`. */
+GBytes *ab_service_status_message(AbService *service, gint64 time_us, gsize max_bytes);
+
+/* service_ports.c */
+void ab_service_print_ready(const AbService *service);
+
+/* Adds the member "ports" to the object that is open in `json`. */
+void ab_service_describe_ports(const AbService *service, JsonBuilder *json);
