@@ -2,18 +2,8 @@
 #pragma once
 
 #include "animblend/anim/mixer.h"
+#include "animblend/face/map.h"
 #include "animblend/scene/command.h"
-
-/* The face tables bound to one rig and one <face> element; read-only, so characters share it. */
-typedef struct AbFaceMap AbFaceMap;
-
-/* `element` may be NULL. Appends a string to `warnings` for what does not fit the rig. */
-AbFaceMap *ab_face_map_new(const AbRig *rig, const xmlNode *element, GPtrArray *warnings,
-                           GError **error);
-void ab_face_map_free(AbFaceMap *map);
-
-/* The channels that tracking can drive. */
-const AbChannels *ab_face_map_channels(const AbFaceMap *map);
 
 /* All borrowed, until the next ab_face_driver_rebind(). */
 typedef struct {
@@ -22,6 +12,7 @@ typedef struct {
     const AbFaceMap *map;
     AbMixer *mixer;
     AbFeed *feed; /* new, and shown by the character's face layers */
+    double rate;  /* ticks per second */
 } AbFaceBinding;
 
 AbFaceDriver *ab_face_driver_new(const AbFaceBinding *binding);
