@@ -19,7 +19,7 @@ typedef struct {
 struct AbRenderer {
     AbConnection *connection;
     AbWireSubscription subscription;
-    AbRoster *roster;
+    AbStreamRoster *roster;
     GArray *chosen; /* for a subscription by names, the characters' indices in the scene */
     gboolean chosen_is_stale;
     GArray *cursors;
@@ -34,7 +34,7 @@ static void clear_cursor(gpointer cursor) {
 AbRenderer *ab_renderer_new(AbConnection *connection) {
     AbRenderer *renderer = g_new0(AbRenderer, 1);
     renderer->connection = ab_connection_ref(connection);
-    renderer->roster = ab_roster_new();
+    renderer->roster = ab_stream_roster_new();
     renderer->chosen = g_array_new(FALSE, FALSE, sizeof(int));
     renderer->cursors = g_array_new(FALSE, FALSE, sizeof(Cursor));
     g_array_set_clear_func(renderer->cursors, clear_cursor);
@@ -46,7 +46,7 @@ void ab_renderer_free(AbRenderer *renderer) {
     ab_connection_close(renderer->connection);
     ab_connection_unref(renderer->connection);
     ab_wire_subscription_clear(&renderer->subscription);
-    ab_roster_free(renderer->roster);
+    ab_stream_roster_free(renderer->roster);
     g_array_unref(renderer->chosen);
     g_array_unref(renderer->cursors);
     g_free(renderer);
@@ -62,7 +62,7 @@ static GByteArray *outbox(AbRenderer *renderer) {
 
 static gboolean hears(const AbRenderer *renderer, guint32 character) {
     return !(renderer->subscription.flags & AB_WIRE_NO_AUDIO) &&
-           ab_roster_has(renderer->roster, character);
+           ab_stream_roster_has(renderer->roster, character);
 }
 
 void ab_renderer_subscribe(AbRenderer *renderer, AbWireSubscription *subscription,
@@ -82,7 +82,7 @@ void ab_renderer_subscribe(AbRenderer *renderer, AbWireSubscription *subscriptio
         const AbCharacterView *character = ab_scene_character(scene, i);
         if (!ab_wire_subscription_has(&renderer->subscription, character->name)) {
             ab_renderer_remove_character(renderer, character->id);
-        } else if (!ab_roster_has(renderer->roster, character->id)) {
+        } else if (!ab_stream_roster_has(renderer->roster, character->id)) {
             ab_renderer_add_character(renderer, character);
         }
     }
@@ -94,7 +94,7 @@ void ab_renderer_subscribe(AbRenderer *renderer, AbWireSubscription *subscriptio
 void ab_renderer_add_character(AbRenderer *renderer, const AbCharacterView *character) {
     renderer->chosen_is_stale = TRUE;
     if (ab_wire_subscription_has(&renderer->subscription, character->name)) {
-        ab_roster_add(renderer->roster, outbox(renderer), character);
+        ab_stream_roster_add(renderer->roster, outbox(renderer), character);
     }
 }
 
@@ -109,11 +109,11 @@ static void drop_unheard_speech(AbRenderer *renderer) {
 
 void ab_renderer_remove_character(AbRenderer *renderer, guint32 id) {
     renderer->chosen_is_stale = TRUE;
-    ab_roster_remove(renderer->roster, outbox(renderer), id);
+    ab_stream_roster_remove(renderer->roster, outbox(renderer), id);
 }
 
 void ab_renderer_add_event(AbRenderer *renderer, const AbEvent *event) {
-    if (ab_roster_has(renderer->roster, event->character->id)) {
+    if (ab_stream_roster_has(renderer->roster, event->character->id)) {
         ab_stream_write_event(outbox(renderer), event);
     }
 }
@@ -128,7 +128,7 @@ void ab_renderer_add_speech(AbRenderer *renderer, AbSpeech *speech, gint64 from_
 /* Also for a renderer that has since turned audio off: it may hold the speech already. */
 void ab_renderer_cancel_speech(AbRenderer *renderer, guint32 character, const char *id,
                                gint64 time_us) {
-    if (ab_roster_has(renderer->roster, character)) {
+    if (ab_stream_roster_has(renderer->roster, character)) {
         ab_stream_write_audio_cancel(outbox(renderer), character, id, time_us);
     }
 }
@@ -164,7 +164,7 @@ static void expire_audio(AbRenderer *renderer, gint64 time_us) {
 static void choose(AbRenderer *renderer, const AbScene *scene) {
     g_array_set_size(renderer->chosen, 0);
     for (int i = 0; i < ab_scene_character_count(scene); i++) {
-        if (ab_roster_has(renderer->roster, ab_scene_character(scene, i)->id)) {
+        if (ab_stream_roster_has(renderer->roster, ab_scene_character(scene, i)->id)) {
             g_array_append_val(renderer->chosen, i);
         }
     }
