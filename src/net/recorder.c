@@ -94,7 +94,7 @@ static gboolean set_aside(const char *path, GError **error) {
 }
 
 static GOutputStream *create_stream(const char *path, GError **error) {
-    g_autoptr(GFile) file = g_file_new_for_path(path);
+    g_autoptr(GFile) file = g_vfs_get_file_for_path(g_vfs_get_local(), path);
     g_autoptr(GOutputStream) out =
         G_OUTPUT_STREAM(g_file_append_to(file, G_FILE_CREATE_NONE, NULL, error));
     if (!out || !ab_path_has_extension(path, ".gz")) {

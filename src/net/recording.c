@@ -124,7 +124,7 @@ static AbRecording *open_stream(GInputStream *stream, const char *name, GError *
 }
 
 AbRecording *ab_recording_open(const char *path, GError **error) {
-    g_autoptr(GFile) file = g_file_new_for_path(path);
+    g_autoptr(GFile) file = g_vfs_get_file_for_path(g_vfs_get_local(), path);
     g_autoptr(GFileInputStream) stream = g_file_read(file, NULL, error);
     return stream ? open_stream(G_INPUT_STREAM(stream), path, error) : NULL;
 }
