@@ -95,6 +95,13 @@ void ab_mixer_seek(AbMixer *mixer, int layer, double seconds) {
     ab_mixer_retime(mixer);
 }
 
+void ab_mixer_hold_end(AbMixer *mixer, int layer, gboolean last) {
+    AbPlayer *player = &mixer->layers[layer].player;
+    player->clocks[0].phase = last ? 1 : 0;
+    player->ended = TRUE;
+    ab_mixer_retime(mixer);
+}
+
 void ab_mixer_set_speed(AbMixer *mixer, int layer, float speed) {
     AbPlayer *player = &mixer->layers[layer].player;
     /* A held motion plays again once it is turned away from the end that it stands at. */

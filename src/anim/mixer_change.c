@@ -46,22 +46,40 @@ void ab_mixer_end_change(AbMixer *mixer, float fade) {
     mixer->last_fade = fade;
 }
 
-static void repack(const AbLayout *from, const AbLayout *to, float *pose) {
-    g_autoptr(AbLocalPose) local = ab_local_pose_new(from->rig);
-    ab_pose_finish(from, pose);
-    ab_pose_unpack(from, pose, local);
-    memcpy(pose, to->rest, to->size * sizeof(float));
-    ab_pose_pack(to, local, pose);
+struct AbOutput {
+    AbLocalPose *now, *ahead;
+    AbTravel velocity;
+};
+
+static AbLocalPose *unpack(const AbLayout *layout, float *pose) {
+    AbLocalPose *local = ab_local_pose_new(layout->rig);
+    ab_pose_finish(layout, pose);
+    ab_pose_unpack(layout, pose, local);
+    return local;
 }
 
-void ab_mixer_take_over(AbMixer *mixer, AbMixer *old, float fade) {
-    AbWorkspace *workspace = mixer->workspace;
-    g_assert(old->workspace == workspace);
-    ab_mixer_begin_change(old);
-    repack(old->layout, mixer->layout, workspace->shown.now);
-    repack(old->layout, mixer->layout, workspace->shown.ahead);
-    memcpy(workspace->before.now, workspace->shown.now, mixer->layout->size * sizeof(float));
-    memcpy(workspace->before.ahead, workspace->shown.ahead, mixer->layout->size * sizeof(float));
-    mixer->velocity_before = ab_mixer_velocity(old, 0);
+AbOutput *ab_mixer_keep_output(AbMixer *mixer) {
+    ab_mixer_begin_change(mixer);
+    AbOutput *output = g_new(AbOutput, 1);
+    output->now = unpack(mixer->layout, mixer->workspace->shown.now);
+    output->ahead = unpack(mixer->layout, mixer->workspace->shown.ahead);
+    output->velocity = ab_mixer_velocity(mixer, 0);
+    return output;
+}
+
+void ab_mixer_fade_from(AbMixer *mixer, const AbOutput *output, float fade) {
+    const AbWorkspace *workspace = mixer->workspace;
+    ab_mixer_begin_change(mixer);
+    ab_pose_pack(mixer->layout, output->now, workspace->before.now);
+    ab_pose_pack(mixer->layout, output->ahead, workspace->before.ahead);
+    ab_pose_pack(mixer->layout, output->now, workspace->shown.now);
+    ab_pose_pack(mixer->layout, output->ahead, workspace->shown.ahead);
+    mixer->velocity_before = output->velocity;
     ab_mixer_end_change(mixer, fade);
+}
+
+void ab_output_free(AbOutput *output) {
+    ab_local_pose_free(output->now);
+    ab_local_pose_free(output->ahead);
+    g_free(output);
 }

@@ -16,9 +16,12 @@ void ab_workspace_fit(AbWorkspace *workspace, const AbLayout *layout) {
             *arrays[i] = workspace->memory + i * layout->size;
         }
     }
-    workspace->joint_count = MAX(workspace->joint_count, layout->rig->joint_count);
-    workspace->layer_model = g_renew(AbQuat, workspace->layer_model, workspace->joint_count);
-    workspace->blended_model = g_renew(AbQuat, workspace->blended_model, workspace->joint_count);
+    if (layout->rig->joint_count > workspace->joint_count) {
+        workspace->joint_count = layout->rig->joint_count;
+        workspace->layer_model = g_renew(AbQuat, workspace->layer_model, workspace->joint_count);
+        workspace->blended_model =
+            g_renew(AbQuat, workspace->blended_model, workspace->joint_count);
+    }
 }
 
 void ab_workspace_free(AbWorkspace *workspace) {

@@ -56,7 +56,10 @@ xmlNode *ab_xml_child(const xmlNode *parent, const char *name) {
 }
 
 void ab_xml_locate_error(GError **error, const xmlNode *element) {
-    g_prefix_error(error, "%s:%ld: ", element->doc->name, xmlGetLineNo(element));
+    /* An element without a line was made by the program, so no file can be blamed. */
+    if (element->line > 0) {
+        g_prefix_error(error, "%s:%ld: ", element->doc->name, xmlGetLineNo(element));
+    }
 }
 
 void ab_xml_set_error(GError **error, const xmlNode *element, const char *format, ...) {

@@ -121,3 +121,18 @@ int ab_rig_humanoid_parent(const AbRig *rig, AbRole role) {
     }
     return -1;
 }
+
+gboolean ab_rig_is_like(const AbRig *a, const AbRig *b) {
+    gboolean alike = a->joint_count == b->joint_count && a->shape_count == b->shape_count;
+    for (int i = 0; alike && i < a->joint_count; i++) {
+        const AbJoint *p = &a->joints[i];
+        const AbJoint *q = &b->joints[i];
+        alike = strcmp(p->name, q->name) == 0 && p->parent == q->parent &&
+                ab_quat_angle(p->rest.r, q->rest.r) < AB_DEGREE &&
+                ab_vec3_distance(p->model.t, q->model.t) < 1e-3F;
+    }
+    for (int i = 0; alike && i < a->shape_count; i++) {
+        alike = strcmp(a->shapes[i].name, b->shapes[i].name) == 0;
+    }
+    return alike;
+}

@@ -99,6 +99,10 @@ void ab_mixer_play(AbMixer *mixer, int layer, const AbMotion *motion, AbPlayMode
 void ab_mixer_queue(AbMixer *mixer, int layer, const AbMotion *motion, float fade);
 
 void ab_mixer_seek(AbMixer *mixer, int layer, double seconds);
+
+/* Stands the motion still on its last frame, or else its first, as if it had played there. */
+void ab_mixer_hold_end(AbMixer *mixer, int layer, gboolean last);
+
 void ab_mixer_set_speed(AbMixer *mixer, int layer, float speed);
 void ab_mixer_set_weight(AbMixer *mixer, int layer, float weight);
 void ab_mixer_set_parts(AbMixer *mixer, int layer, AbPartSet parts, float weight); /* allocates */
@@ -113,8 +117,14 @@ void ab_mixer_hold_shape(AbMixer *mixer, int shape, float weight);
 /* Back to the spec. */
 void ab_mixer_reset(AbMixer *mixer);
 
-/* Fades from another mixer's output, whose rig has the same joints and shapes. Allocates. */
-void ab_mixer_take_over(AbMixer *mixer, AbMixer *old, float fade);
+/* A mixer's output and its velocity, kept so that another mixer can fade from it. Their rigs must
+ * be alike (ab_rig_is_like()). These allocate, and need no bracket. */
+typedef struct AbOutput AbOutput;
+
+AbOutput *ab_mixer_keep_output(AbMixer *mixer);
+void ab_mixer_fade_from(AbMixer *mixer, const AbOutput *output, float fade);
+void ab_output_free(AbOutput *output);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbOutput, ab_output_free)
 
 /* --- State --- */
 

@@ -79,3 +79,6 @@ gboolean ab_rig_is_within(const AbRig *rig, int joint, int top);
 
 /* The joint of the nearest role above `role` that the rig has, whatever its tree says; or -1. */
 int ab_rig_humanoid_parent(const AbRig *rig, AbRole role);
+
+/* Whether a pose of one means the same on the other: the same joints, rests and blendshapes. */
+gboolean ab_rig_is_like(const AbRig *a, const AbRig *b);

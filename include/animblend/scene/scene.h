@@ -7,16 +7,21 @@
 
 #include <json-glib/json-glib.h>
 
+#include "animblend/base/runner.h"
 #include "animblend/scene/listener.h"
 
 typedef struct AbScene AbScene;
 typedef struct AbGretaDriver AbGretaDriver;
 typedef struct AbFaceDriver AbFaceDriver;
 
-/* References the blueprint and copies the listener, which hears of each character at once. */
+/* References the blueprint and copies the listener, which hears of each character at once and
+ * of nothing while the scene is freed. The listener may be NULL. */
 AbScene *ab_scene_new(AbBlueprint *blueprint, const AbSceneListener *listener);
 void ab_scene_free(AbScene *scene);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbScene, ab_scene_free)
+
+/* Lets steps pose characters on several threads, with the same results. Copies the runner. */
+void ab_scene_set_runner(AbScene *scene, const AbRunner *runner);
 
 /* Moves to a new blueprint of the same rate. Characters that keep their name keep their id, place,
  * sources and requests, and fade to their new layers. */

@@ -1,0 +1,182 @@
+#include "scene/cast.h"
+
+#include <string.h>
+
+#include "animblend/anim/look.h"
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbCast, ab_cast_free)
+
+/* A character without <layer> elements has layers of every source. */
+static gboolean has_layer_of(const xmlNode *character, const char *source) {
+    AB_XML_FOR_EACH (child, character) {
+        if (ab_xml_is(child, "layer") && strcmp(ab_xml_text(child, "source", ""), source) == 0) {
+            return TRUE;
+        }
+    }
+    return !ab_xml_child(character, "layer");
+}
+
+void ab_append_element(GString *text, const xmlNode *element) {
+    if (element) {
+        xmlBuffer *buffer = xmlBufferCreate();
+        xmlNodeDump(buffer, element->doc, (xmlNode *)element, 0, 0);
+        g_string_append(text, (const char *)xmlBufferContent(buffer));
+        xmlBufferFree(buffer);
+    }
+}
+
+char *ab_cast_key(const xmlNode *character) {
+    static const char *const BOUND[] = {"clips", "humanoid", "mapper", "face", NULL};
+    GString *key = g_string_new(NULL);
+    g_string_printf(key, "%d%d%s:%s\n", has_layer_of(character, "greta"),
+                    has_layer_of(character, "face"), ab_xml_text(character, "profile", ""),
+                    ab_xml_text(character, "avatar", ""));
+    AB_XML_FOR_EACH (child, character) {
+        if (g_strv_contains(BOUND, (const char *)child->name)) {
+            ab_append_element(key, child);
+        }
+    }
+    return g_string_free(key, FALSE);
+}
+
+static gboolean bind_avatar(AbCast *cast, AbLoading *loading, const xmlNode *character,
+                            GError **error) {
+    cast->avatar_path = ab_config_path(loading->config, character, "avatar");
+    const AbModel *avatar =
+        ab_loading_model(loading, cast->avatar_path, ab_xml_child(character, "humanoid"), error);
+    if (!avatar) {
+        ab_xml_locate_error(error, character);
+        return FALSE;
+    }
+    cast->rig = ab_rig_ref(avatar->rig);
+    AbMapperOptions options = {.profile = ab_xml_text(character, "profile", NULL),
+                               .element = ab_xml_child(character, "mapper"),
+                               .folder = loading->config->folder,
+                               .exact = loading->options->greta_only};
+    cast->mapper = ab_mapper_new(cast->rig, &options, error);
+    if (cast->mapper) {
+        cast->face_map =
+            ab_face_map_new(cast->rig, ab_xml_child(character, "face"), loading->warnings, error);
+    }
+    return cast->face_map != NULL;
+}
+
+static void lay_out(AbCast *cast, const AbLoading *loading, const xmlNode *character,
+                    const GArray *clips) {
+    const AbRig *rig = cast->rig;
+    g_autoptr(AbChannels) live = ab_channels_new(rig);
+    for (guint i = 0; i < clips->len; i++) {
+        const AbLooseClip *clip = &g_array_index(clips, AbLooseClip, i);
+        ab_clip_mark_live(clip->raw, rig, &clip->options, live);
+    }
+    if (loading->options->greta_only || has_layer_of(character, "greta")) {
+        ab_channels_add_all(live, ab_mapper_body_channels(cast->mapper), rig);
+        ab_channels_add_all(live, ab_mapper_face_channels(cast->mapper), rig);
+    }
+    if (has_layer_of(character, "face")) {
+        ab_channels_add_all(live, ab_face_map_channels(cast->face_map), rig);
+    }
+    ab_look_mark_live(rig, live);
+    cast->layout = ab_layout_new(rig, live);
+}
+
+/* Keeps the probes that are already set. NULL `channels` stands for all. */
+static void probe_parts(AbCast *cast, const AbChannels *channels) {
+    static const AbChannelKind KINDS[] = {AB_CHANNEL_ROTATION, AB_CHANNEL_SHAPE,
+                                          AB_CHANNEL_TRANSLATION};
+    for (guint k = 0; k < G_N_ELEMENTS(KINDS); k++) {
+        for (int i = 0; i < cast->layout->counts[KINDS[k]]; i++) {
+            int target = cast->layout->targets[KINDS[k]][i];
+            AbPart part = ab_channel_part(cast->rig, KINDS[k], target);
+            if (part != AB_PART_NONE && cast->probes[part] < 0 &&
+                (!channels || channels->has[KINDS[k]][target])) {
+                cast->probes[part] = ab_weights_index(cast->layout, KINDS[k], target);
+            }
+        }
+    }
+}
+
+/* A channel that GRETA moves says most about who has the part. */
+static void choose_probes(AbCast *cast) {
+    for (AbPart part = 0; part < AB_PART_COUNT; part++) {
+        cast->probes[part] = -1;
+    }
+    probe_parts(cast, ab_mapper_body_channels(cast->mapper));
+    probe_parts(cast, ab_mapper_face_channels(cast->mapper));
+    probe_parts(cast, NULL);
+}
+
+static gboolean pack_clips(AbCast *cast, const GArray *clips, GError **error) {
+    for (guint i = 0; i < clips->len; i++) {
+        const AbLooseClip *loose = &g_array_index(clips, AbLooseClip, i);
+        AbClip *clip = ab_clip_pack(loose->raw, cast->layout, &loose->options, error);
+        if (!clip) {
+            return FALSE;
+        }
+        AbMotion *motion = ab_motion_new_clip(loose->raw->name, clip, cast->layout);
+        g_ptr_array_add(cast->clips, motion);
+        g_hash_table_insert(cast->clips_by_name, motion->name, motion);
+        cast->built_in_from += !loose->built_in;
+    }
+    return TRUE;
+}
+
+AbCast *ab_cast_new(AbLoading *loading, const xmlNode *character, GError **error) {
+    g_autoptr(AbCast) cast = g_new0(AbCast, 1);
+    cast->clips = g_ptr_array_new_with_free_func((GDestroyNotify)ab_motion_free);
+    cast->shape_clips = g_ptr_array_new_with_free_func((GDestroyNotify)ab_motion_free);
+    cast->clips_by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    cast->masks =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+    if (!bind_avatar(cast, loading, character, error)) {
+        return NULL;
+    }
+    g_autoptr(GArray) clips = ab_cast_gather_clips(loading, cast, character, error);
+    if (!clips) {
+        return NULL;
+    }
+    lay_out(cast, loading, character, clips);
+    choose_probes(cast);
+    g_ptr_array_set_size(cast->shape_clips, cast->rig->shape_count);
+    if (!pack_clips(cast, clips, error)) {
+        ab_xml_locate_error(error, character);
+        return NULL;
+    }
+    return g_steal_pointer(&cast);
+}
+
+void ab_cast_free(AbCast *cast) {
+    g_hash_table_unref(cast->masks);
+    g_hash_table_unref(cast->clips_by_name);
+    g_ptr_array_unref(cast->shape_clips);
+    g_ptr_array_unref(cast->clips);
+    ab_layout_free(cast->layout);
+    g_clear_pointer(&cast->face_map, ab_face_map_free);
+    g_clear_pointer(&cast->mapper, ab_mapper_free);
+    g_clear_pointer(&cast->rig, ab_rig_unref);
+    g_free(cast->avatar_path);
+    g_free(cast);
+}
+
+const float *ab_cast_share_mask(AbCast *cast, float *weights) {
+    g_autoptr(GBytes) mask = g_bytes_new_with_free_func(
+        weights, cast->layout->weight_count * sizeof(float), g_aligned_free, weights);
+    const float *shared = g_hash_table_lookup(cast->masks, mask);
+    if (shared) {
+        return shared;
+    }
+    g_hash_table_insert(cast->masks, g_steal_pointer(&mask), weights);
+    return weights;
+}
+
+const AbMotion *ab_cast_shape_clip(AbCast *cast, int shape) {
+    if (!cast->shape_clips->pdata[shape]) {
+        const char *name = cast->rig->shapes[shape].name;
+        g_autoptr(AbRawClip) raw = ab_raw_clip_new(name, 0);
+        ab_raw_clip_add_track(raw, AB_CHANNEL_SHAPE, shape, AB_INTERPOLATION_STEP, 1)->values[0] =
+            1;
+        AbClip *clip = ab_clip_pack(raw, cast->layout, &(AbClipOptions){.path.carrier = -1}, NULL);
+        cast->shape_clips->pdata[shape] = ab_motion_new_clip(name, clip, cast->layout);
+    }
+    return cast->shape_clips->pdata[shape];
+}

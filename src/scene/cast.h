@@ -1,0 +1,64 @@
+/* An avatar with everything that is bound to it: clips, mapper, face map and layout. Characters
+ * that are configured alike in those share one. */
+#pragma once
+
+#include "animblend/anim/motion.h"
+#include "animblend/scene/blueprint.h"
+#include "animblend/scene/face_driver.h"
+
+/* What loading a blueprint has to hand. */
+typedef struct {
+    const AbConfig *config;
+    const AbBlueprintOptions *options;
+    GPtrArray *warnings;
+    GHashTable *models; /* each file read so far */
+} AbLoading;
+
+typedef struct {
+    char *avatar_path; /* NULL for the mannequin */
+    AbRig *rig;
+    AbMapper *mapper;
+    AbFaceMap *face_map;
+    AbLayout *layout;
+    GPtrArray *clips;          /* of AbMotion, in load order */
+    GHashTable *clips_by_name; /* borrows them */
+    int built_in_from;         /* the clips from this index on came with the program */
+    GHashTable *masks;         /* of weights, by their contents */
+    GPtrArray *shape_clips;    /* of AbMotion, by shape; made as needed */
+
+    /* For each part, the weight index of a channel that stands for it, or -1. */
+    int probes[AB_PART_COUNT];
+} AbCast;
+
+/* Equal for characters that can share a cast. */
+char *ab_cast_key(const xmlNode *character);
+
+AbCast *ab_cast_new(AbLoading *loading, const xmlNode *character, GError **error);
+void ab_cast_free(AbCast *cast);
+
+/* Takes `weights`, and returns the cast's one copy of them. */
+const float *ab_cast_share_mask(AbCast *cast, float *weights);
+
+/* A still clip that holds one blendshape at 1. */
+const AbMotion *ab_cast_shape_clip(AbCast *cast, int shape);
+
+/* --- cast_clips.c --- */
+
+/* A clip on the cast's rig, not yet packed. */
+typedef struct {
+    AbRawClip *raw;
+    AbClipOptions options;
+    gboolean built_in;
+} AbLooseClip;
+
+/* Reads a file once however many characters use it. The loading owns the result. */
+const AbModel *ab_loading_model(AbLoading *loading, const char *path, const xmlNode *humanoid,
+                                GError **error);
+
+/* The avatar's own clips, those of its <clips>, and the built-in ones whose names are still free.
+ */
+GArray *ab_cast_gather_clips(AbLoading *loading, const AbCast *cast, const xmlNode *character,
+                             GError **error);
+
+/* Appends an element as XML text; nothing for NULL. */
+void ab_append_element(GString *text, const xmlNode *element);

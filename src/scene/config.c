@@ -1,0 +1,145 @@
+#include "animblend/scene/config.h"
+
+#include <string.h>
+
+#include "animblend/base/error.h"
+#include "animblend/base/file.h"
+#include "animblend/base/limits.h"
+
+#define VERSION 1
+#define DEFAULT_RATE 60
+
+static const char DEFAULT_CONFIG[] =
+    "<animblend><character name='agent'><greta/></character></animblend>";
+
+static gboolean check_single(const xmlNode *parent, const char *const *names, GError **error) {
+    for (; *names; names++) {
+        const xmlNode *first = ab_xml_child(parent, *names);
+        AB_XML_FOR_EACH (child, parent) {
+            if (child != first && ab_xml_is(child, *names)) {
+                return ab_xml_fail(error, child, "a second <%s>; there may be only one", *names);
+            }
+        }
+    }
+    return TRUE;
+}
+
+/* What the schema cannot say. */
+static gboolean check_counts(const xmlNode *root, GError **error) {
+    static const char *const SINGLE_IN_ROOT[] = {"osc", "stream", "web", NULL};
+    static const char *const SINGLE_IN_CHARACTER[] = {"humanoid", "mapper", "greta", "face",
+                                                      "vmc",      "look",   NULL};
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    AB_XML_FOR_EACH (child, root) {
+        if (!ab_xml_is(child, "character")) {
+            continue;
+        }
+        const char *name = ab_xml_text(child, "name", "");
+        if (!g_hash_table_add(names, (char *)name)) {
+            return ab_xml_fail(error, child, "a second character named \"%s\"", name);
+        }
+        if (g_hash_table_size(names) > AB_MAX_CHARACTERS) {
+            return ab_xml_fail(error, child, "past the limit of %d characters", AB_MAX_CHARACTERS);
+        }
+        if (!check_single(child, SINGLE_IN_CHARACTER, error)) {
+            return FALSE;
+        }
+    }
+    return check_single(root, SINGLE_IN_ROOT, error);
+}
+
+static gboolean check(xmlDoc *document, GError **error) {
+    const xmlNode *root = xmlDocGetRootElement(document);
+    if (!ab_xml_is(root, "animblend")) {
+        return ab_xml_fail(error, root, "not a configuration: expected <animblend>, found <%s>",
+                           (const char *)root->name);
+    }
+    double version = ab_xml_number(root, "version", VERSION);
+    if (version > VERSION) {
+        return ab_xml_fail(error, root, "version %g needs a newer animblend; this one reads %d",
+                           version, VERSION);
+    }
+    return ab_xml_validate(document, "animblend.xsd", error) && check_counts(root, error);
+}
+
+AbConfig *ab_config_parse(GBytes *bytes, const char *path, GError **error) {
+    g_autoptr(xmlDoc) document = ab_xml_parse(bytes, path, error);
+    if (!document || !check(document, error)) {
+        return NULL;
+    }
+    g_autofree char *folder = g_path_get_dirname(path);
+    AbConfig *config = g_new(AbConfig, 1);
+    config->root = xmlDocGetRootElement(document);
+    config->document = g_steal_pointer(&document);
+    config->folder = g_canonicalize_filename(folder, NULL);
+    config->rate = ab_xml_number(config->root, "rate", DEFAULT_RATE);
+    return config;
+}
+
+static gboolean set_path(xmlNode *element, const char *attribute, const char *path,
+                         GError **error) {
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    if (!g_utf8_validate(absolute, -1, NULL)) {
+        return ab_fail(error, AB_ERROR_INVALID, "%s: the path is not UTF-8; rename it", absolute);
+    }
+    xmlSetProp(element, (const xmlChar *)attribute, (const xmlChar *)absolute);
+    return TRUE;
+}
+
+static gboolean apply_options(AbConfig *config, const AbConfigSources *sources, GError **error) {
+    xmlNode *character = ab_xml_child(config->root, "character");
+    if (!character && (sources->avatar || sources->clips)) {
+        return ab_xml_fail(error, config->root, "--avatar and --clips need a <character>");
+    }
+    if (sources->avatar && !set_path(character, "avatar", sources->avatar, error)) {
+        return FALSE;
+    }
+    for (const char *const *path = sources->clips; path && *path; path++) {
+        if (!set_path(xmlNewChild(character, NULL, (const xmlChar *)"clips", NULL), "file", *path,
+                      error)) {
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+static void forget_lines(xmlNode *element) {
+    element->line = 0;
+    AB_XML_FOR_EACH (child, element) {
+        forget_lines(child);
+    }
+}
+
+AbConfig *ab_config_load(const AbConfigSources *sources, GError **error) {
+    g_autoptr(GBytes) bytes = sources->config
+                                  ? ab_file_load(sources->config, AB_MAX_CONFIG_BYTES, error)
+                                  : g_bytes_new_static(DEFAULT_CONFIG, strlen(DEFAULT_CONFIG));
+    g_autoptr(AbConfig) config =
+        bytes ? ab_config_parse(bytes, sources->config ? sources->config : "defaults", error)
+              : NULL;
+    if (!config || !apply_options(config, sources, error)) {
+        return NULL;
+    }
+    if (!sources->config) {
+        forget_lines(config->root);
+    }
+    return g_steal_pointer(&config);
+}
+
+void ab_config_free(AbConfig *config) {
+    if (config) {
+        xmlFreeDoc(config->document);
+        g_free(config->folder);
+        g_free(config);
+    }
+}
+
+char *ab_config_path(const AbConfig *config, const xmlNode *element, const char *attribute) {
+    const char *text = ab_xml_text(element, attribute, NULL);
+    if (!text) {
+        return NULL;
+    }
+    /* A configuration written on Windows separates folders with backslashes. */
+    g_autofree char *path = g_strdelimit(g_strdup(text), "\\", '/');
+    return g_canonicalize_filename(path, config->folder);
+}

@@ -1,0 +1,179 @@
+/* Reads <layer>, or gives a character the default four. */
+#include <string.h>
+
+#include "animblend/base/error.h"
+#include "animblend/base/limits.h"
+#include "animblend/base/names.h"
+#include "scene/plan.h"
+
+#define DEFAULT_TREE "locomotion"
+
+/* The pointer holds until the next is added. */
+static AbLayerSpec *add_layer(AbPlan *plan, const char *name, AbLayerSource source) {
+    AbMixerSpec *mixer = &plan->mixer;
+    mixer->layers = g_renew(AbLayerSpec, mixer->layers, ++mixer->layer_count);
+    AbLayerSpec *layer = &mixer->layers[mixer->layer_count - 1];
+    *layer = (AbLayerSpec){.name = name,
+                           .source = source,
+                           .weight = 1,
+                           .speed = 1,
+                           .mask = ab_plan_parts_mask(plan, AB_PARTS_ALL)};
+    return layer;
+}
+
+/* Exporters write "Walk" and "Armature|Walk"; either is preferred to the built-in "walk". */
+static const AbMotion *default_motion(const AbPlan *plan, const char *name) {
+    const AbCast *cast = plan->cast;
+    const AbMotion *found = g_hash_table_lookup(plan->trees_by_name, name);
+    for (int i = 0; i < cast->built_in_from; i++) {
+        const AbMotion *clip = cast->clips->pdata[i];
+        const char *bar = strrchr(clip->name, '|');
+        if (strcmp(clip->name, name) == 0 ||
+            (!found && g_ascii_strcasecmp(bar ? bar + 1 : clip->name, name) == 0)) {
+            found = clip;
+        }
+    }
+    return found ? found : ab_plan_find_motion(plan, name, NULL);
+}
+
+/* The idle keeps its own time, so that a slow walk has shorter steps instead of slower ones. */
+static const AbMotion *default_tree(AbPlan *plan, GError **error) {
+    AbMotionChild children[] = {
+        {.motion = default_motion(plan, "idle"), .x = 0, .speed = 1},
+        {.motion = default_motion(plan, "walk"),
+         .x = AB_DEFAULT_WALK_SPEED,
+         .speed = 1,
+         .synced = TRUE},
+    };
+    AbTree tree = {.kind = AB_MOTION_1D,
+                   .parameters = {ab_plan_use_parameter(plan, "speed"), -1},
+                   .child_count = children[1].motion ? 2 : 1,
+                   .children = children};
+    AbMotion *motion = ab_motion_new_tree(DEFAULT_TREE, &tree, plan->cast->layout, error);
+    if (motion) {
+        ab_plan_add_tree(plan, motion);
+    }
+    return motion;
+}
+
+static gboolean add_default_layers(AbPlan *plan, GError **error) {
+    const AbMotion *base = ab_plan_find_motion(plan, DEFAULT_TREE, NULL);
+    base = base ? base : default_tree(plan, error);
+    add_layer(plan, "base", AB_SOURCE_MOTION)->motion = base;
+    const float *above_the_legs = ab_plan_parts_mask(plan, AB_PARTS_ALL & ~AB_PARTS_LEGS);
+    add_layer(plan, "greta", AB_SOURCE_GRETA)->mask = above_the_legs;
+    add_layer(plan, "action", AB_SOURCE_MOTION);
+    add_layer(plan, "tracking", AB_SOURCE_FACE);
+    return base != NULL;
+}
+
+static gboolean read_mask(AbPlan *plan, AbLayerSpec *layer, const char *name, GHashTable *masks,
+                          GPtrArray *warnings, GError **error) {
+    layer->mask = g_hash_table_lookup(masks, name);
+    if (layer->mask) {
+        return TRUE;
+    }
+    gboolean automatic = strcmp(name, "auto") == 0;
+    AbPartSet parts = automatic ? ab_parts_named_in(layer->name) : ab_parts_from_name(name, NULL);
+    if (!parts && !automatic) {
+        guint count = 0;
+        g_autofree const char **names =
+            (const char **)g_hash_table_get_keys_as_array(masks, &count);
+        ab_error_set_unknown(error, "mask", name, names, (int)count);
+        return FALSE;
+    }
+    if (!parts) {
+        g_ptr_array_add(warnings, g_strdup_printf("layer \"%s\" has mask=\"auto\" but no part in "
+                                                  "its name, so it moves nothing",
+                                                  layer->name));
+    }
+    layer->mask = ab_plan_parts_mask(plan, parts);
+    return TRUE;
+}
+
+static gboolean read_reference(const AbPlan *plan, AbLayerSpec *layer, const char *name,
+                               GError **error) {
+    if (strcmp(name, "first") == 0) {
+        return TRUE;
+    }
+    if (strcmp(name, "rest") == 0) {
+        layer->reference = plan->cast->layout->rest;
+        return TRUE;
+    }
+    const AbMotion *motion = ab_plan_find_motion(plan, name, error);
+    if (motion && !motion->clip) {
+        return ab_fail(error, AB_ERROR_INVALID,
+                       "reference \"%s\" is a tree; expected first, rest or a clip", name);
+    }
+    layer->reference = motion ? ab_clip_first_pose(motion->clip) : NULL;
+    return motion != NULL;
+}
+
+static gboolean has_value(const xmlNode *element, const char *attribute, const char *value) {
+    return strcmp(ab_xml_text(element, attribute, ""), value) == 0;
+}
+
+static gboolean check_combination(const AbLayerSpec *layer, const xmlNode *element,
+                                  GError **error) {
+    const char *problem = NULL;
+    if (layer->source != AB_SOURCE_MOTION && ab_xml_text(element, "motion", NULL)) {
+        problem = "has both a source and a motion; expected one of them";
+    } else if (layer->source == AB_SOURCE_MOTION && ab_xml_text(element, "when", NULL)) {
+        problem = "has \"when\", which needs a source";
+    } else if (!layer->additive && ab_xml_text(element, "reference", NULL)) {
+        problem = "has a reference, which needs blend=\"additive\"";
+    } else if (layer->additive && layer->model_space) {
+        problem = "has space=\"model\", which needs blend=\"override\"";
+    }
+    return !problem || ab_fail(error, AB_ERROR_INVALID, "layer \"%s\" %s", layer->name, problem);
+}
+
+static gboolean read_layer(AbPlan *plan, const xmlNode *element, GHashTable *masks,
+                           GPtrArray *warnings, GError **error) {
+    const char *name = ab_xml_text(element, "name", "");
+    if (ab_plan_find_layer(plan, name, NULL) >= 0) {
+        return ab_fail(error, AB_ERROR_INVALID, "a second layer named \"%s\"", name);
+    }
+    if (plan->mixer.layer_count == AB_MAX_LAYERS) {
+        return ab_fail(error, AB_ERROR_LIMIT, "past the limit of %d layers", AB_MAX_LAYERS);
+    }
+    AbLayerSpec *layer = add_layer(plan, name,
+                                   has_value(element, "source", "greta")  ? AB_SOURCE_GRETA
+                                   : has_value(element, "source", "face") ? AB_SOURCE_FACE
+                                                                          : AB_SOURCE_MOTION);
+    layer->weight = (float)ab_xml_number(element, "weight", 1);
+    layer->offset = (float)ab_xml_number(element, "offset", 0);
+    layer->speed = (float)ab_xml_number(element, "speed", 1);
+    layer->additive = has_value(element, "blend", "additive");
+    layer->model_space = has_value(element, "space", "model");
+    layer->always = has_value(element, "when", "always");
+    layer->root_motion = ab_xml_flag(element, "root-motion", FALSE);
+    layer->match_stride = ab_xml_flag(element, "match-stride", FALSE);
+    if (!check_combination(layer, element, error)) {
+        return FALSE;
+    }
+    const char *motion = ab_xml_text(element, "motion", NULL);
+    const char *mask = ab_xml_text(element, "mask", NULL);
+    layer->motion = motion ? ab_plan_find_motion(plan, motion, error) : NULL;
+    return (!motion || layer->motion) &&
+           (!mask || read_mask(plan, layer, mask, masks, warnings, error)) &&
+           read_reference(plan, layer, ab_xml_text(element, "reference", "first"), error);
+}
+
+gboolean ab_plan_read_layers(AbPlan *plan, GPtrArray *warnings, GError **error) {
+    g_autoptr(GHashTable) masks = ab_plan_read_masks(plan, error);
+    if (!masks) {
+        return FALSE;
+    }
+    if (plan->exact) {
+        add_layer(plan, "greta", AB_SOURCE_GRETA)->always = TRUE;
+        return TRUE;
+    }
+    AB_XML_FOR_EACH (child, plan->info.element) {
+        if (ab_xml_is(child, "layer") && !read_layer(plan, child, masks, warnings, error)) {
+            ab_xml_locate_error(error, child);
+            return FALSE;
+        }
+    }
+    return plan->mixer.layer_count > 0 || add_default_layers(plan, error);
+}

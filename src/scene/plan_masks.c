@@ -1,0 +1,83 @@
+/* Reads <mask>. */
+#include <string.h>
+
+#include "scene/plan.h"
+
+const float *ab_plan_parts_mask(AbPlan *plan, AbPartSet parts) {
+    float *weights = ab_weights_new(plan->cast->layout);
+    ab_weights_set_parts(plan->cast->layout, weights, parts, 1);
+    return ab_cast_share_mask(plan->cast, weights);
+}
+
+/* By its name in the file, or else by its humanoid role. */
+static int find_joint(const AbRig *rig, const char *name, GError **error) {
+    AbRole role = ab_role_from_name(name, NULL);
+    if (role != AB_ROLE_NONE && rig->role_joints[role] >= 0 &&
+        ab_rig_find_joint(rig, name, NULL) < 0) {
+        return rig->role_joints[role];
+    }
+    return ab_rig_find_joint(rig, name, error);
+}
+
+static gboolean set_shapes(const AbLayout *layout, float *weights, const char *name, float weight,
+                           GError **error) {
+    gboolean all = strcmp(name, "*") == 0;
+    int first = all ? 0 : ab_rig_find_shape(layout->rig, name, error);
+    int end = all ? layout->rig->shape_count : first + 1;
+    for (int shape = first; first >= 0 && shape < end; shape++) {
+        ab_weights_set(layout, weights, AB_CHANNEL_SHAPE, shape, weight);
+    }
+    return first >= 0;
+}
+
+static gboolean apply_line(const AbLayout *layout, float *weights, const xmlNode *line,
+                           GError **error) {
+    const char *name = ab_xml_text(line, "name", "");
+    float weight = (float)ab_xml_number(line, "weight", 1);
+    if (ab_xml_is(line, "part")) {
+        AbPartSet parts = ab_parts_from_name(name, error);
+        ab_weights_set_parts(layout, weights, parts, weight);
+        return parts != 0;
+    }
+    if (ab_xml_is(line, "shape")) {
+        return set_shapes(layout, weights, name, weight, error);
+    }
+    int joint = find_joint(layout->rig, name, error);
+    if (joint >= 0) {
+        ab_weights_set_subtree(layout, weights, joint, weight);
+    }
+    return joint >= 0;
+}
+
+static const float *read_mask(AbCast *cast, const xmlNode *element, GError **error) {
+    float *weights = ab_weights_new(cast->layout);
+    ab_weights_set_parts(cast->layout, weights, AB_PARTS_ALL,
+                         (float)ab_xml_number(element, "default", 0));
+    AB_XML_FOR_EACH (line, element) {
+        if (!apply_line(cast->layout, weights, line, error)) {
+            ab_xml_locate_error(error, line);
+            g_aligned_free(weights);
+            return NULL;
+        }
+    }
+    return ab_cast_share_mask(cast, weights);
+}
+
+GHashTable *ab_plan_read_masks(AbPlan *plan, GError **error) {
+    g_autoptr(GHashTable) masks = g_hash_table_new(g_str_hash, g_str_equal);
+    AB_XML_FOR_EACH (child, plan->info.element) {
+        if (!ab_xml_is(child, "mask")) {
+            continue;
+        }
+        const char *name = ab_xml_text(child, "name", "");
+        const float *mask = read_mask(plan->cast, child, error);
+        if (!mask) {
+            return NULL;
+        }
+        if (!g_hash_table_insert(masks, (char *)name, (float *)mask)) {
+            ab_xml_set_error(error, child, "a second mask named \"%s\"", name);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&masks);
+}

@@ -1,0 +1,149 @@
+/* Reads <blend1d>, <blend2d> and <direct>. Trees may name one another in any order. */
+#include <string.h>
+
+#include "animblend/base/limits.h"
+#include "scene/plan.h"
+
+typedef struct {
+    AbPlan *plan;
+    GHashTable *elements; /* by name */
+    const xmlNode *open[AB_MAX_DEPTH];
+    int depth;
+} Reader;
+
+static const AbMotion *read_tree(Reader *reader, const xmlNode *element, GError **error);
+
+static gboolean is_tree(const xmlNode *element) {
+    return ab_xml_is(element, "blend1d") || ab_xml_is(element, "blend2d") ||
+           ab_xml_is(element, "direct");
+}
+
+static const AbMotion *read_shape(Reader *reader, const char *name, GError **error) {
+    int shape = ab_rig_find_shape(reader->plan->cast->rig, name, error);
+    return shape < 0 ? NULL : ab_cast_shape_clip(reader->plan->cast, shape);
+}
+
+static const AbMotion *read_child_motion(Reader *reader, const xmlNode *child, GError **error) {
+    const char *name = ab_xml_text(child, "motion", NULL);
+    const char *shape = ab_xml_text(child, "shape", NULL);
+    if (!name == !shape) {
+        ab_xml_set_error(error, child, "expected either motion or shape");
+        return NULL;
+    }
+    const xmlNode *tree = name ? g_hash_table_lookup(reader->elements, name) : NULL;
+    if (tree) {
+        return read_tree(reader, tree, error);
+    }
+    const AbMotion *motion =
+        name ? ab_plan_find_motion(reader->plan, name, error) : read_shape(reader, shape, error);
+    if (!motion) {
+        ab_xml_locate_error(error, child);
+    }
+    return motion;
+}
+
+static int use_parameter(AbPlan *plan, const xmlNode *element, const char *attribute) {
+    const char *name = ab_xml_text(element, attribute, NULL);
+    return name ? ab_plan_use_parameter(plan, name) : -1;
+}
+
+static GArray *read_children(Reader *reader, const xmlNode *element, GError **error) {
+    g_autoptr(GArray) children = g_array_new(FALSE, FALSE, sizeof(AbMotionChild));
+    AB_XML_FOR_EACH (line, element) {
+        AbMotionChild child = {
+            .motion = read_child_motion(reader, line, error),
+            .x = (float)ab_xml_number(line, "at", ab_xml_number(line, "x", 0)),
+            .y = (float)ab_xml_number(line, "y", 0),
+            .parameter = use_parameter(reader->plan, line, "parameter"),
+            .speed = (float)ab_xml_number(line, "speed", 1),
+            .synced = ab_xml_flag(line, "sync", TRUE),
+        };
+        if (!child.motion) {
+            return NULL;
+        }
+        g_array_append_val(children, child);
+    }
+    return g_steal_pointer(&children);
+}
+
+static AbMotionKind read_kind(const xmlNode *element) {
+    if (!ab_xml_is(element, "blend2d")) {
+        return ab_xml_is(element, "direct") ? AB_MOTION_DIRECT : AB_MOTION_1D;
+    }
+    for (AbMotionKind kind = 0; kind < AB_MOTION_DIRECT; kind++) {
+        if (strcmp(ab_xml_text(element, "type", ""), ab_motion_kind_name(kind)) == 0) {
+            return kind;
+        }
+    }
+    return AB_MOTION_FREEFORM_CARTESIAN;
+}
+
+static gboolean enter(Reader *reader, const xmlNode *element, GError **error) {
+    const char *name = ab_xml_text(element, "name", "");
+    for (int i = 0; i < reader->depth; i++) {
+        if (reader->open[i] == element) {
+            const xmlNode *last = reader->open[reader->depth - 1];
+            return ab_xml_fail(error, last, "tree \"%s\" contains itself, as a child of \"%s\"",
+                               name, ab_xml_text(last, "name", ""));
+        }
+    }
+    if (reader->depth == AB_MAX_DEPTH) {
+        return ab_xml_fail(error, element, "tree \"%s\" is nested deeper than the limit of %d",
+                           name, AB_MAX_DEPTH);
+    }
+    reader->open[reader->depth++] = element;
+    return TRUE;
+}
+
+static const AbMotion *read_tree(Reader *reader, const xmlNode *element, GError **error) {
+    AbPlan *plan = reader->plan;
+    const char *name = ab_xml_text(element, "name", "");
+    AbMotion *motion = g_hash_table_lookup(plan->trees_by_name, name);
+    if (motion || !enter(reader, element, error)) {
+        return motion;
+    }
+    g_autoptr(GArray) children = read_children(reader, element, error);
+    reader->depth--;
+    if (!children) {
+        return NULL;
+    }
+    AbTree tree = {.kind = read_kind(element),
+                   .normalize = ab_xml_flag(element, "normalize", FALSE),
+                   .child_count = (int)children->len,
+                   .children = (AbMotionChild *)children->data};
+    tree.parameters[0] =
+        use_parameter(plan, element, tree.kind == AB_MOTION_1D ? "parameter" : "x");
+    tree.parameters[1] = use_parameter(plan, element, "y");
+    motion = ab_motion_new_tree(name, &tree, plan->cast->layout, error);
+    if (motion) {
+        ab_plan_add_tree(plan, motion);
+    } else {
+        ab_xml_locate_error(error, element);
+    }
+    return motion;
+}
+
+/* A tree may take a built-in clip's name, but not that of a clip the user loaded. */
+static gboolean is_users_clip(const AbCast *cast, const char *name) {
+    guint index = 0;
+    gconstpointer clip = g_hash_table_lookup(cast->clips_by_name, name);
+    return clip && g_ptr_array_find(cast->clips, clip, &index) && (int)index < cast->built_in_from;
+}
+
+gboolean ab_plan_read_trees(AbPlan *plan, GError **error) {
+    g_autoptr(GHashTable) elements = g_hash_table_new(g_str_hash, g_str_equal);
+    AB_XML_FOR_EACH (child, plan->info.element) {
+        const char *name = ab_xml_text(child, "name", "");
+        if (is_tree(child) && (is_users_clip(plan->cast, name) ||
+                               !g_hash_table_insert(elements, (char *)name, child))) {
+            return ab_xml_fail(error, child, "a second motion named \"%s\"", name);
+        }
+    }
+    Reader reader = {.plan = plan, .elements = elements};
+    AB_XML_FOR_EACH (child, plan->info.element) {
+        if (is_tree(child) && !read_tree(&reader, child, error)) {
+            return FALSE;
+        }
+    }
+    return TRUE;
+}

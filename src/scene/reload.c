@@ -1,0 +1,156 @@
+/* Moves running characters to a new blueprint. What commands have set is kept, except where the
+ * configuration itself has changed that setting. */
+#include "scene/character.h"
+
+static const char *name_of(const AbMotion *motion) {
+    return motion ? motion->name : NULL;
+}
+
+static const AbMotion *counterpart(const AbPlan *plan, const AbMotion *motion) {
+    return motion ? ab_plan_find_motion(plan, motion->name, NULL) : NULL;
+}
+
+/* Returns FALSE if the layer cannot go on with what it was playing. */
+static gboolean carry_motion(AbMixer *mixer, const AbPlan *plan, int layer, const AbLayerSpec *was,
+                             const AbLayerState *state) {
+    const AbLayerSpec *spec = &plan->mixer.layers[layer];
+    const AbMotion *motion = counterpart(plan, state->motion);
+    if (spec->source != AB_SOURCE_MOTION || (state->motion && !motion) ||
+        g_strcmp0(name_of(spec->motion), name_of(was->motion)) != 0) {
+        return FALSE;
+    }
+    ab_mixer_play(mixer, layer, motion, state->mode, state->fade);
+    if (motion) {
+        ab_mixer_seek(mixer, layer, state->seconds + spec->offset - was->offset);
+        ab_mixer_queue(mixer, layer, counterpart(plan, state->next), state->fade);
+    }
+    if (state->ended) {
+        ab_mixer_hold_end(mixer, layer, state->seconds > 0);
+    }
+    return TRUE;
+}
+
+static void carry_layer(const AbCharacter *character, AbMixer *mixer, const AbPlan *plan, int old) {
+    const AbLayerSpec *was = &character->plan->mixer.layers[old];
+    AbLayerState state = ab_mixer_layer(character->mixer, old);
+    int layer = ab_plan_find_layer(plan, was->name, NULL);
+    if (layer < 0) {
+        ab_character_interrupt_layer(character, old);
+        return;
+    }
+    if (plan->mixer.layers[layer].weight == was->weight) {
+        ab_mixer_set_weight(mixer, layer, state.weight);
+    }
+    if (plan->mixer.layers[layer].speed == was->speed) {
+        ab_mixer_set_speed(mixer, layer, state.speed);
+    }
+    for (AbPart part = 0; part < AB_PART_COUNT; part++) {
+        if (!isnan(state.set_parts[part])) {
+            ab_mixer_set_parts(mixer, layer, AB_PART_BIT(part), state.set_parts[part]);
+        }
+    }
+    if (!carry_motion(mixer, plan, layer, was, &state)) {
+        ab_character_interrupt_layer(character, old);
+    }
+}
+
+static void carry_values(const AbCharacter *character, AbMixer *mixer, const AbPlan *plan) {
+    const AbPlan *old = character->plan;
+    for (int i = 0; i < old->mixer.parameter_count; i++) {
+        int index = ab_plan_find_parameter(plan, old->parameter_names->pdata[i], NULL);
+        if (index >= 0 && plan->mixer.parameters[index] == old->mixer.parameters[i]) {
+            ab_mixer_set_parameter(mixer, index, ab_mixer_parameter(character->mixer, i));
+        }
+    }
+    for (int i = 0; i < old->info.rig->shape_count; i++) {
+        float held = ab_mixer_held_shape(character->mixer, i);
+        int shape = isnan(held)
+                        ? -1
+                        : ab_rig_find_shape(plan->info.rig, old->info.rig->shapes[i].name, NULL);
+        if (shape >= 0) {
+            ab_mixer_hold_shape(mixer, shape, held);
+        }
+    }
+    if (character->walking) {
+        ab_mixer_set_ground_speed(mixer, character->walker.speed, TRUE);
+    }
+}
+
+static void carry_look(AbCharacter *character) {
+    const AbPlan *plan = character->plan;
+    if (character->look && plan->info.rig->role_joints[AB_ROLE_HEAD] >= 0) {
+        ab_look_rebind(character->look, plan->cast->layout, &plan->look);
+    } else {
+        g_clear_pointer(&character->look, ab_look_free);
+        character->look_target = (AbLookTarget){AB_TARGET_NONE};
+    }
+}
+
+static void move_to_plan(AbCharacter *character, const AbPlan *plan) {
+    AbScene *scene = character->scene;
+    const AbPlan *old_plan = character->plan;
+    ab_character_wake(character);
+    AbMixer *old = character->mixer;
+    AbMixer *mixer = ab_mixer_new(&plan->mixer, scene->workspaces->pdata[0]);
+    carry_values(character, mixer, plan);
+    for (int layer = 0; layer < old_plan->mixer.layer_count; layer++) {
+        carry_layer(character, mixer, plan, layer);
+    }
+    /* Another avatar is another body: there is nothing to fade from. */
+    g_autoptr(AbOutput) shown =
+        ab_rig_is_like(old_plan->info.rig, plan->info.rig) ? ab_mixer_keep_output(old) : NULL;
+
+    g_aligned_free((float *)character->view.pose);
+    character->mixer = mixer;
+    character->plan = plan;
+    character->view.info = &plan->info;
+    character->view.layout = plan->cast->layout;
+    character->view.pose = ab_pose_new(plan->cast->layout);
+    ab_character_rebind_sources(character);
+    carry_look(character);
+    if (shown) {
+        ab_mixer_fade_from(mixer, shown, AB_DEFAULT_FADE);
+    }
+    ab_mixer_free(old);
+    ab_character_pose(character, scene->workspaces->pdata[0]);
+    if (scene->listener.character_added) {
+        scene->listener.character_added(&character->view, scene->listener.data);
+    }
+}
+
+void ab_scene_reload(AbScene *scene, gint64 time_us, AbBlueprint *blueprint) {
+    AbBlueprint *old = scene->blueprint;
+    g_autoptr(GHashTable) plans = g_hash_table_new(g_str_hash, g_str_equal);
+    int count = ab_blueprint_character_count(blueprint);
+    for (int i = 0; i < count; i++) {
+        const AbPlan *plan = ab_blueprint_plan(blueprint, i);
+        g_hash_table_insert(plans, (char *)plan->info.name, (AbPlan *)plan);
+    }
+    ab_scene_reach(scene, time_us);
+    scene->blueprint = ab_blueprint_ref(blueprint);
+    ab_scene_fit_workspaces(scene);
+    g_ptr_array_set_size(scene->configured, 0);
+    g_ptr_array_set_size(scene->configured, count);
+
+    for (guint i = 0; i < scene->characters->len;) {
+        AbCharacter *character = scene->characters->pdata[i];
+        const AbPlan *own = g_hash_table_lookup(plans, character->view.name);
+        const AbPlan *plan = own ? own : g_hash_table_lookup(plans, character->plan->info.name);
+        if (!plan) {
+            ab_scene_remove(scene, character);
+            continue;
+        }
+        character->view.spawned = !own;
+        if (own) {
+            scene->configured->pdata[own->info.index] = character;
+        }
+        move_to_plan(character, plan);
+        i++;
+    }
+    for (int i = 0; i < count; i++) {
+        if (!scene->configured->pdata[i]) {
+            ab_scene_add(scene, ab_blueprint_plan(blueprint, i), NULL);
+        }
+    }
+    ab_blueprint_unref(old);
+}

@@ -1,0 +1,173 @@
+#include "scene/character.h"
+
+static void free_object(gpointer data) {
+    AbObject *object = data;
+    g_free(object->id);
+    g_free(object);
+}
+
+void ab_scene_fit_workspaces(AbScene *scene) {
+    while ((int)scene->workspaces->len < MAX(scene->runner.threads, 1)) {
+        g_ptr_array_add(scene->workspaces, ab_workspace_new());
+    }
+    for (int i = 0; i < ab_blueprint_character_count(scene->blueprint); i++) {
+        for (guint w = 0; w < scene->workspaces->len; w++) {
+            ab_workspace_fit(scene->workspaces->pdata[w],
+                             ab_blueprint_plan(scene->blueprint, i)->cast->layout);
+        }
+    }
+}
+
+AbScene *ab_scene_new(AbBlueprint *blueprint, const AbSceneListener *listener) {
+    AbScene *scene = g_new(AbScene, 1);
+    *scene = (AbScene){
+        .blueprint = ab_blueprint_ref(blueprint),
+        .listener = listener ? *listener : (AbSceneListener){0},
+        .rate = ab_blueprint_config(blueprint)->rate,
+        .stepped = -1,
+        .characters = g_ptr_array_new_with_free_func((GDestroyNotify)ab_character_free),
+        .busy = g_ptr_array_new(),
+        .configured = g_ptr_array_new(),
+        .by_name = g_hash_table_new(g_str_hash, g_str_equal),
+        .objects = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_object),
+        .workspaces = g_ptr_array_new_with_free_func((GDestroyNotify)ab_workspace_free),
+    };
+    ab_scene_fit_workspaces(scene);
+    g_ptr_array_set_size(scene->configured, ab_blueprint_character_count(blueprint));
+    for (guint i = 0; i < scene->configured->len; i++) {
+        ab_scene_add(scene, ab_blueprint_plan(blueprint, (int)i), NULL);
+    }
+    return scene;
+}
+
+void ab_scene_free(AbScene *scene) {
+    if (!scene) {
+        return;
+    }
+    /* The host is going too, and need not hear of the requests that this ends. */
+    scene->listener = (AbSceneListener){0};
+    g_hash_table_unref(scene->by_name);
+    g_ptr_array_unref(scene->characters);
+    g_ptr_array_unref(scene->busy);
+    g_ptr_array_unref(scene->configured);
+    g_hash_table_unref(scene->objects);
+    g_ptr_array_unref(scene->workspaces);
+    ab_blueprint_unref(scene->blueprint);
+    g_free(scene);
+}
+
+AbCharacter *ab_scene_add(AbScene *scene, const AbPlan *plan, const char *name) {
+    AbCharacter *character = ab_character_new(scene, plan, name);
+    g_ptr_array_add(scene->characters, character);
+    g_hash_table_insert(scene->by_name, (char *)character->view.name, character);
+    if (!name) {
+        scene->configured->pdata[plan->info.index] = character;
+    }
+    ab_character_wake(character);
+    if (scene->listener.character_added) {
+        scene->listener.character_added(&character->view, scene->listener.data);
+    }
+    return character;
+}
+
+void ab_scene_remove(AbScene *scene, AbCharacter *character) {
+    ab_character_wake(character);
+    ab_character_end_walk(character, "interrupted", 0);
+    ab_character_free_sources(character);
+    if (scene->listener.character_removed) {
+        scene->listener.character_removed(&character->view, scene->listener.data);
+    }
+    g_ptr_array_remove(scene->busy, character);
+    /* Whoever looks at something is busy. */
+    for (guint i = 0; i < scene->busy->len; i++) {
+        AbLookTarget *target = &((AbCharacter *)scene->busy->pdata[i])->look_target;
+        if (target->character == character) {
+            *target = (AbLookTarget){AB_TARGET_NONE};
+        }
+    }
+    guint index = character->plan->info.index;
+    if (index < scene->configured->len && scene->configured->pdata[index] == character) {
+        scene->configured->pdata[index] = NULL;
+    }
+    g_hash_table_remove(scene->by_name, character->view.name);
+    g_ptr_array_remove(scene->characters, character);
+}
+
+void ab_scene_set_runner(AbScene *scene, const AbRunner *runner) {
+    scene->runner = *runner;
+    ab_scene_fit_workspaces(scene);
+}
+
+AbBlueprint *ab_scene_blueprint(const AbScene *scene) {
+    return scene->blueprint;
+}
+
+gint64 ab_scene_tick_time_us(const AbScene *scene, gint64 tick) {
+    return llround((double)tick * G_USEC_PER_SEC / scene->rate);
+}
+
+gint64 ab_scene_next_tick(const AbScene *scene, gint64 time_us) {
+    gint64 tick = (gint64)((double)time_us * scene->rate / G_USEC_PER_SEC);
+    tick += ab_scene_tick_time_us(scene, tick) < time_us;
+    return MAX(tick, scene->stepped + 1);
+}
+
+void ab_scene_reach(AbScene *scene, gint64 time_us) {
+    scene->now = MAX(scene->now, ab_scene_next_tick(scene, time_us));
+}
+
+static void attend_to_busy(AbScene *scene) {
+    guint kept = 0;
+    for (guint i = 0; i < scene->busy->len; i++) {
+        AbCharacter *character = scene->busy->pdata[i];
+        character->busy = ab_character_attend(character);
+        scene->busy->pdata[kept] = character;
+        kept += character->busy;
+    }
+    g_ptr_array_set_size(scene->busy, (int)kept);
+}
+
+static void pose_range(int first, int end, int thread, gpointer data) {
+    const AbScene *scene = data;
+    for (int i = first; i < end; i++) {
+        ab_character_pose(scene->characters->pdata[i], scene->workspaces->pdata[thread]);
+    }
+}
+
+void ab_scene_step(AbScene *scene, gint64 tick) {
+    g_assert(tick > scene->stepped);
+    scene->now = MAX(scene->now, tick);
+    attend_to_busy(scene);
+    ab_runner_run(&scene->runner, (int)scene->characters->len, pose_range, scene);
+    scene->stepped = tick;
+}
+
+gboolean ab_scene_is_quiet(const AbScene *scene) {
+    for (guint i = 0; i < scene->busy->len; i++) {
+        if (!ab_character_is_quiet(scene->busy->pdata[i])) {
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+static const AbCharacterView *view_of(const AbCharacter *character) {
+    return character ? &character->view : NULL;
+}
+
+int ab_scene_character_count(const AbScene *scene) {
+    return (int)scene->characters->len;
+}
+
+const AbCharacterView *ab_scene_character(const AbScene *scene, int index) {
+    return view_of(scene->characters->pdata[index]);
+}
+
+const AbCharacterView *ab_scene_find_character(const AbScene *scene, const char *name) {
+    return view_of(g_hash_table_lookup(scene->by_name, name));
+}
+
+const AbCharacterView *ab_scene_configured_character(const AbScene *scene, int config_index) {
+    gboolean exists = config_index >= 0 && (guint)config_index < scene->configured->len;
+    return exists ? view_of(scene->configured->pdata[config_index]) : NULL;
+}
