@@ -39,6 +39,10 @@ char *ab_cast_key(const xmlNode *character) {
     return g_string_free(key, FALSE);
 }
 
+static gpointer copy_string(gconstpointer text, G_GNUC_UNUSED gpointer data) {
+    return g_strdup(text);
+}
+
 static gboolean bind_avatar(AbCast *cast, AbLoading *loading, const xmlNode *character,
                             GError **error) {
     cast->avatar_path = ab_config_path(loading->config, character, "avatar");
@@ -55,6 +59,8 @@ static gboolean bind_avatar(AbCast *cast, AbLoading *loading, const xmlNode *cha
                                .exact = loading->options->greta_only};
     cast->mapper = ab_mapper_new(cast->rig, &options, error);
     if (cast->mapper) {
+        g_ptr_array_extend(loading->warnings, (GPtrArray *)ab_mapper_warnings(cast->mapper),
+                           copy_string, NULL);
         cast->face_map =
             ab_face_map_new(cast->rig, ab_xml_child(character, "face"), loading->warnings, error);
     }

@@ -1,4 +1,5 @@
 /* The characters' part of the status. */
+#include "animblend/base/json.h"
 #include "animblend/base/limits.h"
 #include "scene/character.h"
 
@@ -21,22 +22,6 @@ static void add_value(JsonBuilder *json, double number) {
 
 static void add_number(JsonBuilder *json, const char *name, double number) {
     add_value(json_builder_set_member_name(json, name), number);
-}
-
-static void add_integer(JsonBuilder *json, const char *name, gint64 number) {
-    json_builder_add_int_value(json_builder_set_member_name(json, name), number);
-}
-
-static void add_flag(JsonBuilder *json, const char *name, gboolean flag) {
-    json_builder_add_boolean_value(json_builder_set_member_name(json, name), flag);
-}
-
-static void begin_array(JsonBuilder *json, const char *name) {
-    json_builder_begin_array(json_builder_set_member_name(json, name));
-}
-
-static void begin_object(JsonBuilder *json, const char *name) {
-    json_builder_begin_object(json_builder_set_member_name(json, name));
 }
 
 static void describe_motions(const GPtrArray *motions, JsonBuilder *json) {
@@ -73,7 +58,7 @@ static void describe_parameters(const AbCharacter *character, JsonBuilder *json)
             widen(spans, tree->kind == AB_MOTION_DIRECT ? tree->children[i].parameter : -1, 1);
         }
     }
-    begin_array(json, "parameters");
+    ab_json_begin_array(json, "parameters");
     for (int i = 0; i < plan->mixer.parameter_count; i++) {
         json_builder_begin_object(json);
         add_text(json, "name", plan->parameter_names->pdata[i]);
@@ -99,7 +84,7 @@ static void describe_layer(const AbCharacter *character, int layer, JsonBuilder 
     add_number(json, "time", state.seconds);
     add_number(json, "weight", state.weight);
     add_number(json, "speed", state.speed);
-    begin_object(json, "parts");
+    ab_json_begin_object(json, "parts");
     for (AbPart part = 0; part < AB_PART_COUNT; part++) {
         int probe = character->plan->cast->probes[part];
         if (probe >= 0) {
@@ -129,13 +114,13 @@ static int owner_of(const AbCharacter *character, int weight_index) {
 
 static void describe_owners(const AbCharacter *character, JsonBuilder *json) {
     const AbPlan *plan = character->plan;
-    begin_object(json, "owners");
+    ab_json_begin_object(json, "owners");
     for (AbPart part = 0; part < AB_PART_COUNT; part++) {
         int owner = owner_of(character, plan->cast->probes[part]);
         add_text(json, ab_part_name(part), owner < 0 ? NULL : plan->mixer.layers[owner].name);
     }
     json_builder_end_object(json);
-    begin_array(json, "joint_owners");
+    ab_json_begin_array(json, "joint_owners");
     for (int joint = 0; joint < plan->info.rig->joint_count; joint++) {
         int turn = ab_weights_index(plan->cast->layout, AB_CHANNEL_ROTATION, joint);
         int place = ab_weights_index(plan->cast->layout, AB_CHANNEL_TRANSLATION, joint);
@@ -147,12 +132,12 @@ static void describe_owners(const AbCharacter *character, JsonBuilder *json) {
 static void describe_sources(const AbCharacter *character, JsonBuilder *json) {
     gint64 time_us = ab_scene_tick_time_us(character->scene, character->scene->now);
     if (character->greta) {
-        begin_object(json, "greta");
+        ab_json_begin_object(json, "greta");
         ab_greta_driver_describe(character->greta, time_us, json);
         json_builder_end_object(json);
     }
     if (character->face) {
-        begin_object(json, "face");
+        ab_json_begin_object(json, "face");
         ab_face_driver_describe(character->face, time_us, json);
         json_builder_end_object(json);
     }
@@ -163,23 +148,23 @@ static void describe_character(const AbCharacter *character, JsonBuilder *json) 
     const AbPlan *plan = character->plan;
     json_builder_begin_object(json);
     add_text(json, "name", view->name);
-    add_integer(json, "id", view->id);
+    ab_json_add_int(json, "id", view->id);
     add_text(json, "template", view->spawned ? plan->info.name : NULL);
     add_text(json, "avatar", plan->info.avatar_path);
-    begin_array(json, "position");
+    ab_json_begin_array(json, "position");
     add_value(json, view->position.x);
     add_value(json, view->position.y);
     add_value(json, view->position.z);
     json_builder_end_array(json);
     add_number(json, "yaw", character->placement.yaw / AB_DEGREE);
-    add_flag(json, "walking", character->walking);
-    add_flag(json, "looking", character->look_target.kind != AB_TARGET_NONE);
-    begin_array(json, "motions");
+    ab_json_add_boolean(json, "walking", character->walking);
+    ab_json_add_boolean(json, "looking", character->look_target.kind != AB_TARGET_NONE);
+    ab_json_begin_array(json, "motions");
     describe_motions(plan->trees, json);
     describe_motions(plan->cast->clips, json);
     json_builder_end_array(json);
     describe_parameters(character, json);
-    begin_array(json, "layers");
+    ab_json_begin_array(json, "layers");
     for (int layer = 0; layer < plan->mixer.layer_count; layer++) {
         describe_layer(character, layer, json);
     }
@@ -190,8 +175,8 @@ static void describe_character(const AbCharacter *character, JsonBuilder *json) 
 }
 
 void ab_scene_describe(const AbScene *scene, JsonBuilder *json) {
-    add_integer(json, "character_count", scene->characters->len);
-    begin_array(json, "characters");
+    ab_json_add_int(json, "character_count", scene->characters->len);
+    ab_json_begin_array(json, "characters");
     for (guint i = 0; i < MIN(scene->characters->len, MOST_DESCRIBED); i++) {
         describe_character(scene->characters->pdata[i], json);
     }

@@ -40,6 +40,7 @@ char *test_write_file(const char *name, const void *contents, gssize size) {
     char *path = g_build_filename(scratch_folder, name, NULL);
     g_autofree char *folder = g_path_get_dirname(path);
     g_mkdir_with_parents(folder, 0700);
+    g_remove(path); /* GLib 2.74 would not truncate it */
     g_assert_true(
         g_file_set_contents_full(path, contents, size, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
     return path;
