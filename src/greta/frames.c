@@ -105,7 +105,7 @@ static void receive(AbGretaSession *session, gint64 time_us, Label label, AbTrac
         session->body_breaks = FALSE;
     }
     session->counters.late_frames +=
-        !session->exact && frame.at < time_us - ab_session_plain_lag(session);
+        !session->exact && frame.at < time_us - ab_session_lag(session);
     ab_frame_track_add(track, &frame);
 }
 

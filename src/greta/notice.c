@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "animblend/base/json.h"
+
 /* These words are in recordings, so they never change. */
 static const char *const KINDS[] = {
     [AB_NOTICE_STREAM_OPENED] = "stream-opened",
@@ -24,12 +26,8 @@ static const char *const CONTENTS[] = {
 
 static void write_text(JsonBuilder *json, const char *member, const char *text) {
     if (text) {
-        json_builder_add_string_value(json_builder_set_member_name(json, member), text);
+        ab_json_add_string(json, member, text);
     }
-}
-
-static void write_number(JsonBuilder *json, const char *member, int number) {
-    json_builder_add_int_value(json_builder_set_member_name(json, member), number);
 }
 
 void ab_greta_notice_write(const AbGretaNotice *notice, JsonBuilder *json) {
@@ -40,11 +38,11 @@ void ab_greta_notice_write(const AbGretaNotice *notice, JsonBuilder *json) {
     if (notice->outline.content != AB_CONTENT_UNKNOWN) {
         write_text(json, "composition", ab_composition_name(notice->outline.composition));
         write_text(json, "content", CONTENTS[notice->outline.content]);
-        write_number(json, "first_ms", notice->outline.first_ms);
-        write_number(json, "last_ms", notice->outline.last_ms);
+        ab_json_add_int(json, "first_ms", notice->outline.first_ms);
+        ab_json_add_int(json, "last_ms", notice->outline.last_ms);
     }
     if (notice->stopped) {
-        json_builder_add_boolean_value(json_builder_set_member_name(json, "stopped"), TRUE);
+        ab_json_add_boolean(json, "stopped", TRUE);
     }
 }
 

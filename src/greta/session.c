@@ -1,3 +1,4 @@
+#include "animblend/base/json.h"
 #include "greta/session_internal.h"
 
 /* A body frame is sent just after it is due, and is needed one frame before, to interpolate
@@ -75,7 +76,10 @@ gboolean ab_greta_session_notify(AbGretaSession *session, gint64 time_us,
     return TRUE;
 }
 
-gint64 ab_session_plain_lag(const AbGretaSession *session) {
+gint64 ab_session_lag(const AbGretaSession *session) {
+    if (ab_voice_is_scheduled(session)) {
+        return session->voice.lag_us;
+    }
     if (session->exact) {
         return session->clock.offset_us;
     }
@@ -127,7 +131,7 @@ static void move_playheads(AbGretaSession *session, gint64 time_us) {
     AbPlayback *playback = &session->playback;
     const AbFrameTrack *tracks = playback->tracks;
     gboolean speaking = ab_voice_is_scheduled(session);
-    gint64 lag_us = speaking ? session->voice.lag_us : ab_session_plain_lag(session);
+    gint64 lag_us = ab_session_lag(session);
     move(&playback->body, time_us, lag_us, tracks[AB_TRACK_BODY].taken_at, session->exact);
     move(&playback->face, time_us, lag_us,
          MAX(tracks[AB_TRACK_EXPRESSION].taken_at, tracks[AB_TRACK_LIPS].taken_at),
@@ -155,7 +159,7 @@ static gboolean is_moving(const AbGretaSession *session, const AbRequest *reques
 void ab_greta_session_stop(AbGretaSession *session, gint64 time_us) {
     AB_FOR_EACH_REQUEST(request, session) {
         if (request->sent && (ab_request_is_open(request) || is_moving(session, request))) {
-            session->port.hush_wanted = session->port.up;
+            session->port.hush_wanted = TRUE;
             session->muted_until_us = time_us + AB_SILENCE_US;
         }
     }
@@ -191,44 +195,35 @@ gboolean ab_greta_session_is_quiet(const AbGretaSession *session) {
 }
 
 static void describe_requests(const AbGretaSession *session, JsonBuilder *json) {
-    json_builder_begin_array(json_builder_set_member_name(json, "requests"));
+    ab_json_begin_array(json, "requests");
     AB_FOR_EACH_REQUEST(request, session) {
         if (ab_request_is_open(request)) {
             const char *before_start = request->sent ? "sent" : "waiting";
             json_builder_begin_object(json);
-            json_builder_set_member_name(json, "id");
-            json_builder_add_string_value(json, ab_request_id(request));
-            json_builder_set_member_name(json, "state");
-            json_builder_add_string_value(json, request->started ? "playing" : before_start);
+            ab_json_add_string(json, "id", ab_request_id(request));
+            ab_json_add_string(json, "state", request->started ? "playing" : before_start);
             json_builder_end_object(json);
         }
     }
     json_builder_end_array(json);
 }
 
-void ab_greta_session_describe(const AbGretaSession *session, JsonBuilder *json) {
+void ab_greta_session_describe(const AbGretaSession *session, gint64 time_us, JsonBuilder *json) {
     const AbSessionCounters *counters = &session->counters;
-    const struct {
-        const char *name;
-        guint64 value;
-    } counts[] = {
-        {"frames", counters->frames},           {"queued_frames", count_queued_frames(session)},
-        {"late_frames", counters->late_frames}, {"dropped_frames", counters->dropped_frames},
-        {"audio_clips", counters->clips},       {"dropped_audio_clips", counters->dropped_clips},
-        {"clock_jumps", counters->clock_jumps},
-    };
-    gint64 lag_us =
-        ab_voice_is_scheduled(session) ? session->voice.lag_us : ab_session_plain_lag(session);
-    json_builder_set_member_name(json, "connected");
-    json_builder_add_boolean_value(json, session->presence.present);
-    json_builder_set_member_name(json, "command_connected");
-    json_builder_add_boolean_value(json, session->port.up);
-    json_builder_set_member_name(json, "delay");
-    json_builder_add_double_value(json,
-                                  (double)(lag_us - session->clock.offset_us) / G_USEC_PER_SEC);
-    for (gsize i = 0; i < G_N_ELEMENTS(counts); i++) {
-        json_builder_set_member_name(json, counts[i].name);
-        json_builder_add_int_value(json, (gint64)counts[i].value);
+    double delay_us = ab_session_lag(session) - session->clock.offset_us;
+    ab_json_add_boolean(json, "connected", session->presence.present);
+    ab_json_add_boolean(json, "command_connected", session->port.up);
+    ab_json_add_double(json, "delay", delay_us / G_USEC_PER_SEC);
+    if (counters->frames > 0) {
+        double age_us = MAX(time_us - session->clock.read_us, 0);
+        ab_json_add_double(json, "last_frame_age", age_us / G_USEC_PER_SEC);
     }
+    ab_json_add_int(json, "frames", counters->frames);
+    ab_json_add_int(json, "queued_frames", count_queued_frames(session));
+    ab_json_add_int(json, "late_frames", counters->late_frames);
+    ab_json_add_int(json, "dropped_frames", counters->dropped_frames);
+    ab_json_add_int(json, "audio_clips", counters->clips);
+    ab_json_add_int(json, "dropped_audio_clips", counters->dropped_clips);
+    ab_json_add_int(json, "clock_jumps", counters->clock_jumps);
     describe_requests(session, json);
 }

@@ -38,9 +38,9 @@ typedef struct {
 } AbVoice;
 
 typedef struct {
-    guint64 frames, late_frames, dropped_frames;
-    guint64 clips, dropped_clips;
-    guint64 clock_jumps;
+    gint64 frames, late_frames, dropped_frames;
+    gint64 clips, dropped_clips;
+    gint64 clock_jumps;
 } AbSessionCounters;
 
 struct AbGretaSession {
@@ -72,8 +72,8 @@ struct AbGretaSession {
 
 /* --- session.c --- */
 
-/* Local time less line time, as it would be without speech. */
-gint64 ab_session_plain_lag(const AbGretaSession *session);
+/* Local time less the line time that should be on show. */
+gint64 ab_session_lag(const AbGretaSession *session);
 
 static inline gboolean ab_session_adapts(const AbGretaSession *session) {
     return session->timing.delay_us == AB_DELAY_ADAPTS && !session->exact;

@@ -130,8 +130,7 @@ static void cut_overlapped(AbGretaSession *session, const Clip *clip) {
 
 /* The least lag that loses none of the clip, and disturbs no other. */
 static gint64 choose_lag(const AbGretaSession *session, const Clip *clip, gint64 time_us) {
-    gint64 lag_us =
-        ab_voice_is_scheduled(session) ? session->voice.lag_us : ab_session_plain_lag(session);
+    gint64 lag_us = ab_session_lag(session);
     gint64 needed_us = time_us - start_at(session, clip);
     gboolean can_wait = needed_us - session->clock.offset_us <= MAX_DELAY_US;
     return ab_session_adapts(session) && can_wait ? MAX(lag_us, needed_us) : lag_us;

@@ -100,9 +100,8 @@ gboolean ab_greta_driver_is_quiet(const AbGretaDriver *driver) {
     return ab_greta_session_is_quiet(driver->session) && !driver->body.moving;
 }
 
-void ab_greta_driver_describe(const AbGretaDriver *driver, G_GNUC_UNUSED gint64 time_us,
-                              JsonBuilder *json) {
-    ab_greta_session_describe(driver->session, json);
+void ab_greta_driver_describe(const AbGretaDriver *driver, gint64 time_us, JsonBuilder *json) {
+    ab_greta_session_describe(driver->session, time_us, json);
 }
 
 void ab_greta_driver_receive(AbGretaDriver *driver, gint64 time_us, AbGretaMessage *message) {

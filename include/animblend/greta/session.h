@@ -62,4 +62,4 @@ AbPartSet ab_greta_session_active_parts(const AbGretaSession *session);
 gboolean ab_greta_session_is_quiet(const AbGretaSession *session);
 
 /* Adds members to the object that is open in `json`. */
-void ab_greta_session_describe(const AbGretaSession *session, JsonBuilder *json);
+void ab_greta_session_describe(const AbGretaSession *session, gint64 time_us, JsonBuilder *json);
