@@ -99,10 +99,19 @@ static void receive(AbGretaMessage *message, GBytes *bytes, gpointer data) {
     }
 }
 
+static GInetAddress *host_of(GSocketAddress *address) {
+    return g_inet_socket_address_get_address(G_INET_SOCKET_ADDRESS(address));
+}
+
+/* A port that is bound to one of this machine's outer addresses is reached from here, as by the
+ * demo, through that same address. */
 static gboolean admit(GSocket *connection, gpointer data) {
     const AbGretaInlet *inlet = data;
     g_autoptr(GSocketAddress) peer = g_socket_get_remote_address(connection, NULL);
-    return peer && ab_access_admits(inlet->inbox->host->access, peer);
+    g_autoptr(GSocketAddress) own = g_socket_get_local_address(connection, NULL);
+    return peer && own &&
+           (g_inet_address_equal(host_of(peer), host_of(own)) ||
+            ab_access_admits(inlet->inbox->host->access, peer));
 }
 
 /* --- Pulling --- */
