@@ -21,6 +21,7 @@ static AbFaceBinding bind_face(AbCharacter *character) {
     return (AbFaceBinding){.character = &character->view,
                            .listener = &character->scene->listener,
                            .map = character->plan->cast->face_map,
+                           .rate = character->scene->rate,
                            .mixer = character->mixer,
                            .feed = character->feeds.tracking};
 }
