@@ -5,12 +5,14 @@
 typedef struct {
     const char *name; /* after "animblend_"; one that ends in "_total" is a counter */
     /* Members from the status down, between dots. "LABEL=MEMBER" visits each object of an array and
-     * labels it with that member; "LABEL=*" visits each member of an object. */
+     * labels it with that member; "LABEL=*" visits each member of an object; a last "LABEL=" turns
+     * a string into a label, with the value 1. */
     const char *path;
     const char *help;
 } Metric;
 
 #define CHARACTER "characters.character=name."
+#define THRIFT_PORT "greta.character=character.port=*."
 
 static const Metric METRICS[] = {
     {"uptime_seconds", "time", "Time since the daemon started"},
@@ -42,6 +44,20 @@ static const Metric METRICS[] = {
     {"queue_dropped_total", "queue_dropped.traffic=*", "Input dropped in a flood"},
     {"reloads_total", "reload.count", "Configurations applied"},
     {"reload_failures_total", "reload.failures", "Configurations refused"},
+    {"recording_bytes_total", "recording.bytes", "Bytes recorded"},
+    {"thrift_connections", THRIFT_PORT "connections", "Open connections with GRETA"},
+    {"thrift_messages_total", THRIFT_PORT "messages", "Messages from GRETA, or to it"},
+    {"thrift_errors_total", THRIFT_PORT "errors", "Connections that ended in an error"},
+    {"greta_connected", CHARACTER "greta.connected", "1 while GRETA is there"},
+    {"greta_last_frame_age_seconds", CHARACTER "greta.last_frame_age", "Since a frame arrived"},
+    {"greta_delay_seconds", CHARACTER "greta.delay", "How far playback is behind GRETA"},
+    {"greta_frames_total", CHARACTER "greta.frames", "Frames received"},
+    {"greta_late_frames_total", CHARACTER "greta.late_frames", "Frames that came after their time"},
+    {"greta_dropped_frames_total", CHARACTER "greta.dropped_frames", "Frames not played"},
+    {"layer_weight", CHARACTER "layers.layer=name.weight", "A layer's weight"},
+    {"part_owner", CHARACTER "owners.part=*.layer=", "The layer with the largest share of a part"},
+    {"face_connected", CHARACTER "face.connected", "1 while a face tracker is there"},
+    {"face_unknown_total", CHARACTER "face.unknown", "Face messages with an unknown name"},
     {"face_packets_total", "face_ports.character=character.packets", "Packets on a face port"},
     {"face_malformed_total", "face_ports.character=character.malformed", "Those that were not OSC"},
 };
@@ -107,6 +123,9 @@ static void write_samples(Writer *writer, JsonNode *node, char **steps) {
     }
     if (!*steps) {
         write_sample(writer, node);
+    } else if (json_node_get_value_type(node) == G_TYPE_STRING && g_str_has_suffix(*steps, "=")) {
+        g_autoptr(JsonNode) one = json_node_init_int(json_node_alloc(), 1);
+        write_labelled(writer, one, steps, json_node_get_string(node));
     } else if (JSON_NODE_HOLDS_ARRAY(node)) {
         write_elements(writer, json_node_get_array(node), steps);
     } else if (JSON_NODE_HOLDS_OBJECT(node) && g_str_has_suffix(*steps, "=*")) {

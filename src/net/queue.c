@@ -9,7 +9,7 @@
  * small because a command waits for everything ahead of it. */
 static const gsize SHARE_BYTES[AB_TRAFFIC_COUNT] = {
     [AB_TRAFFIC_COMMANDS] = AB_MIB / 4,
-    [AB_TRAFFIC_FACE] = AB_MIB / 4,
+    [AB_TRAFFIC_FACE] = AB_MIB,
     [AB_TRAFFIC_GRETA] = 2 * AB_MAX_THRIFT_BYTES,
     [AB_TRAFFIC_CONTROL] = G_MAXSIZE,
 };
