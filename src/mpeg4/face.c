@@ -71,7 +71,9 @@ AbFaceMapping *ab_face_mapping_new(const AbTables *tables, AbChannels *channels,
     for (int i = 0; i < AB_FACE_FEATURES; i++) {
         face->features[i].name = FEATURE_NAMES[i];
     }
-    face->bones = ab_face_bones_new(tables);
+    ab_fap_ranges_read(&face->ranges, tables);
+    face->exact = tables->options->exact;
+    face->bones = ab_face_bones_new(face->exact ? NULL : &face->ranges);
     face->shapes = ab_face_shapes_new(tables, error);
     if (!face->shapes) {
         return NULL;
@@ -95,4 +97,12 @@ void ab_face_mapping_free(AbFaceMapping *face) {
     ab_face_bones_free(face->bones);
     ab_face_shapes_free(face->shapes);
     g_free(face);
+}
+
+void ab_face_mapping_apply(const AbFaceMapping *face, AbFaceSolver *solver, const AbHeldFace *held,
+                           AbLocalPose *pose) {
+    AbHeldFace scratch;
+    const AbHeldFace *sound = ab_fap_ranges_rein_in(&face->ranges, held, &scratch);
+    ab_face_bones_apply(face->bones, face->exact ? &held->merged : &sound->merged, pose);
+    ab_face_shapes_apply(face->shapes, solver, sound, pose);
 }

@@ -6,6 +6,8 @@
 #include "mpeg4/face_shapes.h"
 
 typedef struct {
+    gboolean exact;
+    AbFapRanges ranges;
     AbFaceBones *bones;
     AbFaceShapes *shapes;
     AbFaceFeature features[AB_FACE_FEATURES];
@@ -15,3 +17,6 @@ typedef struct {
 AbFaceMapping *ab_face_mapping_new(const AbTables *tables, AbChannels *channels, GError **error);
 void ab_face_mapping_free(AbFaceMapping *face);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbFaceMapping, ab_face_mapping_free)
+
+void ab_face_mapping_apply(const AbFaceMapping *face, AbFaceSolver *solver, const AbHeldFace *held,
+                           AbLocalPose *pose);

@@ -16,25 +16,12 @@ typedef struct {
 
 struct AbFaceBones {
     GArray *motions;
-    float lowest[AB_FAP_COUNT], highest[AB_FAP_COUNT];
+    const AbFapRanges *ranges;
 };
 
-AbFaceBones *ab_face_bones_new(const AbTables *tables) {
+AbFaceBones *ab_face_bones_new(const AbFapRanges *ranges) {
     AbFaceBones *bones = g_new(AbFaceBones, 1);
-    bones->motions = g_array_new(FALSE, FALSE, sizeof(Motion));
-    for (int fap = 0; fap < AB_FAP_COUNT; fap++) {
-        bones->lowest[fap] = -INFINITY;
-        bones->highest[fap] = INFINITY;
-    }
-    AB_TABLES_FOR_EACH(row, tables, "fap") {
-        int fap = (int)ab_xml_number(row, "number", 0);
-        if (!tables->options->exact && isinf(bones->lowest[fap])) {
-            bones->lowest[fap] = (float)ab_xml_number(row, "min", -INFINITY);
-        }
-        if (!tables->options->exact && isinf(bones->highest[fap])) {
-            bones->highest[fap] = (float)ab_xml_number(row, "max", INFINITY);
-        }
-    }
+    *bones = (AbFaceBones){g_array_new(FALSE, FALSE, sizeof(Motion)), ranges};
     return bones;
 }
 
@@ -164,7 +151,7 @@ static float value_of(const AbFaceBones *bones, const Motion *motion, const AbFa
         (!faps->mask[fap] || faps->values[other] > faps->values[fap])) {
         fap = other;
     }
-    return ab_clamp((float)faps->values[fap], bones->lowest[fap], bones->highest[fap]);
+    return bones->ranges ? ab_fap_ranges_clamp(bones->ranges, faps, fap) : (float)faps->values[fap];
 }
 
 void ab_face_bones_apply(const AbFaceBones *bones, const AbFaps *faps, AbLocalPose *pose) {

@@ -1,11 +1,12 @@
 /* FAPs to the bones of a face: each slides, turns or scales one in proportion to its value. */
 #pragma once
 
-#include "mpeg4/tables.h"
+#include "mpeg4/ranges.h"
 
 typedef struct AbFaceBones AbFaceBones;
 
-AbFaceBones *ab_face_bones_new(const AbTables *tables);
+/* Borrows the ranges; with NULL nothing is clamped. */
+AbFaceBones *ab_face_bones_new(const AbFapRanges *ranges);
 void ab_face_bones_free(AbFaceBones *bones);
 
 /* Binds those of a <group>'s <bone> rows that the rig has, and marks their channels. */

@@ -19,4 +19,8 @@ void ab_faps_merge(AbFaps *held, const AbFaps *frame) {
 void ab_held_face_merge(AbHeldFace *held, const AbFaps *frame) {
     ab_faps_merge(ab_faps_are_speech(frame) ? &held->speech : &held->expression, frame);
     ab_faps_merge(&held->merged, frame);
+    held->frame_count++;
+    for (int i = 1; i < AB_FAP_COUNT; i++) {
+        held->last_set[i] = frame->mask[i] ? held->frame_count : held->last_set[i];
+    }
 }

@@ -136,6 +136,5 @@ void ab_face_solver_free(AbFaceSolver *solver) {
 
 void ab_mapper_map_face(const AbMapper *mapper, AbFaceSolver *solver, const AbHeldFace *held,
                         AbLocalPose *pose) {
-    ab_face_bones_apply(mapper->face->bones, &held->merged, pose);
-    ab_face_shapes_apply(mapper->face->shapes, solver, held, pose);
+    ab_face_mapping_apply(mapper->face, solver, held, pose);
 }

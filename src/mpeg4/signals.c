@@ -73,20 +73,6 @@ static void add_viseme(AbSignals *signals, GArray *columns, const xmlNode *row) 
                (Signal){SIGNAL_VISEME, column, column, 0, 0});
 }
 
-static void read_row_weights(const AbTables *tables, float *weights) {
-    gboolean given[AB_FAP_COUNT] = {0};
-    for (int fap = 0; fap < AB_FAP_COUNT; fap++) {
-        weights[fap] = 1;
-    }
-    AB_TABLES_FOR_EACH(row, tables, "fap") {
-        int fap = (int)ab_xml_number(row, "number", 0);
-        if (!given[fap] && ab_xml_text(row, "weight", NULL)) {
-            given[fap] = TRUE;
-            weights[fap] = (float)ab_xml_number(row, "weight", 1);
-        }
-    }
-}
-
 static AbSolver *read_solver(AbSignals *signals, const AbTables *tables, Kind kind,
                              GError **error) {
     g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(AbSolverColumn));
@@ -103,7 +89,7 @@ static AbSolver *read_solver(AbSignals *signals, const AbTables *tables, Kind ki
         }
     }
     float row_weights[AB_FAP_COUNT];
-    read_row_weights(tables, row_weights);
+    ab_tables_read_faps(tables, "weight", 1, row_weights);
     return ab_solver_new(&g_array_index(columns, AbSolverColumn, 0), (int)columns->len, row_weights,
                          kind == SIGNAL_VISEME ? 0 : EXPRESSION_SPARSITY);
 }

@@ -144,6 +144,20 @@ const AbExpression *ab_tables_shape(const AbTables *tables, const xmlNode *row,
     return shape;
 }
 
+void ab_tables_read_faps(const AbTables *tables, const char *attribute, float fallback,
+                         float *values) {
+    for (int fap = 0; fap < AB_FAP_COUNT; fap++) {
+        values[fap] = fallback;
+    }
+    for (guint i = tables->rows->len; i-- > 0;) {
+        const xmlNode *row = tables->rows->pdata[i];
+        if (ab_xml_is(row, "fap")) {
+            float *value = &values[(int)ab_xml_number(row, "number", 0)];
+            *value = (float)ab_xml_number(row, attribute, *value);
+        }
+    }
+}
+
 GStrv ab_row_words(const xmlNode *row, const char *attribute) {
     GStrv words = g_strsplit_set(ab_xml_text(row, attribute, ""), " \t\r\n", -1);
     char **end = words;

@@ -36,6 +36,10 @@ int ab_tables_joint(const AbTables *tables, const xmlNode *row, const char *attr
 const AbExpression *ab_tables_shape(const AbTables *tables, const xmlNode *row,
                                     const char *attribute);
 
+/* Fills in an attribute of the <fap> rows, for every FAP. */
+void ab_tables_read_faps(const AbTables *tables, const char *attribute, float fallback,
+                         float *values);
+
 /* The items of a list attribute; none if it is absent. */
 GStrv ab_row_words(const xmlNode *row, const char *attribute);
 

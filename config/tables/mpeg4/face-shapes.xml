@@ -22,12 +22,14 @@
     <group name="ARKit shapes" shows="lids">
       <shape name="eyeBlinkLeft|EyeClosedLeft" from="AU43L" required="true"/>
       <shape name="eyeBlinkRight|EyeClosedRight" from="AU43R" required="true"/>
-      <shape name="eyeBlinkLeft|EyeClosedLeft" from="AU64L" gain="0.25"/>
-      <shape name="eyeBlinkRight|EyeClosedRight" from="AU64R" gain="0.25"/>
+      <shape name="eyeBlinkLeft|EyeClosedLeft" from="AU64L" gain="0.28"/>
+      <shape name="eyeBlinkRight|EyeClosedRight" from="AU64R" gain="0.28"/>
       <shape name="eyeWideLeft" from="AU5L"/>
       <shape name="eyeWideRight" from="AU5R"/>
-      <shape name="eyeSquintLeft" from="AU7L"/>
-      <shape name="eyeSquintRight" from="AU7R"/>
+      <shape name="eyeSquintLeft" from="AU7L" gain="2"/>
+      <shape name="eyeSquintRight" from="AU7R" gain="2"/>
+      <shape name="eyeSquintLeft" from="AU6L" gain="0.5"/>
+      <shape name="eyeSquintRight" from="AU6R" gain="0.5"/>
     </group>
     <group name="VRM expressions" shows="lids">
       <shape name="blinkLeft" from="AU43L" required="true"/>
@@ -39,11 +41,14 @@
   </part>
   <part name="Brows">
     <group name="ARKit shapes" shows="brows">
-      <shape name="browInnerUp" from="AU1"/>
-      <shape name="browOuterUpLeft" from="AU2L"/>
-      <shape name="browOuterUpRight" from="AU2R"/>
-      <shape name="browDownLeft" from="AU4L"/>
-      <shape name="browDownRight" from="AU4R"/>
+      <shape name="browInnerUp" from="AU1" gain="1.2"/>
+      <shape name="browInnerUp" from="AU2" gain="0.3"/>
+      <shape name="browOuterUpLeft" from="AU2L" gain="1.2"/>
+      <shape name="browOuterUpRight" from="AU2R" gain="1.2"/>
+      <shape name="browDownLeft" from="AU4L" gain="1.4"/>
+      <shape name="browDownRight" from="AU4R" gain="1.4"/>
+      <shape name="browDownLeft" from="AU1L" gain="-0.8"/>
+      <shape name="browDownRight" from="AU1R" gain="-0.8"/>
     </group>
   </part>
   <part name="Face">
@@ -52,60 +57,75 @@
       <shape name="cheekSquintRight" from="AU6R"/>
       <shape name="noseSneerLeft" from="AU38L" gain="0.3"/>
       <shape name="noseSneerRight" from="AU38R" gain="0.3"/>
+      <shape name="noseSneerLeft" from="AU10L" gain="0.5"/>
+      <shape name="noseSneerRight" from="AU10R" gain="0.5"/>
+      <shape name="noseSneerLeft" from="AU4L" gain="0.8"/>
+      <shape name="noseSneerRight" from="AU4R" gain="0.8"/>
+      <shape name="noseSneerLeft" from="AU1L" gain="-0.8"/>
+      <shape name="noseSneerRight" from="AU1R" gain="-0.8"/>
     </group>
   </part>
   <part name="Mouth">
     <group name="Oculus visemes" shows="speech" limit="1">
-      <shape name="viseme_PP|v_PP|PP" from="m" required="true"/>
+      <shape name="viseme_PP|v_PP|PP" from="closure" gain="0.9" required="true"/>
+      <shape name="viseme_PP|v_PP|PP" from="m" gain="0.1"/>
+      <shape name="viseme_PP|v_PP|PP" from="f" gain="-0.6"/>
       <shape name="viseme_FF|v_FF|FF" from="f"/>
-      <shape name="viseme_aa|v_aa|aa" from="a" required="true"/>
-      <shape name="viseme_E|v_E|E" from="e"/>
-      <shape name="viseme_I|v_ih|ih" from="i"/>
-      <shape name="viseme_O|v_oh|oh" from="o"/>
-      <shape name="viseme_U|v_ou|ou" from="u"/>
+      <shape name="viseme_aa|v_aa|aa" from="a" required="true" yields="closure"/>
+      <shape name="viseme_E|v_E|E" from="e" yields="closure"/>
+      <shape name="viseme_I|v_ih|ih" from="i" yields="closure"/>
+      <shape name="viseme_O|v_oh|oh" from="o" yields="closure"/>
+      <shape name="viseme_U|v_ou|ou" from="u" yields="closure"/>
     </group>
     <group name="ARKit shapes" shows="speech">
-      <shape name="jawOpen" from="a" gain="0.45" required="true"/>
-      <shape name="jawOpen" from="e" gain="0.3"/>
-      <shape name="jawOpen" from="i" gain="0.15"/>
-      <shape name="jawOpen" from="o" gain="0.35"/>
-      <shape name="jawOpen" from="u" gain="0.1"/>
-      <shape name="mouthLowerDownLeft" from="a" gain="0.3"/>
-      <shape name="mouthLowerDownRight" from="a" gain="0.3"/>
-      <shape name="mouthLowerDownLeft" from="e" gain="0.3"/>
-      <shape name="mouthLowerDownRight" from="e" gain="0.3"/>
-      <shape name="mouthLowerDownLeft" from="i" gain="0.3"/>
-      <shape name="mouthLowerDownRight" from="i" gain="0.3"/>
-      <shape name="mouthStretchLeft" from="e" gain="0.25"/>
-      <shape name="mouthStretchRight" from="e" gain="0.25"/>
-      <shape name="mouthStretchLeft" from="i" gain="0.35"/>
-      <shape name="mouthStretchRight" from="i" gain="0.35"/>
-      <shape name="mouthFunnel" from="o" gain="0.6"/>
-      <shape name="mouthFunnel" from="u" gain="0.3"/>
-      <shape name="mouthPucker" from="u" gain="0.8"/>
-      <shape name="mouthPressLeft" from="m" gain="0.4"/>
-      <shape name="mouthPressRight" from="m" gain="0.4"/>
+      <shape name="jawOpen" from="a" gain="0.45" required="true" yields="closure"/>
+      <shape name="jawOpen" from="e" gain="0.3" yields="closure"/>
+      <shape name="jawOpen" from="i" gain="0.15" yields="closure"/>
+      <shape name="jawOpen" from="o" gain="0.35" yields="closure"/>
+      <shape name="jawOpen" from="u" gain="0.1" yields="closure"/>
+      <shape name="mouthLowerDownLeft" from="a" gain="0.3" yields="closure"/>
+      <shape name="mouthLowerDownRight" from="a" gain="0.3" yields="closure"/>
+      <shape name="mouthLowerDownLeft" from="e" gain="0.3" yields="closure"/>
+      <shape name="mouthLowerDownRight" from="e" gain="0.3" yields="closure"/>
+      <shape name="mouthLowerDownLeft" from="i" gain="0.3" yields="closure"/>
+      <shape name="mouthLowerDownRight" from="i" gain="0.3" yields="closure"/>
+      <shape name="mouthStretchLeft" from="e" gain="0.25" yields="closure"/>
+      <shape name="mouthStretchRight" from="e" gain="0.25" yields="closure"/>
+      <shape name="mouthStretchLeft" from="i" gain="0.35" yields="closure"/>
+      <shape name="mouthStretchRight" from="i" gain="0.35" yields="closure"/>
+      <shape name="mouthFunnel" from="o" gain="0.6" yields="closure"/>
+      <shape name="mouthFunnel" from="u" gain="0.3" yields="closure"/>
+      <shape name="mouthPucker" from="u" gain="0.8" yields="closure"/>
+      <shape name="mouthPressLeft" from="m" gain="0.2"/>
+      <shape name="mouthPressRight" from="m" gain="0.2"/>
+      <shape name="mouthPressLeft" from="closure" gain="0.25"/>
+      <shape name="mouthPressRight" from="closure" gain="0.25"/>
       <shape name="mouthRollLower" from="f" gain="0.5"/>
       <shape name="mouthUpperUpLeft" from="f" gain="0.2"/>
       <shape name="mouthUpperUpRight" from="f" gain="0.2"/>
     </group>
     <group name="VRM expressions" shows="speech" limit="1">
-      <shape name="aa|Fcl_MTH_A|あ" from="a" required="true"/>
-      <shape name="ee|Fcl_MTH_E|え" from="e"/>
-      <shape name="ih|Fcl_MTH_I|い" from="i"/>
-      <shape name="oh|Fcl_MTH_O|お" from="o"/>
-      <shape name="ou|Fcl_MTH_U|う" from="u"/>
+      <shape name="aa|Fcl_MTH_A|あ" from="a" required="true" yields="closure"/>
+      <shape name="ee|Fcl_MTH_E|え" from="e" yields="closure"/>
+      <shape name="ih|Fcl_MTH_I|い" from="i" yields="closure"/>
+      <shape name="oh|Fcl_MTH_O|お" from="o" yields="closure"/>
+      <shape name="ou|Fcl_MTH_U|う" from="u" yields="closure"/>
     </group>
     <group name="one open-mouth shape" shows="speech">
-      <shape name="mouthOpen" from="a" gain="0.8"/>
-      <shape name="mouthOpen" from="e" gain="0.7"/>
-      <shape name="mouthOpen" from="i" gain="0.5"/>
-      <shape name="mouthOpen" from="o" gain="0.7"/>
-      <shape name="mouthOpen" from="u" gain="0.4"/>
+      <shape name="mouthOpen" from="a" gain="0.8" yields="closure"/>
+      <shape name="mouthOpen" from="e" gain="0.7" yields="closure"/>
+      <shape name="mouthOpen" from="i" gain="0.5" yields="closure"/>
+      <shape name="mouthOpen" from="o" gain="0.7" yields="closure"/>
+      <shape name="mouthOpen" from="u" gain="0.4" yields="closure"/>
     </group>
+    <!-- Speech has the mouth first: what would keep the lips apart yields to it. -->
     <group name="ARKit shapes" shows="mouth">
-      <shape name="mouthSmileLeft" from="AU12L" required="true"/>
-      <shape name="mouthSmileRight" from="AU12R" required="true"/>
+      <shape name="mouthSmileLeft" from="AU12L" gain="0.35" required="true"/>
+      <shape name="mouthSmileRight" from="AU12R" gain="0.35" required="true"/>
+      <shape name="mouthSmileLeft" from="AU12L" gain="0.2" yields="closure"/>
+      <shape name="mouthSmileRight" from="AU12R" gain="0.2" yields="closure"/>
+      <shape name="mouthSmileLeft" from="AU12L" gain="0.3" yields="speaking"/>
+      <shape name="mouthSmileRight" from="AU12R" gain="0.3" yields="speaking"/>
       <shape name="mouthUpperUpLeft" from="AU10L" yields="closure"/>
       <shape name="mouthUpperUpRight" from="AU10R" yields="closure"/>
       <shape name="mouthDimpleLeft" from="AU14L"/>
@@ -114,30 +134,39 @@
       <shape name="mouthFrownRight" from="AU15R"/>
       <shape name="mouthLowerDownLeft" from="AU16L" yields="closure"/>
       <shape name="mouthLowerDownRight" from="AU16R" yields="closure"/>
-      <shape name="mouthLowerDownLeft" from="AU25L" gain="0.4" yields="closure"/>
-      <shape name="mouthLowerDownRight" from="AU25R" gain="0.4" yields="closure"/>
+      <shape name="mouthLowerDownLeft" from="AU25L" gain="0.3" yields="speaking"/>
+      <shape name="mouthLowerDownRight" from="AU25R" gain="0.3" yields="speaking"/>
+      <shape name="mouthUpperUpLeft" from="AU25L" gain="0.2" yields="speaking"/>
+      <shape name="mouthUpperUpRight" from="AU25R" gain="0.2" yields="speaking"/>
       <shape name="mouthShrugLower" from="AU17"/>
       <shape name="mouthPucker" from="AU18"/>
-      <shape name="mouthPucker" from="AU23" gain="0.3"/>
+      <shape name="mouthFrownLeft" from="AU23L" gain="0.7"/>
+      <shape name="mouthFrownRight" from="AU23R" gain="0.7"/>
+      <shape name="mouthShrugLower" from="AU23" gain="0.3"/>
       <shape name="mouthStretchLeft" from="AU20L"/>
       <shape name="mouthStretchRight" from="AU20R"/>
       <shape name="mouthFunnel" from="AU22" yields="closure"/>
-      <shape name="mouthPressLeft" from="AU23L" gain="0.5"/>
-      <shape name="mouthPressRight" from="AU23R" gain="0.5"/>
+      <shape name="mouthPressLeft" from="AU23L" gain="0.3"/>
+      <shape name="mouthPressRight" from="AU23R" gain="0.3"/>
       <shape name="mouthPressLeft" from="AU24L"/>
       <shape name="mouthPressRight" from="AU24R"/>
-      <shape name="jawOpen" from="AU25" gain="0.1" yields="closure"/>
-      <shape name="jawOpen" from="AU26" gain="0.5" yields="closure"/>
-      <shape name="jawOpen" from="AU27" gain="0.9" yields="closure"/>
+      <shape name="jawOpen" from="AU25" gain="0.1" yields="speaking"/>
+      <shape name="jawOpen" from="AU26" gain="0.15" yields="closure"/>
+      <shape name="jawOpen" from="AU26" gain="0.35" yields="speaking"/>
+      <shape name="jawOpen" from="AU27" gain="0.3" yields="closure"/>
+      <shape name="jawOpen" from="AU27" gain="0.6" yields="speaking"/>
       <shape name="jawForward" from="AU29"/>
       <shape name="jawRight" from="AU30"/>
       <shape name="mouthRollLower" from="AU32" gain="0.7"/>
     </group>
     <group name="VRM emotions" shows="mouth" limit="1">
-      <shape name="happy|joy" from="AU12"/>
+      <shape name="happy|joy" from="AU12" gain="0.5"/>
+      <shape name="happy|joy" from="AU12" gain="0.4" yields="speaking"/>
       <shape name="sad|sorrow" from="AU15"/>
-      <shape name="angry" from="AU4"/>
-      <shape name="surprised" from="AU2"/>
+      <shape name="angry" from="AU4" gain="1.2"/>
+      <shape name="angry" from="AU1" gain="-1.2"/>
+      <shape name="surprised" from="AU2" gain="0.5"/>
+      <shape name="surprised" from="AU2" gain="0.4" yields="speaking"/>
     </group>
     <group name="one smile shape" shows="mouth">
       <shape name="mouthSmile" from="AU12"/>

@@ -19,10 +19,10 @@
   <fap number="16" min="-180" max="250"/> <!-- push_b_lip -->
   <fap number="17" min="-100" max="150"/> <!-- push_t_lip -->
   <fap number="18" min="0" max="59"/> <!-- depress_chin -->
-  <fap number="19" min="-300" max="940"/> <!-- close_t_l_eyelid -->
-  <fap number="20" min="-300" max="940"/> <!-- close_t_r_eyelid -->
-  <fap number="21" min="-350" max="600"/> <!-- close_b_l_eyelid -->
-  <fap number="22" min="-350" max="600"/> <!-- close_b_r_eyelid -->
+  <fap number="19" min="-300" max="940" grows-with="25"/> <!-- close_t_l_eyelid -->
+  <fap number="20" min="-300" max="940" grows-with="26"/> <!-- close_t_r_eyelid -->
+  <fap number="21" min="-350" max="600" grows-with="25"/> <!-- close_b_l_eyelid -->
+  <fap number="22" min="-350" max="600" grows-with="26"/> <!-- close_b_r_eyelid -->
   <fap number="23" min="-60000" max="60000" weight="0.01"/> <!-- yaw_l_eyeball -->
   <fap number="24" min="-60000" max="60000" weight="0.01"/> <!-- yaw_r_eyeball -->
   <fap number="25" min="-40000" max="40000" weight="0.01"/> <!-- pitch_l_eyeball -->
@@ -77,8 +77,9 @@
     faps="3=34 4=14 5=114 6=-5 7=-5 8=14 9=14 10=114 11=114 12=1 13=1 16=3 17=3 41=8 42=8 51=41
       52=57 53=-5 54=-5 55=41 56=41 57=57 58=57 59=1 60=1"/>
 
-  <!-- FAP 1 glides from 500 to 1000 on p, b, m, f and v. -->
-  <ramp name="closure" fap="1" from="550" to="800"/>
+  <!-- FAP 1 glides between 0 in a pause, 1000 on p, b, m, f and v, and 500 on the rest. -->
+  <ramp name="speaking" fap="1" from="0" to="500"/>
+  <ramp name="closure" fap="1" from="500" to="990"/>
 
   <!-- A face's own measures. The first row whose bones the rig has counts. -->
   <unit name="ES" from="leftEye" to="rightEye"/>

@@ -25,6 +25,9 @@ typedef struct {
     AbFaps expression; /* from all but speech frames */
     AbFaps speech;     /* from speech frames */
     AbFaps merged;     /* from both; within one frame number, speech wins */
+
+    guint32 frame_count;
+    guint32 last_set[AB_FAP_COUNT]; /* `frame_count` when each was last set */
 } AbHeldFace;
 
 /* A frame of either kind, as it comes from the wire or a file. Padding is dropped. */
