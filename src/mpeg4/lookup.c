@@ -159,8 +159,9 @@ static const AbExpression *group_of(const AbLookup *lookup, const int *shapes, i
     AbExpression *group = g_hash_table_lookup(lookup->groups, key);
     if (!group) {
         group = g_new(AbExpression, 1);
-        *group = (AbExpression){lookup->rig->shapes[shapes[0]].name, FALSE, count,
-                                g_new(AbShapeBinding, count)};
+        *group = (AbExpression){.name = lookup->rig->shapes[shapes[0]].name,
+                                .binding_count = count,
+                                .bindings = g_new(AbShapeBinding, count)};
         for (int i = 0; i < count; i++) {
             group->bindings[i] = (AbShapeBinding){shapes[i], 1};
         }
