@@ -3,6 +3,7 @@
 
 #include "anim/retarget_internal.h"
 #include "anim/retarget_pose.h"
+#include "animblend/anim/stance.h"
 
 #define NOTICEABLE_TURN (1 * AB_DEGREE)
 
@@ -132,6 +133,9 @@ void ab_retarget_body(AbRetarget *job) {
     Body body = {job, poser, motions, .rotations = rotations, .translations = translations};
     survey_tracks(&body);
     survey_roles(&body);
+    if (job->from->is_capture && ab_stance_has_legs(job->from)) {
+        poser->placement = ab_stance_place_capture(job->from, job->clip);
+    }
 
     g_autoptr(AbLocalPose) source = ab_local_pose_new(job->from);
     g_autoptr(AbLocalPose) result = ab_local_pose_new(job->to);

@@ -40,6 +40,7 @@ AbPoser *ab_poser_new(const AbRig *from, const AbRig *to) {
     AbPoser *poser = g_new(AbPoser, 1);
     *poser = (AbPoser){.from = from,
                        .to = to,
+                       .placement = AB_TRANSFORM_IDENTITY,
                        .stride = 1,
                        .twist_places = g_new(float, to->joint_count),
                        .twist_bones = g_new(AbRole, to->joint_count),
@@ -84,6 +85,18 @@ static AbQuat turn_from_rest(const AbPoser *poser, const Figure *figure, AbRole 
     return ab_quat_mul(figure->turns[role], poser->to_turns[role]);
 }
 
+static float share_of_gaze(const AbRig *rig) {
+    AbGazeRange range = rig->gaze.outer;
+    return rig->gaze.by_expression || range.input <= 0 || range.output <= 0
+               ? 1
+               : range.output / range.input;
+}
+
+/* A VRM's large, flat eyes turn only part of the way. */
+static float eye_share(const AbPoser *poser) {
+    return MIN(1, share_of_gaze(poser->to) / share_of_gaze(poser->from));
+}
+
 /* Builds the figure along the humanoid's hierarchy, with the hips where they rest. */
 static void pose_figure(const AbPoser *poser, Figure *figure) {
     const AbRig *rig = poser->to;
@@ -93,6 +106,10 @@ static void pose_figure(const AbPoser *poser, Figure *figure) {
             figure->turns[role] = turn_of_source(poser, poser->drivers[role]);
         } else {
             figure->turns[role] = above == AB_ROLE_NONE ? AB_QUAT_IDENTITY : figure->turns[above];
+        }
+        if (role == AB_ROLE_LEFT_EYE || role == AB_ROLE_RIGHT_EYE) {
+            figure->turns[role] =
+                ab_quat_slerp(figure->turns[above], figure->turns[role], eye_share(poser));
         }
         int joint = rig->role_joints[role];
         int parent = ab_rig_humanoid_parent(rig, role);
@@ -186,6 +203,9 @@ void ab_poser_pose(AbPoser *poser, const AbLocalPose *source, gboolean travels,
     const AbRig *rig = poser->to;
     Figure figure;
     ab_local_pose_to_model(source, poser->from, poser->from_model);
+    for (int i = 0; i < poser->from->joint_count; i++) {
+        poser->from_model[i] = ab_transform_mul(poser->placement, poser->from_model[i]);
+    }
     pose_figure(poser, &figure);
     AbVec3 travel = travels ? find_travel(poser, &figure) : AB_VEC3_ZERO;
     for (int i = 0; i < rig->joint_count; i++) {

@@ -10,7 +10,8 @@ typedef struct {
     AbRole drivers[AB_ROLE_COUNT]; /* the role of `from` that each of `to` follows, or none */
     AbQuat from_turns[AB_ROLE_COUNT];
     AbQuat to_turns[AB_ROLE_COUNT];
-    float stride; /* how much longer the legs of `to` are */
+    AbTransform placement; /* of the source; the identity to begin with */
+    float stride;          /* how much longer the legs of `to` are */
 
     /* Per joint of `to`, as ab_twist_bone_place() gives them. */
     float *twist_places;

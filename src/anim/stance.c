@@ -1,6 +1,16 @@
 #include "animblend/anim/stance.h"
 
+#include <stdlib.h>
+
 #define USUAL_FOOT 0.15F /* from ankle to ball, in leg lengths */
+
+#define STEADY_HEADING 0.8F /* the length of the mean of unit headings */
+#define NEARLY_FORWARD (15 * AB_DEGREE)
+
+enum {
+    SURVEY_RATE = 30,
+    MOST_SURVEYED = 300
+};
 
 static const int SIDES[] = {0, AB_ROLE_LEFT_TO_RIGHT};
 
@@ -10,6 +20,26 @@ AbTransform *ab_stance_at_rest(const AbRig *rig) {
         model[i] = rig->joints[i].model;
     }
     return model;
+}
+
+AbSurvey ab_survey_begin(const AbRig *rig, const AbRawClip *clip) {
+    int count = 1 + (int)MIN(clip->duration * SURVEY_RATE, MOST_SURVEYED);
+    return (AbSurvey){rig, clip, count, -1, ab_local_pose_new(rig), ab_stance_at_rest(rig)};
+}
+
+gboolean ab_survey_next(AbSurvey *survey) {
+    if (++survey->index == survey->count) {
+        return FALSE;
+    }
+    float time = survey->clip->duration * survey->index / MAX(survey->count - 1, 1);
+    ab_raw_clip_sample(survey->clip, time, survey->pose);
+    ab_local_pose_to_model(survey->pose, survey->rig, survey->model);
+    return TRUE;
+}
+
+void ab_survey_clear(AbSurvey *survey) {
+    ab_local_pose_free(survey->pose);
+    g_free(survey->model);
 }
 
 gboolean ab_stance_has_legs(const AbRig *rig) {
@@ -61,4 +91,39 @@ float ab_stance_clearance(const AbRig *rig, const AbTransform *model) {
         lowest = MIN(lowest, sole_height(rig, model, foot, ball));
     }
     return lowest;
+}
+
+static AbVec3 heading(const AbRig *rig, const AbTransform *model) {
+    AbVec3 left = ab_vec3_sub(model[rig->role_joints[AB_ROLE_LEFT_UPPER_LEG]].t,
+                              model[rig->role_joints[AB_ROLE_RIGHT_UPPER_LEG]].t);
+    return ab_vec3_normalize(ab_vec3_cross(left, AB_VEC3_Y));
+}
+
+static int compare_heights(const void *a, const void *b) {
+    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
+}
+
+/* A clip that keeps its heading is turned by the mean, and one that wanders by its start. The floor
+ * is where the feet are lower for only a quarter of the time, so that jumps do not raise it. */
+AbTransform ab_stance_place_capture(const AbRig *rig, const AbRawClip *clip) {
+    g_auto(AbSurvey) survey = ab_survey_begin(rig, clip);
+    g_autofree float *heights = g_new(float, survey.count);
+    AbVec3 home = ab_stance_pelvis(rig, survey.model);
+    AbVec3 start = home;
+    AbVec3 first = AB_VEC3_Z;
+    AbVec3 mean = AB_VEC3_ZERO;
+    while (ab_survey_next(&survey)) {
+        if (survey.index == 0) {
+            start = ab_stance_pelvis(rig, survey.model);
+            first = heading(rig, survey.model);
+        }
+        mean = ab_vec3_add(mean, ab_vec3_scale(heading(rig, survey.model), 1.0F / survey.count));
+        heights[survey.index] = ab_stance_clearance(rig, survey.model);
+    }
+    qsort(heights, survey.count, sizeof(float), compare_heights);
+    AbVec3 forward = ab_vec3_length(mean) > STEADY_HEADING ? mean : first;
+    float yaw = atan2f(forward.x, forward.z);
+    AbQuat turn = ab_quat_about(AB_VEC3_Y, fabsf(yaw) < NEARLY_FORWARD ? 0 : -yaw);
+    AbVec3 shift = ab_vec3_sub(home, ab_quat_rotate(turn, start));
+    return (AbTransform){{shift.x, -heights[survey.count / 4], shift.z}, turn, AB_VEC3_ONE};
 }

@@ -1,13 +1,15 @@
 #include "import/bone_names.h"
 
 #include "animblend/base/file.h"
+#include "animblend/base/names.h"
 #include "animblend/base/xml.h"
 
 #define TABLE "config/tables/bone-names.xml"
 
 enum {
-    SPARE_WORD_COST = 16
-}; /* more than any entry's place in its list */
+    SPARE_WORD_COST = 16, /* more than any entry's place in its list */
+    SHORTEST_COMPARED = 4,
+};
 
 typedef struct {
     GPtrArray *words; /* lower case, without the side */
@@ -180,4 +182,18 @@ int ab_bone_names_cost(const AbBoneNames *names, int joint, char **entries, AbSi
         best = spare < 0 ? best : MIN(best, spare * SPARE_WORD_COST + i);
     }
     return best;
+}
+
+gboolean ab_bone_names_is_near(const AbBoneNames *names, int joint, char **entries, AbSide side) {
+    const Name *name = &names->joints[joint];
+    g_autoptr(GString) tail = g_string_new(NULL);
+    for (guint i = name->words->len; name->side == side && i-- > 0;) {
+        const char *word = name->words->pdata[i];
+        g_string_prepend(tail, g_ascii_isdigit(word[0]) ? "" : word);
+        if (tail->len >= SHORTEST_COMPARED &&
+            ab_name_nearest(tail->str, (const char *const *)entries, (int)g_strv_length(entries))) {
+            return TRUE;
+        }
+    }
+    return FALSE;
 }

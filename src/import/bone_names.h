@@ -32,3 +32,6 @@ int ab_bone_names_cost(const AbBoneNames *names, int joint, char **entries, AbSi
 
 /* Whether the name marks a control, a twist bone, an end point or the like. */
 gboolean ab_bone_names_is_helper(const AbBoneNames *names, int joint);
+
+/* Whether the end of a joint's name looks like a misspelling of one of `entries`. */
+gboolean ab_bone_names_is_near(const AbBoneNames *names, int joint, char **entries, AbSide side);

@@ -4,10 +4,15 @@
 #include "animblend/base/limits.h"
 #include "animblend/base/names.h"
 
-AbDraft *ab_draft_new(void) {
+AbDraft *ab_draft_new(const char *path) {
     g_autoptr(AbRig) rig = ab_rig_new();
     AbDraft *draft = g_new0(AbDraft, 1);
     draft->model = ab_model_new(rig);
+    draft->stem = g_path_get_basename(path);
+    char *dot = strrchr(draft->stem, '.');
+    if (dot && dot > draft->stem) {
+        *dot = '\0';
+    }
     draft->joint_names = ab_name_set_new();
     draft->clip_names = ab_name_set_new();
     draft->shapes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -20,6 +25,7 @@ void ab_draft_free(AbDraft *draft) {
     g_hash_table_unref(draft->clip_names);
     g_hash_table_unref(draft->shapes);
     ab_channels_free(draft->animated);
+    g_free(draft->stem);
     g_free(draft);
 }
 
@@ -44,9 +50,8 @@ static char *clean_name(const char *name) {
     return clean;
 }
 
-static char *unique_name(GHashTable *taken, const char *name, const char *kind, int number) {
-    g_autofree char *clean =
-        name && *name ? clean_name(name) : g_strdup_printf("%s%d", kind, number);
+static char *unique_name(GHashTable *taken, const char *name, const char *fallback) {
+    g_autofree char *clean = clean_name(name && *name ? name : fallback);
     return ab_name_make_unique(taken, clean);
 }
 
@@ -72,7 +77,8 @@ int ab_draft_add_joint(AbDraft *draft, const char *name, int node, int parent, A
         ab_error_set(error, AB_ERROR_LIMIT, "more than the limit of %d joints", AB_MAX_JOINTS);
         return -1;
     }
-    g_autofree char *unique = unique_name(draft->joint_names, name, "node", node);
+    g_autofree char *numbered = g_strdup_printf("node%d", node);
+    g_autofree char *unique = unique_name(draft->joint_names, name, numbered);
     AbTransform unit = {rest.t, ab_quat_normalize(rest.r), rest.s};
     AbTransform model = parent < 0 ? unit : ab_transform_mul(rig->joints[parent].model, unit);
     if (!is_in_range(rest) || !is_in_range(model)) {
@@ -112,7 +118,7 @@ AbRawClip *ab_draft_add_clip(AbDraft *draft, const char *name, GError **error) {
         ab_error_set(error, AB_ERROR_LIMIT, "more than the limit of %d clips", AB_MAX_CLIPS);
         return NULL;
     }
-    g_autofree char *unique = unique_name(draft->clip_names, name, "clip", (int)clips->len);
+    g_autofree char *unique = unique_name(draft->clip_names, name, draft->stem);
     AbRawClip *clip = ab_raw_clip_new(unique, 0);
     g_ptr_array_add(clips, clip);
     ab_channels_free(draft->animated);
@@ -211,15 +217,4 @@ gboolean ab_draft_finish(AbDraft *draft, GError **error) {
     }
     ab_rig_finish(model->rig);
     return TRUE;
-}
-
-AbTransform ab_transform_from_matrix(const float matrix[16]) {
-    AbVec3 x = {matrix[0], matrix[1], matrix[2]};
-    AbVec3 y = {matrix[4], matrix[5], matrix[6]};
-    AbVec3 z = {matrix[8], matrix[9], matrix[10]};
-    float mirror = ab_vec3_dot(ab_vec3_cross(x, y), z) < 0 ? -1 : 1;
-    AbVec3 scale = {mirror * ab_vec3_length(x), ab_vec3_length(y), ab_vec3_length(z)};
-    AbQuat rotation = ab_quat_from_axes(ab_vec3_scale(ab_vec3_normalize(x), mirror),
-                                        ab_vec3_normalize(y), ab_vec3_normalize(z));
-    return (AbTransform){{matrix[12], matrix[13], matrix[14]}, rotation, scale};
 }

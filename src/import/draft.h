@@ -11,8 +11,11 @@
 typedef struct {
     AbModel *model;
     gboolean declares_roles; /* the file has a humanoid table */
-    gboolean is_capture;     /* the format has no unit, floor or bind pose */
+    gboolean has_skin;
+    gboolean lacks_unit;
+    gboolean is_from_assimp; /* which collapses some skeletons */
 
+    char *stem; /* the file's name without its folder and extension */
     GHashTable *joint_names;
     GHashTable *clip_names;
     GHashTable *shapes;   /* name to index + 1 */
@@ -20,7 +23,7 @@ typedef struct {
     gsize key_bytes;
 } AbDraft;
 
-AbDraft *ab_draft_new(void);
+AbDraft *ab_draft_new(const char *path);
 void ab_draft_free(AbDraft *draft);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbDraft, ab_draft_free)
 
@@ -32,7 +35,8 @@ int ab_draft_add_joint(AbDraft *draft, const char *name, int node, int parent, A
 /* Returns the index of the shape of that name, which is added if it is new; or -1. */
 int ab_draft_add_shape(AbDraft *draft, const char *name, float rest, GError **error);
 
-/* Clips come after all joints and shapes. The clip belongs to the draft. */
+/* Clips come after all joints and shapes. One without a name takes the file's. The clip belongs to
+ * the draft. */
 AbRawClip *ab_draft_add_clip(AbDraft *draft, const char *name, GError **error);
 
 /* Whether the newest clip already has a track on that channel. */
@@ -47,8 +51,14 @@ gboolean ab_draft_finish(AbDraft *draft, GError **error);
 
 void ab_draft_warn(AbDraft *draft, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* Moves the rig and its clips as a whole, and adds that to the rig's file_to_model. The scale must
+ * be uniform. */
+void ab_model_place(AbModel *model, AbTransform placement);
+
 /* Splits a column-major affine matrix. A mirror goes into the X scale. */
 AbTransform ab_transform_from_matrix(const float matrix[16]);
 
 /* The readers. Their errors do not name the file. */
 gboolean ab_read_gltf(AbDraft *draft, GBytes *bytes, const char *path, GError **error);
+gboolean ab_read_bvh(AbDraft *draft, GBytes *bytes, const char *path, GError **error);
+gboolean ab_read_fbx(AbDraft *draft, GBytes *bytes, const char *path, GError **error);

@@ -25,3 +25,14 @@ gboolean ab_gltf_read_animations(AbGltf *gltf, GError **error);
 
 /* The shapes of a node's mesh, or NULL if it has no mesh. */
 const GArray *ab_gltf_node_shapes(const AbGltf *gltf, int node);
+
+/* The extension that makes the file a VRM of either version or a VRMA, or NULL. */
+JsonNode *ab_vrm_extension(const AbGltfFile *file);
+
+/* Reads roles, expressions and gaze. */
+gboolean ab_vrm_read(AbGltf *gltf, GError **error);
+
+/* A VRMA moves nodes to stand for expressions and the gaze. The first gives its rig a shape for
+ * each expression, and eyes; the second gives them their tracks in the newest clip. */
+gboolean ab_vrma_add_targets(AbGltf *gltf, GError **error);
+gboolean ab_vrma_add_tracks(AbGltf *gltf, GError **error);

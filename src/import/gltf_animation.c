@@ -124,6 +124,9 @@ gboolean ab_gltf_read_animations(AbGltf *gltf, GError **error) {
                 return FALSE;
             }
         }
+        if (!ab_vrma_add_tracks(gltf, error)) {
+            return FALSE;
+        }
     }
     return TRUE;
 }

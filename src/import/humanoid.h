@@ -24,6 +24,35 @@ void ab_roles_find_by_name(const AbRig *rig, AbRoleMap *map);
 /* The lowest joint that both hang from, or -1. */
 int ab_common_ancestor(const AbRig *rig, int a, int b);
 
-/* Gives the draft's rig its roles, and brings it and its clips into model space. `overrides` is a
- * <humanoid> element or NULL. */
-gboolean ab_draft_find_humanoid(AbDraft *draft, const xmlNode *overrides, GError **error);
+/* For joints whose names say nothing: finds the limbs and the head from the tree's symmetry and
+ * the bones' lengths. Leaves `map` alone if the rig has no such shape. */
+void ab_roles_find_by_shape(const AbRig *rig, AbRoleMap *map);
+
+/* What a <humanoid> element says. */
+typedef struct {
+    AbRoleMap map;
+    gboolean is_given[AB_ROLE_COUNT]; /* even if as having no joint */
+    gboolean detects;
+    float scale; /* 0 to work it out */
+} AbOverrides;
+
+/* `element` may be NULL. Errors name its file and line. */
+gboolean ab_overrides_read(AbOverrides *overrides, const xmlNode *element, const AbRig *rig,
+                           GError **error);
+
+/* Gives the draft's rig its roles. */
+gboolean ab_draft_find_humanoid(AbDraft *draft, const AbOverrides *overrides, GError **error);
+
+/* Brings the draft into model space: upright, facing +Z, in metres and on the floor. A `scale` of 0
+ * is worked out. */
+void ab_draft_stand_up(AbDraft *draft, float scale);
+
+/* These judge a humanoid in a pose, given as a model-space transform for each joint. */
+AbVec3 ab_posture_up(const AbRig *rig, const AbTransform *model);
+AbVec3 ab_posture_left(const AbRig *rig, const AbTransform *model);
+gboolean ab_posture_is_standing(const AbRig *rig, const AbTransform *model);
+gboolean ab_posture_is_on_all_fours(const AbRig *rig, const AbTransform *model);
+gboolean ab_posture_is_collapsed(const AbRig *rig, const AbTransform *model);
+
+/* Replaces the rest pose of a humanoid that has clips with their most upright pose. */
+void ab_model_rest_upright(AbModel *model);

@@ -20,9 +20,11 @@ static gboolean check_bounds(const char *text, gsize size, GError **error) {
             quote = c == quote ? 0 : quote;
             continue;
         }
-        /* json-glib takes these as quotes and comments, which could hide brackets from us. */
-        if (c == '\'' || c == '/' || c == '#') {
-            return ab_fail(error, AB_ERROR_INVALID, "bad JSON: a stray %c at byte %zu", c, i);
+        /* json-glib would take these as quotes and comments, which could hide brackets from us,
+         * and leaks if there is more than one value. */
+        gboolean is_outside = depth == 0 && !g_ascii_isspace(c) && (c != '{' || values > 0);
+        if (is_outside || c == '\'' || c == '/' || c == '#') {
+            return ab_fail(error, AB_ERROR_INVALID, "bad JSON: byte %zu is out of place", i);
         }
         quote = c == '"' ? c : 0;
         depth += (c == '[' || c == '{') - (c == ']' || c == '}');
@@ -33,7 +35,7 @@ static gboolean check_bounds(const char *text, gsize size, GError **error) {
                            MOST_VALUES);
         }
     }
-    if (depth > 0 || quote) {
+    if (depth > 0 || quote || values == 0) {
         return ab_fail(error, AB_ERROR_INVALID, "truncated: its JSON stops before the end");
     }
     return TRUE;
@@ -59,12 +61,7 @@ JsonNode *ab_json_parse(const char *text, gsize size, GError **error) {
                      cause->message + (is_placed ? strlen(place) : 0));
         return NULL;
     }
-    JsonNode *root = json_parser_get_root(parser);
-    if (!root || !JSON_NODE_HOLDS_OBJECT(root)) {
-        ab_error_set(error, AB_ERROR_INVALID, "bad JSON: expected an object");
-        return NULL;
-    }
-    return json_node_ref(root);
+    return json_node_ref(json_parser_get_root(parser));
 }
 
 JsonNode *ab_json_follow(JsonNode *node, const char *const *names) {

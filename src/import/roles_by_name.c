@@ -195,10 +195,11 @@ static void find_hips(Search *search) {
     int legs =
         ab_common_ancestor(rig, joints[AB_ROLE_LEFT_UPPER_LEG], joints[AB_ROLE_RIGHT_UPPER_LEG]);
     int fork = ab_common_ancestor(rig, legs, joints[AB_ROLE_HEAD]);
-    if (fork >= 0 && role_cost(search, fork, AB_ROLE_HIPS, AB_SIDE_NONE) == AB_NO_MATCH) {
-        assign(search, AB_ROLE_HIPS, best_above(search, fork, AB_ROLE_HIPS, AB_SIDE_NONE));
+    int named = fork;
+    while (named >= 0 && role_cost(search, named, AB_ROLE_HIPS, AB_SIDE_NONE) == AB_NO_MATCH) {
+        named = rig->joints[named].parent;
     }
-    assign(search, AB_ROLE_HIPS, fork);
+    assign(search, AB_ROLE_HIPS, named >= 0 ? named : fork);
 }
 
 /* The joints between the hips and the head, lowest first. */

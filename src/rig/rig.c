@@ -62,8 +62,10 @@ int ab_rig_add_expression(AbRig *rig, const char *name, gboolean binary,
                           const AbShapeBinding *bindings, int binding_count) {
     rig->expressions = make_room(rig->expressions, rig->expression_count, sizeof(AbExpression));
     rig->expressions[rig->expression_count] =
-        (AbExpression){g_strdup(name), binary, binding_count,
-                       g_memdup2(bindings, binding_count * sizeof *bindings)};
+        (AbExpression){.name = g_strdup(name),
+                       .binary = binary,
+                       .binding_count = binding_count,
+                       .bindings = g_memdup2(bindings, binding_count * sizeof *bindings)};
     return rig->expression_count++;
 }
 

@@ -32,9 +32,13 @@ static void assert_retargets(const AbRawClip *clip, const AbRig *rig) {
 }
 
 gboolean fuzz_use_draft(AbDraft *draft, GError **error) {
-    if (!ab_draft_finish(draft, error) || !ab_draft_find_humanoid(draft, NULL, error)) {
+    AbOverrides none;
+    if (!ab_draft_finish(draft, error) ||
+        !ab_overrides_read(&none, NULL, draft->model->rig, error) ||
+        !ab_draft_find_humanoid(draft, &none, error)) {
         return FALSE;
     }
+    ab_draft_stand_up(draft, 0);
     const AbModel *model = draft->model;
     for (guint i = 0; i < model->clips->len; i++) {
         const AbRawClip *clip = model->clips->pdata[i];

@@ -9,3 +9,7 @@ AbRawClip *ab_retarget(const AbRawClip *clip, const AbRig *from, const AbRig *to
 
 /* A new clip of the seconds from `start` to `end`, where 0 <= start <= end <= duration. */
 AbRawClip *ab_raw_clip_trim(const AbRawClip *clip, float start, float end);
+
+/* Writes, for each role of `rig`, the model-space turn that brings that bone from its rest into
+ * a T-pose. Fingers are aimed only where `other` can be aimed alike. */
+void ab_find_t_pose(const AbRig *rig, const AbRig *other, AbQuat turns[AB_ROLE_COUNT]);

@@ -19,3 +19,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbModel, ab_model_free)
 /* A NULL path gives the built-in mannequin. `humanoid` is the configuration's <humanoid> element
  * with its role overrides, or NULL. Errors name the file. Blocks; any thread. */
 AbModel *ab_model_load(const char *path, const xmlNode *humanoid, GError **error);
+
+/* The contents of such a file, as UTF-8 without a byte order mark if it is text. A NUL follows. */
+GBytes *ab_model_load_bytes(const char *path, GError **error);
+
+/* The joint without a role that is most likely meant to have `role`, by its name or its place in
+ * the tree; or -1. */
+int ab_rig_suggest_joint(const AbRig *rig, AbRole role);

@@ -29,6 +29,13 @@ typedef struct {
     float weight; /* at full expression, 0..1 */
 } AbShapeBinding;
 
+/* What showing an expression does to the blink, gaze or mouth expressions. */
+typedef enum {
+    AB_OVERRIDE_NONE,
+    AB_OVERRIDE_BLOCK, /* any of it hides them */
+    AB_OVERRIDE_BLEND, /* they fade by its weight */
+} AbOverride;
+
 /* A VRM expression: a named group of blendshapes. Presets have their VRM 1.0 names. */
 typedef struct {
     char *name;
@@ -37,6 +44,18 @@ typedef struct {
     AbShapeBinding *bindings;
 } AbExpression;
 
+/* A gaze of `input` radians or more gives `output`, and a smaller one its share of that. */
+typedef struct {
+    float input;  /* 0 where the file gives no range: the eyes turn as far as the gaze */
+    float output; /* radians for an eye bone, or the weight of an expression */
+} AbGazeRange;
+
+/* How a VRM's eyes follow a gaze. */
+typedef struct {
+    gboolean by_expression; /* through lookLeft, lookRight, lookUp and lookDown, not by bones */
+    AbGazeRange inner, outer, down, up; /* inner is towards the nose */
+} AbGaze;
+
 typedef struct {
     int joint_count;
     AbJoint *joints;
@@ -44,6 +63,8 @@ typedef struct {
     AbShape *shapes;
     int expression_count;
     AbExpression *expressions;
+    AbGaze gaze;
+    gboolean is_capture; /* its clips start anywhere and face any way, over a floor at any height */
 
     /* The turn and unit that brought the file into model space. It is already part of the top
      * joints' rest transforms and tracks. */

@@ -1,0 +1,202 @@
+/* Runs the child process that reads an FBX file, and fills a draft from its answer. The answer is
+ * trusted no more than the file. */
+#include "import/fbx.h"
+
+#include <gio/gio.h>
+#include <signal.h>
+
+#include "animblend/base/error.h"
+#include "import/draft.h"
+
+#define SELF "/proc/self/exe"
+#define EXPORT_ADVICE "open it in Blender and export a .glb"
+
+/* Before main(), so that every program that can load models can also be the child. */
+__attribute__((constructor)) static void become_child_if_asked(void) {
+    if (g_getenv(AB_FBX_CHILD_VARIABLE)) {
+        ab_fbx_run_child();
+    }
+}
+
+/* The link serves even when the program's file has been replaced. */
+static GSubprocess *start_child(GError **error) {
+    g_autofree char *program = g_file_read_link(SELF, NULL);
+    gboolean is_there = program && g_file_test(program, G_FILE_TEST_IS_EXECUTABLE);
+    g_autoptr(GSubprocessLauncher) launcher =
+        g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE |
+                                  G_SUBPROCESS_FLAGS_STDERR_SILENCE);
+    g_subprocess_launcher_setenv(launcher, AB_FBX_CHILD_VARIABLE, "1", TRUE);
+    return g_subprocess_launcher_spawn(launcher, error, is_there ? program : SELF, NULL);
+}
+
+static GVariant *ask_child(GBytes *bytes, GError **error) {
+    g_autoptr(GSubprocess) child = start_child(error);
+    g_autoptr(GBytes) output = NULL;
+    if (!child || !g_subprocess_communicate(child, bytes, NULL, &output, NULL, error)) {
+        g_prefix_error(error, "the process that reads FBX: ");
+        return NULL;
+    }
+    if (g_subprocess_get_if_signaled(child) && g_subprocess_get_term_sig(child) == SIGALRM) {
+        ab_error_set(error, AB_ERROR_LIMIT,
+                     "assimp took longer than the limit of %d seconds; " EXPORT_ADVICE,
+                     AB_FBX_SECONDS);
+        return NULL;
+    }
+    if (!g_subprocess_get_successful(child)) {
+        ab_error_set(
+            error, AB_ERROR_INVALID,
+            "assimp crashed on it: it is truncated or damaged, or needs more than the limit of "
+            "%d GiB of memory; " EXPORT_ADVICE,
+            AB_FBX_GIB);
+        return NULL;
+    }
+    return g_variant_ref_sink(
+        g_variant_new_from_bytes(G_VARIANT_TYPE(AB_FBX_ANSWER), output, FALSE));
+}
+
+static gboolean fail_garbled(GError **error) {
+    return ab_fail(error, AB_ERROR_INVALID, "assimp made nonsense of it; " EXPORT_ADVICE);
+}
+
+static gboolean unpack(GVariant *packed, gsize count, float *values) {
+    if (g_variant_get_size(packed) != count * sizeof(float)) {
+        return FALSE;
+    }
+    g_variant_store(packed, values);
+    return TRUE;
+}
+
+static gboolean add_node(AbDraft *draft, GVariant *node, GError **error) {
+    const char *name = NULL;
+    int parent = 0;
+    g_autoptr(GVariant) packed = NULL;
+    g_variant_get(node, "(^&ayi@ay)", &name, &parent, &packed);
+    int index = draft->model->rig->joint_count;
+    float matrix[16];
+    if (parent < -1 || parent >= index || !unpack(packed, G_N_ELEMENTS(matrix), matrix)) {
+        return fail_garbled(error);
+    }
+    return ab_draft_add_joint(draft, name, index, parent, ab_transform_from_matrix(matrix),
+                              error) >= 0;
+}
+
+static gboolean add_shape(AbDraft *draft, GVariant *name, GError **error) {
+    int expected = draft->model->rig->shape_count;
+    int shape = ab_draft_add_shape(draft, g_variant_get_bytestring(name), 0, error);
+    return shape >= 0 && (shape == expected || fail_garbled(error));
+}
+
+static gboolean add_track(AbDraft *draft, GVariant *description, GError **error) {
+    int kind = 0;
+    int target = 0;
+    g_autoptr(GVariant) times = NULL;
+    g_autoptr(GVariant) values = NULL;
+    g_variant_get(description, "(ii@ay@ay)", &kind, &target, &times, &values);
+    gsize count = g_variant_get_size(times) / sizeof(float);
+    if (kind < 0 || kind >= AB_CHANNEL_KINDS || target < 0 ||
+        target >= ab_channel_count(draft->model->rig, kind) || count == 0) {
+        return fail_garbled(error);
+    }
+    if (ab_draft_has_track(draft, kind, target)) {
+        return TRUE;
+    }
+    AbTrack *track = ab_draft_add_track(draft, kind, target, AB_INTERPOLATION_LINEAR, count, error);
+    return track && ((unpack(times, count, track->times) &&
+                      unpack(values, count * ab_channel_width(kind), track->values)) ||
+                     fail_garbled(error));
+}
+
+/* Adds each item of the array that is child `field` of `tuple`. */
+static gboolean add_each(AbDraft *draft, GVariant *tuple, int field,
+                         gboolean (*add)(AbDraft *, GVariant *, GError **), GError **error) {
+    g_autoptr(GVariant) items = g_variant_get_child_value(tuple, field);
+    for (gsize i = 0; i < g_variant_n_children(items); i++) {
+        g_autoptr(GVariant) item = g_variant_get_child_value(items, i);
+        if (!add(draft, item, error)) {
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+/* A file with a skin is still of use as an avatar without a clip that was read wrongly. */
+static gboolean add_clip(AbDraft *draft, GVariant *clip, GError **error) {
+    enum {
+        TRACKS = 2
+    };
+    const char *name = NULL;
+    const char *missing = NULL;
+    g_variant_get(clip, "(^&ay^&ay*)", &name, &missing, NULL);
+    if (!*missing) {
+        return ab_draft_add_clip(draft, name, error) &&
+               add_each(draft, clip, TRACKS, add_track, error);
+    }
+    g_autoptr(GError) cause = NULL;
+    ab_error_set(
+        &cause, AB_ERROR_UNSUPPORTED,
+        "assimp reads clip \"%.200s\" wrongly, so it is not played: it has a channel for the "
+        "missing node \"%.200s\", as happens with pivots; " EXPORT_ADVICE,
+        name, missing);
+    if (draft->has_skin) {
+        ab_draft_warn(draft, "%s", cause->message);
+        return TRUE;
+    }
+    g_propagate_error(error, g_steal_pointer(&cause));
+    return FALSE;
+}
+
+/* The version follows the magic of a binary file, and the word FBXVersion in a text one. */
+static gboolean check_version(GBytes *bytes, GError **error) {
+    enum {
+        BINARY_VERSION_AT = 23,
+        SEARCHED = 4096,
+        OLDEST = 7100
+    };
+    const char *key = "FBXVersion:";
+    gsize size = 0;
+    const char *data = g_bytes_get_data(bytes, &size);
+    const char *text = g_strstr_len(data, (gssize)MIN(size, SEARCHED), key);
+    guint32 version = text ? (guint32)g_ascii_strtoull(text + strlen(key), NULL, 10) : 0;
+    if (size >= BINARY_VERSION_AT + sizeof version && g_str_has_prefix(data, "Kaydara")) {
+        memcpy(&version, data + BINARY_VERSION_AT, sizeof version);
+        version = GUINT32_FROM_LE(version);
+    }
+    return version == 0 || version >= OLDEST ||
+           ab_fail(
+               error, AB_ERROR_UNSUPPORTED,
+               "it is FBX %u.%u, which is too old to read; export it again as FBX 2011 (7.1) or "
+               "later, or as .glb",
+               version / 1000, version % 1000 / 100);
+}
+
+gboolean ab_read_fbx(AbDraft *draft, GBytes *bytes, G_GNUC_UNUSED const char *path,
+                     GError **error) {
+    enum {
+        NODES = 3,
+        SHAPES,
+        CLIPS
+    };
+    g_autoptr(GVariant) answer = check_version(bytes, error) ? ask_child(bytes, error) : NULL;
+    if (!answer) {
+        return FALSE;
+    }
+    const char *failure = NULL;
+    g_autoptr(GVariant) axes = NULL;
+    g_variant_get(answer, "(^&ayb@ay***)", &failure, &draft->has_skin, &axes, NULL, NULL, NULL);
+    if (*failure) {
+        return ab_fail(error, AB_ERROR_INVALID, "%s", failure);
+    }
+    float matrix[16];
+    if (!unpack(axes, G_N_ELEMENTS(matrix), matrix)) {
+        return fail_garbled(error);
+    }
+    draft->is_from_assimp = TRUE;
+    if (!add_each(draft, answer, NODES, add_node, error) ||
+        !add_each(draft, answer, SHAPES, add_shape, error) ||
+        !add_each(draft, answer, CLIPS, add_clip, error)) {
+        return FALSE;
+    }
+    ab_model_place(draft->model,
+                   (AbTransform){AB_VEC3_ZERO, ab_transform_from_matrix(matrix).r, AB_VEC3_ONE});
+    return TRUE;
+}

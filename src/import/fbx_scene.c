@@ -1,0 +1,245 @@
+/* In the child process: what we need of assimp's scene, as the answer to the parent. */
+#include <assimp/scene.h>
+
+#include "animblend/rig/local_pose.h"
+#include "import/fbx.h"
+
+#define METRES_PER_CENTIMETRE 0.01F
+
+typedef struct {
+    const struct aiScene *scene;
+    float unit;
+    GHashTable *moved;  /* the names of nodes that a skin or a clip moves */
+    GHashTable *nodes;  /* name to index + 1 */
+    GHashTable *owners; /* name to aiNode, for nodes with meshes */
+    GHashTable *shapes; /* name to index + 1 */
+    int node_count;
+    GVariantBuilder node_list;
+    GVariantBuilder shape_list;
+} Scene;
+
+static GVariant *pack(const float *values, gsize count) {
+    return g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, values, count * sizeof(float), 1);
+}
+
+static float read_setting(const struct aiScene *scene, const char *key, float fallback) {
+    const struct aiMetadata *settings = scene->mMetaData;
+    for (guint i = 0; settings && i < settings->mNumProperties; i++) {
+        const struct aiMetadataEntry *entry = &settings->mValues[i];
+        if (strcmp(settings->mKeys[i].data, key) != 0) {
+            continue;
+        }
+        switch (entry->mType) {
+        case AI_INT32:
+            return (float)*(const gint32 *)entry->mData;
+        case AI_FLOAT:
+            return *(const float *)entry->mData;
+        case AI_DOUBLE:
+            return (float)*(const double *)entry->mData;
+        default:
+            break;
+        }
+    }
+    return fallback;
+}
+
+/* Each row is the file's axis that becomes our X, Y or Z. */
+static GVariant *describe_axes(const struct aiScene *scene) {
+    static const char *const KEYS[][2] = {
+        {"CoordAxis", "CoordAxisSign"}, {"UpAxis", "UpAxisSign"}, {"FrontAxis", "FrontAxisSign"}};
+    float matrix[16] = {0};
+    for (int row = 0; row < 3; row++) {
+        int column = (int)ab_clamp(read_setting(scene, KEYS[row][0], row), 0, 2);
+        matrix[4 * column + row] = read_setting(scene, KEYS[row][1], 1) < 0 ? -1 : 1;
+    }
+    return pack(matrix, G_N_ELEMENTS(matrix));
+}
+
+static void note_moved_nodes(Scene *out) {
+    for (guint i = 0; i < out->scene->mNumMeshes; i++) {
+        const struct aiMesh *mesh = out->scene->mMeshes[i];
+        for (guint bone = 0; bone < mesh->mNumBones; bone++) {
+            g_hash_table_add(out->moved, mesh->mBones[bone]->mName.data);
+        }
+    }
+}
+
+static void note_animated_nodes(Scene *out) {
+    for (guint i = 0; i < out->scene->mNumAnimations; i++) {
+        const struct aiAnimation *animation = out->scene->mAnimations[i];
+        for (guint channel = 0; channel < animation->mNumChannels; channel++) {
+            g_hash_table_add(out->moved, animation->mChannels[channel]->mNodeName.data);
+        }
+    }
+}
+
+static void add_shapes(Scene *out, const struct aiMesh *mesh) {
+    for (guint i = 0; i < mesh->mNumAnimMeshes; i++) {
+        char *name = mesh->mAnimMeshes[i]->mName.data;
+        if (!g_hash_table_contains(out->shapes, name)) {
+            g_hash_table_insert(out->shapes, name,
+                                GUINT_TO_POINTER(g_hash_table_size(out->shapes) + 1));
+            g_variant_builder_add(&out->shape_list, "^ay", name);
+        }
+    }
+}
+
+/* As in glTF, a leaf that only shows a mesh follows its parent or its skin. */
+static gboolean needs_joint(const Scene *out, const struct aiNode *node, int parent) {
+    return node->mNumChildren > 0 || node->mNumMeshes == 0 ||
+           g_hash_table_contains(out->moved, node->mName.data) ||
+           (parent < 0 && out->scene->mMeshes[node->mMeshes[0]]->mNumBones == 0);
+}
+
+static void add_node(Scene *out, struct aiNode *node, int parent) {
+    for (guint i = 0; i < node->mNumMeshes; i++) {
+        add_shapes(out, out->scene->mMeshes[node->mMeshes[i]]);
+        g_hash_table_insert(out->owners, node->mName.data, node);
+    }
+    if (!needs_joint(out, node, parent)) {
+        return;
+    }
+    struct aiMatrix4x4 m = node->mTransformation;
+    float matrix[] = {m.a1,
+                      m.b1,
+                      m.c1,
+                      0,
+                      m.a2,
+                      m.b2,
+                      m.c2,
+                      0,
+                      m.a3,
+                      m.b3,
+                      m.c3,
+                      0,
+                      m.a4 * out->unit,
+                      m.b4 * out->unit,
+                      m.c4 * out->unit,
+                      1};
+    int index = out->node_count++;
+    g_hash_table_insert(out->nodes, node->mName.data, GINT_TO_POINTER(index + 1));
+    g_variant_builder_add(&out->node_list, "(^ayi@ay)", node->mName.data, parent,
+                          pack(matrix, G_N_ELEMENTS(matrix)));
+    for (guint i = 0; i < node->mNumChildren; i++) {
+        add_node(out, node->mChildren[i], index);
+    }
+}
+
+/* One clip's tracks, and the keys of the next. */
+typedef struct {
+    GVariantBuilder list;
+    double ticks_per_second;
+    GArray *times;
+    GArray *values;
+} Tracks;
+
+static void add_key(Tracks *tracks, double ticks, const float *value, guint width) {
+    float time = (float)(ticks / tracks->ticks_per_second);
+    g_array_append_val(tracks->times, time);
+    g_array_append_vals(tracks->values, value, width);
+}
+
+static void end_track(Tracks *tracks, AbChannelKind kind, int target) {
+    if (tracks->times->len > 0) {
+        g_variant_builder_add(&tracks->list, "(ii@ay@ay)", kind, target,
+                              pack((const float *)tracks->times->data, tracks->times->len),
+                              pack((const float *)tracks->values->data, tracks->values->len));
+    }
+    g_array_set_size(tracks->times, 0);
+    g_array_set_size(tracks->values, 0);
+}
+
+static void add_vector_keys(Tracks *tracks, const struct aiVectorKey *keys, guint count,
+                            float factor) {
+    for (guint i = 0; i < count; i++) {
+        struct aiVector3D v = keys[i].mValue;
+        add_key(tracks, keys[i].mTime, (const float[]){v.x * factor, v.y * factor, v.z * factor},
+                3);
+    }
+}
+
+static void add_node_tracks(Tracks *tracks, const struct aiNodeAnim *channel, int node,
+                            float unit) {
+    add_vector_keys(tracks, channel->mPositionKeys, channel->mNumPositionKeys, unit);
+    end_track(tracks, AB_CHANNEL_TRANSLATION, node);
+    for (guint i = 0; i < channel->mNumRotationKeys; i++) {
+        struct aiQuaternion q = channel->mRotationKeys[i].mValue;
+        add_key(tracks, channel->mRotationKeys[i].mTime, (const float[]){q.x, q.y, q.z, q.w}, 4);
+    }
+    end_track(tracks, AB_CHANNEL_ROTATION, node);
+    add_vector_keys(tracks, channel->mScalingKeys, channel->mNumScalingKeys, 1);
+    end_track(tracks, AB_CHANNEL_SCALE, node);
+}
+
+/* The channel is named "NODE*N", and each key lists only the shapes that are keyed at its time. */
+static void add_shape_tracks(Tracks *tracks, const Scene *out,
+                             const struct aiMeshMorphAnim *channel) {
+    const char *name = channel->mName.data;
+    const char *star = strrchr(name, '*');
+    g_autofree char *owner_name = g_strndup(name, star ? (gsize)(star - name) : strlen(name));
+    const struct aiNode *owner = g_hash_table_lookup(out->owners, owner_name);
+    const struct aiMesh *mesh = owner ? out->scene->mMeshes[owner->mMeshes[0]] : NULL;
+    for (guint target = 0; mesh && target < mesh->mNumAnimMeshes; target++) {
+        for (guint k = 0; k < channel->mNumKeys; k++) {
+            const struct aiMeshMorphKey *key = &channel->mKeys[k];
+            for (guint i = 0; i < key->mNumValuesAndWeights; i++) {
+                if (key->mValues[i] == target) {
+                    add_key(tracks, key->mTime, &(float){(float)key->mWeights[i]}, 1);
+                }
+            }
+        }
+        gpointer shape = g_hash_table_lookup(out->shapes, mesh->mAnimMeshes[target]->mName.data);
+        end_track(tracks, AB_CHANNEL_SHAPE, GPOINTER_TO_INT(shape) - 1);
+    }
+}
+
+static GVariant *describe_clip(const Scene *out, const struct aiAnimation *animation) {
+    g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(float));
+    g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(float));
+    Tracks tracks = {
+        .ticks_per_second = animation->mTicksPerSecond, .times = times, .values = values};
+    g_variant_builder_init(&tracks.list, G_VARIANT_TYPE("a" AB_FBX_TRACK));
+    const char *missing = "";
+    for (guint i = 0; i < animation->mNumChannels; i++) {
+        const struct aiNodeAnim *channel = animation->mChannels[i];
+        int node = GPOINTER_TO_INT(g_hash_table_lookup(out->nodes, channel->mNodeName.data)) - 1;
+        if (node < 0) {
+            missing = channel->mNodeName.data;
+        } else {
+            add_node_tracks(&tracks, channel, node, out->unit);
+        }
+    }
+    for (guint i = 0; i < animation->mNumMorphMeshChannels; i++) {
+        add_shape_tracks(&tracks, out, animation->mMorphMeshChannels[i]);
+    }
+    return g_variant_new("(^ay^aya" AB_FBX_TRACK ")", animation->mName.data, missing, &tracks.list);
+}
+
+GVariant *ab_fbx_describe_scene(const struct aiScene *scene) {
+    g_autoptr(GHashTable) moved = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) nodes = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) owners = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) shapes = g_hash_table_new(g_str_hash, g_str_equal);
+    float unit = read_setting(scene, "UnitScaleFactor", 1) * METRES_PER_CENTIMETRE;
+    Scene out = {scene, unit, moved, nodes, owners, shapes, .node_count = 0};
+    g_variant_builder_init(&out.node_list, G_VARIANT_TYPE("a" AB_FBX_NODE));
+    g_variant_builder_init(&out.shape_list, G_VARIANT_TYPE("aay"));
+    note_moved_nodes(&out);
+    gboolean has_skin = g_hash_table_size(moved) > 0;
+    note_animated_nodes(&out);
+    for (guint i = 0; scene->mRootNode && i < scene->mRootNode->mNumChildren; i++) {
+        add_node(&out, scene->mRootNode->mChildren[i], -1);
+    }
+    GVariantBuilder clips;
+    g_variant_builder_init(&clips, G_VARIANT_TYPE("a" AB_FBX_CLIP));
+    for (guint i = 0; i < scene->mNumAnimations; i++) {
+        g_variant_builder_add_value(&clips, describe_clip(&out, scene->mAnimations[i]));
+    }
+    return g_variant_new("(^ayb@aya" AB_FBX_NODE "aaya" AB_FBX_CLIP ")", "", has_skin,
+                         describe_axes(scene), &out.node_list, &out.shape_list, &clips);
+}
+
+GVariant *ab_fbx_describe_failure(const char *cause) {
+    return g_variant_new("(^ayb^aya" AB_FBX_NODE "aaya" AB_FBX_CLIP ")", cause, FALSE, "", NULL,
+                         NULL, NULL);
+}

@@ -1,0 +1,175 @@
+/* Brings a humanoid into model space by looking at it, since files often misstate or omit their
+ * axes and unit. */
+#include <float.h>
+
+#include "animblend/anim/stance.h"
+#include "import/humanoid.h"
+
+#define NEAR_AXIS (15 * AB_DEGREE) /* a body that is this near to an axis is taken to be on it */
+#define USUAL_SIZE 1.5F            /* metres from ankle to head joint, along the bones */
+#define LEAST_SIZE 0.2F            /* outside these, a file's own unit is not believed */
+#define MOST_SIZE 6.0F
+#define SIZE_SPREAD 1.35F /* how much taller or shorter than usual a person may be */
+
+/* In leg lengths. */
+#define ANKLE_HEIGHT 0.08F
+#define SOLE_THICKNESS 0.01F
+#define OFF_THE_FLOOR 0.25F
+
+static AbVec3 nearest_axis(AbVec3 v) {
+    AbVec3 size = {fabsf(v.x), fabsf(v.y), fabsf(v.z)};
+    if (size.x > size.y && size.x > size.z) {
+        return (AbVec3){copysignf(1, v.x), 0, 0};
+    }
+    return size.y > size.z ? (AbVec3){0, copysignf(1, v.y), 0} : (AbVec3){0, 0, copysignf(1, v.z)};
+}
+
+static AbVec3 snap(AbVec3 direction) {
+    AbVec3 axis = nearest_axis(direction);
+    return ab_vec3_angle(direction, axis) < NEAR_AXIS ? axis : direction;
+}
+
+/* Files are made with an axis up, however much the figure stoops. */
+static AbQuat find_turn(const AbRig *rig) {
+    g_autofree AbTransform *rest = ab_stance_at_rest(rig);
+    AbVec3 up = nearest_axis(ab_posture_up(rig, rest));
+    AbVec3 left = ab_posture_left(rig, rest);
+    left = snap(ab_vec3_sub(left, ab_vec3_scale(up, ab_vec3_dot(left, up))));
+    AbVec3 x = ab_vec3_normalize(left);
+    return ab_vec3_length(x) == 0 ? AB_QUAT_IDENTITY
+                                  : ab_quat_inverse(ab_quat_from_axes(x, up, ab_vec3_cross(x, up)));
+}
+
+/* The highest joint at or above the hips that has such a track in `clip`, or -1. */
+static int find_carrier(const AbRig *rig, const AbRawClip *clip, AbChannelKind kind) {
+    int carrier = -1;
+    for (guint i = 0; i < clip->tracks->len; i++) {
+        const AbTrack *track = ab_raw_clip_track(clip, i);
+        if (track->kind == kind &&
+            ab_rig_is_within(rig, rig->role_joints[AB_ROLE_HIPS], track->target) &&
+            (carrier < 0 || track->target < carrier)) {
+            carrier = track->target;
+        }
+    }
+    return carrier;
+}
+
+/* Moves the rest pose of a joint in model space, and leaves the clips where they are. */
+static void move_rest(AbRig *rig, int index, AbTransform move) {
+    AbJoint *joint = &rig->joints[index];
+    AbTransform parent =
+        joint->parent < 0 ? AB_TRANSFORM_IDENTITY : rig->joints[joint->parent].model;
+    joint->rest = ab_transform_relative(parent, ab_transform_mul(move, joint->model));
+    ab_rig_finish(rig);
+}
+
+/* Some skeletons rest along another axis than the one that their clips stand on. */
+static void match_rest_to_clip(AbRig *rig, const AbRawClip *clip) {
+    g_auto(AbSurvey) survey = ab_survey_begin(rig, clip);
+    AbVec3 rest_up = nearest_axis(ab_posture_up(rig, survey.model));
+    AbVec3 clip_up = AB_VEC3_ZERO;
+    while (ab_survey_next(&survey)) {
+        clip_up = ab_vec3_add(clip_up, ab_posture_up(rig, survey.model));
+    }
+    int carrier = find_carrier(rig, clip, AB_CHANNEL_ROTATION);
+    if (carrier >= 0 && rest_up.y < 1 && nearest_axis(clip_up).y > 0) {
+        move_rest(rig, carrier,
+                  (AbTransform){AB_VEC3_ZERO, ab_quat_arc(rest_up, AB_VEC3_Y), AB_VEC3_ONE});
+    }
+}
+
+static float distance_between(const AbRig *rig, AbRole a, AbRole b) {
+    return ab_vec3_distance(rig->joints[rig->role_joints[a]].model.t,
+                            rig->joints[rig->role_joints[b]].model.t);
+}
+
+/* A usual unit that gives a usual height, or else whatever gives the usual height. */
+static float find_scale(const AbDraft *draft) {
+    static const float UNITS[] = {1, 0.01F, 0.001F, 0.1F, 0.0254F, 100};
+    const AbRig *rig = draft->model->rig;
+    float size = distance_between(rig, AB_ROLE_HEAD, AB_ROLE_LEFT_UPPER_LEG) +
+                 2 * distance_between(rig, AB_ROLE_LEFT_UPPER_LEG, AB_ROLE_LEFT_LOWER_LEG);
+    gboolean is_believable =
+        size > LEAST_SIZE && size < (draft->lacks_unit ? USUAL_SIZE * SIZE_SPREAD : MOST_SIZE);
+    if (is_believable || size < FLT_EPSILON) {
+        return 1;
+    }
+    for (guint i = 0; i < G_N_ELEMENTS(UNITS); i++) {
+        if (size * UNITS[i] > USUAL_SIZE / SIZE_SPREAD &&
+            size * UNITS[i] < USUAL_SIZE * SIZE_SPREAD) {
+            return UNITS[i];
+        }
+    }
+    return USUAL_SIZE / size;
+}
+
+static float find_sole(const AbRig *rig) {
+    float leg = ab_stance_leg_length(rig);
+    float sole = INFINITY;
+    for (AbSide side = AB_SIDE_LEFT; side < AB_SIDE_NONE; side++) {
+        int foot = rig->role_joints[ab_role_on_side(AB_ROLE_LEFT_FOOT, side)];
+        for (int i = foot; i < rig->joint_count; i++) {
+            float under = leg * (i == foot ? ANKLE_HEIGHT : SOLE_THICKNESS);
+            sole =
+                ab_rig_is_within(rig, i, foot) ? MIN(sole, rig->joints[i].model.t.y - under) : sole;
+        }
+    }
+    return sole;
+}
+
+/* A skeleton without a skin that rests off the floor is motion capture, whose clips have a floor
+ * and a place of their own. */
+static void stand_on_floor(AbDraft *draft) {
+    AbModel *model = draft->model;
+    AbRig *rig = model->rig;
+    float sole = find_sole(rig);
+    if (!rig->is_capture && fabsf(sole) < OFF_THE_FLOOR * ab_stance_leg_length(rig)) {
+        return;
+    }
+    rig->is_capture = !draft->has_skin;
+    AbTransform lift = {{0, -sole, 0}, AB_QUAT_IDENTITY, AB_VEC3_ONE};
+    int carrier =
+        rig->is_capture && model->clips->len > 0
+            ? find_carrier(rig, g_ptr_array_index(model->clips, 0), AB_CHANNEL_TRANSLATION)
+            : -1;
+    if (carrier < 0) {
+        ab_model_place(model, lift);
+        return;
+    }
+    AbVec3 hips = rig->joints[rig->role_joints[AB_ROLE_HIPS]].model.t;
+    lift.t = (AbVec3){-hips.x, -sole, -hips.z};
+    move_rest(rig, carrier, lift);
+}
+
+static void settle_rest(AbDraft *draft) {
+    AbModel *model = draft->model;
+    g_autofree AbTransform *rest = ab_stance_at_rest(model->rig);
+    gboolean stands = ab_posture_is_standing(model->rig, rest);
+    /* A skin is bound to its rest pose, and clients calibrate themselves on it. */
+    gboolean may_change = model->clips->len > 0 && !draft->has_skin && !draft->declares_roles;
+    if (may_change && stands) {
+        match_rest_to_clip(model->rig, g_ptr_array_index(model->clips, 0));
+    } else if (may_change) {
+        ab_model_rest_upright(model);
+        ab_draft_warn(draft,
+                      "its rest pose does not stand, so its most upright frame is used instead");
+    } else if (!stands) {
+        ab_draft_warn(draft, "its rest pose does not stand evenly, so gestures and clips may look "
+                             "wrong on it; export it in a T-pose or an A-pose");
+    }
+}
+
+void ab_draft_stand_up(AbDraft *draft, float scale) {
+    AbRig *rig = draft->model->rig;
+    AbQuat turn = AB_QUAT_IDENTITY;
+    if (ab_rig_is_humanoid(rig)) {
+        settle_rest(draft);
+        turn = find_turn(rig);
+        scale = scale > 0 ? scale : find_scale(draft);
+    }
+    scale = scale > 0 ? scale : 1;
+    ab_model_place(draft->model, (AbTransform){AB_VEC3_ZERO, turn, {scale, scale, scale}});
+    if (ab_rig_is_humanoid(rig) && ab_stance_has_legs(rig)) {
+        stand_on_floor(draft);
+    }
+}
