@@ -1,0 +1,145 @@
+/* The avatar in a GLB file: a glTF one made self-contained, or a bare skeleton. */
+#include "export/glb.h"
+
+/* Where an old buffer's bytes are now. */
+typedef struct {
+    int buffer;
+    gsize offset;
+} Place;
+
+/* For a buffer view, and for an extension of one that points to compressed bytes. */
+static void repoint(JsonNode *user, const Place *places, guint place_count) {
+    gint64 old = ab_json_size(ab_json_get(user, "buffer"), -1);
+    if (old >= 0 && old < place_count) {
+        gint64 offset =
+            ab_json_size(ab_json_get(user, "byteOffset"), 0) + (gint64)places[old].offset;
+        json_object_set_int_member(json_node_get_object(user), "buffer", places[old].buffer);
+        json_object_set_int_member(json_node_get_object(user), "byteOffset", offset);
+    }
+}
+
+static void take_in_buffers(AbGlb *glb) {
+    const GPtrArray *buffers = glb->file->buffers;
+    g_autofree Place *places = g_new0(Place, buffers->len + 1);
+    JsonArray *kept = json_array_new();
+    json_array_add_object_element(kept, json_object_new());
+    for (guint i = 0; i < buffers->len; i++) {
+        GBytes *bytes = g_ptr_array_index(buffers, i);
+        if (bytes) {
+            places[i].offset =
+                ab_glb_add_bytes(glb, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+        } else {
+            places[i].buffer = (int)json_array_get_length(kept);
+            json_array_add_element(
+                kept, json_node_copy(ab_json_at(ab_json_get(glb->file->root, "buffers"), (int)i)));
+        }
+    }
+    json_object_set_array_member(ab_glb_root(glb), "buffers", kept);
+    JsonNode *views = ab_json_get(glb->file->root, "bufferViews");
+    for (int i = 0; i < ab_json_length(views); i++) {
+        JsonNode *extensions = ab_json_get(ab_json_at(views, i), "extensions");
+        g_autoptr(GList) names = ab_json_names(extensions);
+        for (const GList *name = names; name; name = name->next) {
+            repoint(ab_json_get(extensions, name->data), places, buffers->len);
+        }
+        repoint(ab_json_at(views, i), places, buffers->len);
+    }
+}
+
+static const char *guess_image_type(GBytes *image) {
+    static const struct {
+        const char *magic, *type;
+    } TYPES[] = {{"\x89PNG", "image/png"},
+                 {"\xFF\xD8", "image/jpeg"},
+                 {"RIFF", "image/webp"},
+                 {"\xABKTX", "image/ktx2"}};
+    for (guint i = 0; i < G_N_ELEMENTS(TYPES); i++) {
+        gsize length = strlen(TYPES[i].magic);
+        if (g_bytes_get_size(image) > length &&
+            memcmp(g_bytes_get_data(image, NULL), TYPES[i].magic, length) == 0) {
+            return TYPES[i].type;
+        }
+    }
+    return NULL;
+}
+
+/* An image that cannot be read keeps its address. */
+void ab_glb_take_in_files(AbGlb *glb) {
+    take_in_buffers(glb);
+    JsonNode *images = ab_json_get(glb->file->root, "images");
+    for (int i = 0; i < ab_json_length(images); i++) {
+        const char *uri = ab_json_text(ab_json_get(ab_json_at(images, i), "uri"), NULL);
+        g_autoptr(GBytes) bytes = uri ? ab_gltf_file_load_uri(glb->file, uri, NULL) : NULL;
+        const char *type = bytes ? guess_image_type(bytes) : NULL;
+        if (type) {
+            JsonObject *image = json_node_get_object(ab_json_at(images, i));
+            json_object_remove_member(image, "uri");
+            json_object_set_string_member(image, "mimeType", type);
+            json_object_set_int_member(
+                image, "bufferView",
+                ab_glb_add_view(glb, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)));
+        }
+    }
+}
+
+static void append_index(JsonObject *parent, const char *collection, int index) {
+    if (!json_object_has_member(parent, collection)) {
+        json_object_set_array_member(parent, collection, json_array_new());
+    }
+    json_array_add_int_element(json_object_get_array_member(parent, collection), index);
+}
+
+static JsonObject *add_object(JsonObject *parent, const char *member) {
+    JsonObject *object = json_object_new();
+    json_object_set_object_member(parent, member, object);
+    return object;
+}
+
+/* Weights need a mesh, so the blendshapes go on a single point. Returns its node. */
+static int add_shape_carrier(AbGlb *glb, const AbRig *rig) {
+    JsonObject *root = ab_glb_root(glb);
+    JsonObject *point = ab_glb_append(root, "accessors", NULL);
+    json_object_set_int_member(point, "bufferView",
+                               ab_glb_add_view(glb, &AB_VEC3_ZERO, sizeof(AbVec3)));
+    json_object_set_int_member(point, "componentType", AB_GLTF_FLOAT);
+    json_object_set_int_member(point, "count", 1);
+    json_object_set_string_member(point, "type", "VEC3");
+    ab_glb_set_floats(point, "min", &AB_VEC3_ZERO, 3);
+    ab_glb_set_floats(point, "max", &AB_VEC3_ZERO, 3);
+
+    JsonObject *mesh = ab_glb_append(root, "meshes", NULL);
+    JsonObject *primitive = ab_glb_append(mesh, "primitives", NULL);
+    json_object_set_int_member(primitive, "mode", 0);
+    json_object_set_int_member(add_object(primitive, "attributes"), "POSITION", 0);
+    JsonArray *names = json_array_new();
+    json_object_set_array_member(add_object(mesh, "extras"), "targetNames", names);
+    for (int i = 0; i < rig->shape_count; i++) {
+        json_object_set_int_member(ab_glb_append(primitive, "targets", NULL), "POSITION", 0);
+        json_array_add_string_element(names, rig->shapes[i].name);
+    }
+    int node = 0;
+    json_object_set_int_member(ab_glb_append(root, "nodes", &node), "mesh", 0);
+    return node;
+}
+
+/* The skin makes importers see an armature, and needs one root over all of its joints. */
+void ab_glb_add_skeleton(AbGlb *glb, const AbRig *rig) {
+    JsonObject *root = ab_glb_root(glb);
+    JsonObject *skin = ab_glb_append(root, "skins", NULL);
+    g_autofree JsonObject **nodes = g_new(JsonObject *, rig->joint_count);
+    for (int i = 0; i < rig->joint_count; i++) {
+        nodes[i] = ab_glb_append(root, "nodes", NULL);
+        json_object_set_string_member(nodes[i], "name", rig->joints[i].name);
+        append_index(skin, "joints", i);
+    }
+    JsonObject *top = ab_glb_append(root, "nodes", NULL);
+    json_object_set_string_member(top, "name", "Character");
+    for (int i = 0; i < rig->joint_count; i++) {
+        append_index(rig->joints[i].parent < 0 ? top : nodes[rig->joints[i].parent], "children", i);
+    }
+    if (rig->shape_count > 0) {
+        append_index(top, "children", add_shape_carrier(glb, rig));
+    }
+    append_index(ab_glb_append(root, "scenes", NULL), "nodes", rig->joint_count);
+    json_object_set_int_member(root, "scene", 0);
+}
