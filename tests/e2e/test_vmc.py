@@ -1,0 +1,110 @@
+"""Rebuilds the pose from the daemon's VMC datagrams, with an OSC decoder that is not the daemon's,
+and compares it with the stream's."""
+
+import concurrent.futures
+import socket
+import struct
+
+import numpy as np
+import pytest
+
+import harness
+import osc
+
+UNITY_NAMES = {"ThumbMetacarpal": "ThumbProximal", "ThumbProximal": "ThumbIntermediate"}
+MIRROR = np.diag([-1, 1, 1, 1])
+
+
+def messages(datagram):
+    assert len(datagram) <= 1200
+    assert datagram[:16] == b"#bundle\0" + struct.pack(">Q", 1)
+    rest = datagram[16:]
+    while rest:
+        size = int.from_bytes(rest[:4], "big")
+        yield osc.decode(rest[4:4 + size])
+        rest = rest[4 + size:]
+
+
+def receive_frames(receiver, is_done):
+    """By tick, the messages from each root to the next time, but for any that lost a datagram."""
+    frames, frame = {}, []
+    while not is_done():
+        for message in messages(receiver.recv(65536)):
+            frame = [message] if message[0] == "/VMC/Ext/Root/Pos" else [*frame, message]
+            if message[0] == "/VMC/Ext/T":
+                frames[round(message[1] * 60)] = frame
+    names = [[message[:2] for message in frame[:-1]] for frame in frames.values()]
+    whole = max(names, key=names.count)
+    return {tick: frame for (tick, frame), sent in zip(frames.items(), names) if sent == whole}
+
+
+def matrix(t, r, s=(1, 1, 1)):
+    x, y, z, w = r
+    cross = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
+    result = np.eye(4)
+    result[:3, :3] = (np.eye(3) + 2 * w * cross + 2 * cross @ cross) * s
+    result[:3, 3] = t
+    return result
+
+
+def degrees_between(a, b):
+    a, b = (each[:3, :3] / np.linalg.norm(each[:3, :3], axis=0) for each in (a, b))
+    return np.degrees(2 * np.arcsin(np.linalg.norm(a - b) / np.sqrt(8)))
+
+
+def unity_name(role):
+    name = role[0].upper() + role[1:]
+    return next((name.replace(a, b) for a, b in UNITY_NAMES.items() if a in name), name)
+
+
+def compare(rig, frame, sent):
+    """Gives the largest error of any bone in world space, in degrees and in metres."""
+    local = {name: MIRROR @ matrix(values[:3], values[3:]) @ MIRROR
+             for address, name, *values in (each for each in sent if each[0].endswith("/Pos"))}
+    streamed, rebuilt = {-1: matrix(**frame["root"])}, {-1: local.pop("root")}
+    errors = []
+    for i, joint in enumerate(rig["joints"]):
+        streamed[i] = streamed[joint["parent"]] @ matrix(*(frame[key][i] for key in "trs"))
+        rebuilt[i] = rebuilt[joint["parent"]]
+        if joint["role"]:
+            rebuilt[i] = rebuilt[i] @ local.pop(unity_name(joint["role"]))
+            errors.append([degrees_between(streamed[i], rebuilt[i]),
+                           np.linalg.norm(streamed[i][:3, 3] - rebuilt[i][:3, 3])])
+    assert len(errors) > 50 and not local
+    return np.max(errors, axis=0)
+
+
+def observe(serve, character_attributes):
+    """The rig, and each tick's frame and VMC messages while the character walks and waves."""
+    with socket.socket(type=socket.SOCK_DGRAM) as receiver:
+        receiver.bind((harness.HOST, 0))
+        receiver.settimeout(harness.TIMEOUT)
+        daemon = serve(f'<character name="agent" {character_attributes}>'
+                       f'<vmc port="{receiver.getsockname()[1]}" rest="avatar"/></character>')
+        daemon.ok("/character/agent/walk", 30, -20)
+        daemon.ok("/character/agent/layer/action/loop", "wave")
+        daemon.ok("/character/agent/shape/jawOpen", 0.5, 0)
+        with concurrent.futures.ThreadPoolExecutor() as pool:
+            watched = pool.submit(daemon.watch, 1)
+            sent = receive_frames(receiver, watched.done)
+    rig, *frames = watched.result()
+    return rig, [(frame, sent[frame["tick"]]) for frame in frames if frame.get("tick") in sent]
+
+
+def check(rig, pairs):
+    assert pairs
+    degrees, metres = np.max([compare(rig, frame, sent) for frame, sent in pairs], axis=0)
+    print(f"{len(pairs)} frames, at most {degrees:.5f} degrees and {metres * 1000:.4f} mm off")
+    assert degrees < 0.1 and metres < 0.001
+    sent = pairs[-1][1]
+    assert ["/VMC/Ext/Blend/Val", "JawOpen", pytest.approx(0.5)] in sent
+    assert [each[0] for each in sent[-4:]] == [
+        "/VMC/Ext/Blend/Val", "/VMC/Ext/Blend/Apply", "/VMC/Ext/OK", "/VMC/Ext/T"]
+
+
+def test_mannequin(serve):
+    check(*observe(serve, 'yaw="30"'))
+
+
+def test_avatar_with_bone_axes_of_its_own(serve, data):
+    check(*observe(serve, f'avatar="{data}/assets/rigs/rpm-brunette-t.glb"'))
