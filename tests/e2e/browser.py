@@ -16,6 +16,10 @@ FLAGS = [
     "--disable-sync", "--no-proxy-server", "--mute-audio", "--disable-dev-shm-usage",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
+# Drawing in software at the full rate would take every core.
+FEW_FRAMES = """
+    const request = requestAnimationFrame;
+    requestAnimationFrame = (callback) => setTimeout(() => request(callback), 200);"""
 
 
 class Browser:
@@ -31,6 +35,7 @@ class Browser:
         for flag in FLAGS + ["--no-sandbox"] * (os.geteuid() == 0):
             options.add_argument(flag)
         self.driver = webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
+        self.driver.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", {"source": FEW_FRAMES})
         self.resize(width, height)
 
     def __enter__(self):

@@ -18,7 +18,7 @@ export class MotionList {
         const note = make(
           "span",
           { className: "note" },
-          kind === "clip" ? `${duration?.toFixed(1)} s` : kind,
+          kind === "clip" ? `${duration?.toFixed(1)} s` : "tree",
         );
         const onclick = () => send(["layer", this.#layer.value, this.#mode.value], name);
         return { element: make("button", { value: name, onclick }, name, " ", note) };

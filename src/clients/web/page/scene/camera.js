@@ -7,7 +7,7 @@ import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 
 /** Distances are in heights of the character, angles in radians, and `lag` in seconds. */
 const VIEWS = {
-  body: { distance: 2.35, side: 0.45, tilt: 1.45, lag: 0.25 },
+  body: { distance: 2.5, side: 0.45, tilt: 1.45, lag: 0.25 },
   face: { distance: 0.42, side: 0.12, tilt: 1.55, lag: 0.06 },
 };
 const FIELD_OF_VIEW = 30;

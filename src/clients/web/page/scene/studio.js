@@ -77,7 +77,7 @@ export class Studio {
     this.#lights.add(key, rim, key.target);
 
     this.scene.background = new THREE.Color(BACKDROP);
-    this.scene.add(this.#floor, this.#lights, new THREE.HemisphereLight("#e8eeff", "#6b6460", 1.3));
+    this.scene.add(this.#floor, this.#lights, new THREE.HemisphereLight("#e8eeff", "#8a8078", 1.7));
   }
 
   /**
