@@ -15,7 +15,7 @@ pytestmark = pytest.mark.toolchain
 
 HOME, END, ENTER, LEFT = "\ue011", "\ue010", "\ue007", "\ue012"
 STILL = '<character name="agent"><layer name="action"/></character>'
-BASE_COLOUR = np.array([0x56, 0xB4, 0xE9])
+FIRST_COLOUR, SECOND_COLOUR = (0x56, 0xB4, 0xE9), (0xE6, 0x9F, 0x00)
 
 
 @pytest.fixture(scope="module")
@@ -45,6 +45,11 @@ def picture(page):
     return np.array(page.screenshot(), dtype=int)[90:size["height"] - 60, :size["width"]]
 
 
+def figure(pixels):
+    """Where the mannequin is: the studio around it is nearly grey."""
+    return np.ptp(pixels, axis=2) > 50
+
+
 def wait_for_change(page, before):
     page.wait(lambda: (abs(picture(page) - before).max(axis=2) > 40).sum() > 50, "a new picture")
 
@@ -53,36 +58,49 @@ def test_vectors_in_javascript():
     subprocess.run(["node", "--test", harness.ROOT / "tests/wire/vectors.test.mjs"], check=True)
 
 
-def test_shows_the_avatar_and_its_motion(page, serve):
+def test_shows_the_avatar_its_motion_and_its_face(page, serve):
     daemon = serve(STILL)
     page.open(daemon.url)
     at_rest = picture(page)
-    assert (at_rest.max(axis=2) > 160).sum() > 1000 and not page.text("#log")
+    assert figure(at_rest).sum() > 1000 and not page.text("#log")
     assert (picture(page) == at_rest).all()
     page.find("#motions button[value=wave]").send_keys(ENTER)
+    page.wait_for_text("#layers", "wave")
+    daemon.ok("/character/agent/layer/action/hold", "sit_down")
     wait_for_change(page, at_rest)
-    page.wait_for_text("#log", "agent motion action finished")
 
-
-def test_face_close_up_shows_blendshapes(page, serve):
-    daemon = serve(STILL)
-    page.open(daemon.url + "/?face&controls=off")
+    daemon.ok("/character/agent/layer/action/stop", 0)
+    page.wait(lambda: (picture(page) == at_rest).all(), "the rest pose")
+    page.find("#face").send_keys(ENTER)
+    wait_for_change(page, at_rest)
     closed = picture(page)
     daemon.ok("/character/agent/shape/jawOpen", 1)
     wait_for_change(page, closed)
 
 
-def test_keys_orbit_and_the_camera_follows(page, serve):
+def test_camera_keys_and_clicks(page, serve):
+    from selenium.webdriver import ActionChains
+
+    def click(right, down):
+        ActionChains(page.driver, duration=0).move_to_element_with_offset(
+            page.find("#canvas"), right, down).click().perform()
+
     daemon = serve(STILL)
-    page.open(daemon.url)
+    page.open(daemon.url + "/?controls=off")
     before = picture(page)
-    page.find("#canvas").send_keys(LEFT * 4)
+    page.find("#canvas").send_keys(LEFT)
     wait_for_change(page, before)
-    lit = picture(page).max(axis=2) > 160
+
     before = picture(page)
     daemon.ok("/character/agent/place", 100.5, 0, -40.5)
     page.wait(lambda: (picture(page) != before).any(), "the floor to move")
-    assert (lit != (picture(page).max(axis=2) > 160)).sum() < lit.sum() / 5
+    assert (figure(before) != figure(picture(page))).sum() < figure(before).sum() / 10
+
+    click(150, 100)
+    harness.wait_until(lambda: agent(daemon)["position"][0] > 100.7)
+    page.find("label:has(#click-looks)").click()
+    click(-150, -80)
+    harness.wait_until(lambda: agent(daemon)["looking"])
 
 
 def test_sliders_change_the_daemon_and_follow_it(page, daemon):
@@ -99,33 +117,19 @@ def test_sliders_change_the_daemon_and_follow_it(page, daemon):
     page.wait(lambda: page.find("[aria-label='action weight']").get_property("value") == "0.25")
 
 
-def test_skeleton_has_the_colour_of_its_owner(page, daemon):
-    def blue_pixels():
+def test_skeleton_has_the_colour_of_its_owner(page, serve):
+    def count(colour):
         pixels = picture(page)
-        hues = pixels / np.maximum(pixels.max(axis=2, keepdims=True), 1)
-        return (abs(hues - BASE_COLOUR / BASE_COLOUR.max()).max(axis=2) < 0.15).sum()
+        brightest = pixels.max(axis=2, keepdims=True)
+        alike = abs(pixels / np.maximum(brightest, 1) - np.divide(colour, max(colour))) < 0.1
+        return (alike & (brightest > 120)).all(axis=2).sum()
 
-    page.open(daemon.url)
-    without = blue_pixels()
-    page.find("#skeleton").click()
-    page.wait(lambda: blue_pixels() > without + 200, "the base layer's colour")
-    daemon.ok("/character/agent/layer/action/loop", "walk")
-    page.wait(lambda: blue_pixels() < without + 100, "another layer's colour")
-
-
-def test_clicks_walk_and_look(page, daemon):
-    from selenium.webdriver import ActionChains
-
-    def click(right, down):
-        ActionChains(page.driver, duration=0).move_to_element_with_offset(
-            page.find("#canvas"), right, down).click().perform()
-
-    page.open(daemon.url)
-    click(150, 100)
-    harness.wait_until(lambda: agent(daemon)["position"][0] > 0.2)
-    page.find("label:has(#click-looks)").click()
-    click(-150, -80)
-    harness.wait_until(lambda: agent(daemon)["looking"])
+    daemon = serve('<character name="agent"><layer name="a" motion="idle"/><layer name="b"/></character>')
+    page.open(daemon.url + "/?skeleton")
+    page.wait(lambda: count(FIRST_COLOUR) > 100, "the first layer's colour")
+    assert count(SECOND_COLOUR) < 20
+    daemon.ok("/character/agent/layer/b/loop", "walk")
+    page.wait(lambda: count(SECOND_COLOUR) > 100, "the second layer's colour")
 
 
 def test_fml_and_its_errors(page, serve, tmp_path):

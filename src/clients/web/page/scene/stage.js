@@ -8,6 +8,8 @@ import { Studio } from "./studio.js";
 
 /** More characters than this are not drawn. */
 export const MAX_FIGURES = 32;
+/** Skins are dimmed behind skeletons, so that the layers' colours stand out. */
+const DIMMED_EXPOSURE = 0.22;
 
 /** The picture: every character, and a camera on one of them. */
 export class Stage {
@@ -83,6 +85,7 @@ export class Stage {
     }
     this.picker.fade(seconds);
     this.#studio.centre(this.view.target, this.view.camera.position);
+    this.#renderer.toneMappingExposure = this.showSkeletons ? DIMMED_EXPOSURE : 1;
     this.#renderer.render(this.#studio.scene, this.view.camera);
   }
 
