@@ -115,7 +115,7 @@ static void start(AbGretaSession *session, AbRequest *request, gint64 time_us) {
             continue;
         }
         gboolean replaced = replaces(request, earlier);
-        if (earlier->started && is_over(session, earlier, replaced ? AB_SLACK_US : 0)) {
+        if (earlier->started && is_over(session, earlier, replaced ? AB_SLACK_US : -AB_SLACK_US)) {
             ab_request_end(earlier, time_us, AB_ENDING_FINISHED, "");
         } else if (replaced) {
             interrupt(session, earlier, time_us, AB_TRACKS_SPEECH, "replaced");

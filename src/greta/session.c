@@ -76,15 +76,25 @@ gboolean ab_greta_session_notify(AbGretaSession *session, gint64 time_us,
     return TRUE;
 }
 
+static gboolean is_playing_on_after_speech(const AbGretaSession *session) {
+    AB_FOR_EACH_REQUEST(request, session) {
+        if (ab_request_is_open(request) && ab_request_has(request, AB_TRACK_AUDIO)) {
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
 gint64 ab_session_lag(const AbGretaSession *session) {
     if (ab_voice_is_scheduled(session)) {
         return session->voice.lag_us;
     }
-    if (session->exact) {
-        return session->clock.offset_us;
+    gint64 delay_us = session->exact ? 0 : session->timing.delay_us;
+    if (ab_session_adapts(session)) {
+        delay_us = is_playing_on_after_speech(session) ? session->voice.delay_us : 0;
+        delay_us = MAX(delay_us, PLAIN_DELAY_US);
     }
-    return session->clock.offset_us +
-           (ab_session_adapts(session) ? PLAIN_DELAY_US : session->timing.delay_us);
+    return session->clock.offset_us + delay_us;
 }
 
 gboolean ab_session_is_playing(const AbGretaSession *session) {

@@ -34,7 +34,8 @@ typedef struct {
 typedef struct {
     GQueue clips; /* waiting or sounding, in order of arrival */
     gsize bytes;
-    gint64 lag_us; /* that the clips scheduled so far are tied to */
+    gint64 lag_us;   /* that the clips scheduled so far are tied to */
+    gint64 delay_us; /* the same, by the clock of that moment */
 } AbVoice;
 
 typedef struct {

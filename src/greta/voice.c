@@ -167,6 +167,7 @@ static void schedule_if_near(AbGretaSession *session, Clip *clip, gint64 time_us
         return;
     }
     session->voice.lag_us = lag_us;
+    session->voice.delay_us = lag_us - session->clock.offset_us;
     clip->start_us = at + lag_us;
     cut_overlapped(session, clip);
     request->audio_waiting--;

@@ -7,6 +7,8 @@
 /* An expression after a longer pause does not continue the last. */
 #define MAX_GAP_US (3 * AB_MPEG4_FRAME_US)
 
+#define MAX_TURN 10000 /* in one frame: 0.1 rad */
+
 /* Frames that are further behind the playhead are skipped. */
 #define MAX_CATCH_UP_US (5 * AB_MPEG4_FRAME_US)
 
@@ -67,20 +69,29 @@ static AbFrameTrack *next_track(const AbFacePlayer *player, gint64 at) {
 
 static void take(AbFacePlayer *player, AbFrameTrack *track) {
     const AbQueuedFrame *frame = ab_frame_track_peek(track);
-    if (track->kind == AB_TRACK_EXPRESSION && frame->request) {
-        player->serial = frame->request->serial;
-    }
+
     ab_held_face_merge(&player->held, &frame->frame.faps);
     ab_frame_track_pop(track);
 }
 
-/* Whether a frame is overdue, or is the first of an expression. */
+static gboolean turns_suddenly(const AbFaps *held, const AbFaps *frame) {
+    static const int ANGLES[] = {23, 24, 25, 26, 48, 49, 50}; /* of the eyes and the head */
+    for (gsize i = 0; i < G_N_ELEMENTS(ANGLES); i++) {
+        int fap = ANGLES[i];
+        if (frame->mask[fap] && ABS((gint64)frame->values[fap] - held->values[fap]) >= MAX_TURN) {
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+/* Whether the next frame is overdue, or begins an expression, or makes one jump. */
 static gboolean is_abrupt(const AbFacePlayer *player, const AbFrameTrack *track) {
-    const AbQueuedFrame *frame = ab_frame_track_peek(track);
-    gboolean opens = frame->at > track->taken_at + MAX_GAP_US ||
-                     (frame->request && frame->request->serial != player->serial);
-    return frame->at < player->to_at || (track->kind == AB_TRACK_EXPRESSION && opens &&
-                                         ab_faps_exceed_blink(&frame->frame.faps));
+    const AbQueuedFrame *next = ab_frame_track_peek(track);
+    const AbFaps *faps = &next->frame.faps;
+    gboolean begins = next->at > track->taken_at + MAX_GAP_US && ab_faps_exceed_blink(faps);
+    return next->at < player->to_at || (track->kind == AB_TRACK_EXPRESSION &&
+                                        (begins || turns_suddenly(&player->held.merged, faps)));
 }
 
 /* Fades to the frames up to `at` that cannot be reached by interpolation. */
@@ -89,6 +100,9 @@ static void take_abrupt(AbFacePlayer *player, gint64 at) {
     AbFrameTrack *track = NULL;
     while ((track = next_track(player, at)) && is_abrupt(player, track)) {
         take(player, track);
+    }
+    if (player->playback->tracks[AB_TRACK_LIPS].taken_at == player->to_at) {
+        ab_faps_merge(&player->held.merged, &player->held.speech); /* speaking lips stay put */
     }
     if (memcmp(before.values, player->held.merged.values, sizeof before.values) != 0) {
         player->covering = TRUE;

@@ -5,19 +5,27 @@
 #include "animblend/greta/session.h"
 #include "animblend/scene/greta_driver.h"
 
+/* How a joint reaches the frame last taken. */
+typedef struct {
+    gboolean jumps;
+    gboolean unsteady; /* its speed in this frame is no guide to the next */
+} AbLaneSwitch;
+
 typedef struct {
     const AbGretaBinding *binding;
     AbGretaSession *session;
     AbLocalPose *local;
-    float *ahead; /* the pose of the frame that comes next */
+    float *ahead;           /* the pose of the frame last taken */
+    AbLaneSwitch *switches; /* per rotation lane */
 
     AbBaps from, to; /* held, as of the feed's two poses */
     gint64 from_at, to_at;
-    gboolean moving;   /* else both poses are `to` */
-    gboolean overran;  /* the last step was already past `to` */
-    guint64 serial;    /* of the request that `to` is from */
-    int opening;       /* frames left in which that request may still be jumping into place */
-    AbPartSet covered; /* by the feed's active weights */
+    gboolean moving;                 /* else both poses are `to` */
+    gboolean overran;                /* the last step was already past `to` */
+    gboolean broken;                 /* the clock jumped between the two */
+    guint64 serial;                  /* of the request that `to` is from */
+    gint64 opened_at[AB_PART_COUNT]; /* when each part last began to move */
+    AbPartSet covered;               /* by the feed's active weights */
 } AbBodyPlayer;
 
 /* Fills the binding's feed. Both arguments are borrowed. */
@@ -39,7 +47,6 @@ typedef struct {
     gint64 to_at;
     gboolean covering; /* since the first frame that set anything */
 
-    guint64 serial; /* of the last request that sent an expression */
 } AbFacePlayer;
 
 void ab_face_player_bind(AbFacePlayer *player, const AbGretaBinding *binding, AbPlayback *playback);
