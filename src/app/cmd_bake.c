@@ -26,6 +26,8 @@ typedef struct {
 
 static const Format FORMATS[] = {
     {".jsonl", ab_bake_lines_new},
+    {".glb", ab_bake_glb_new},
+    {".bvh", ab_bake_bvh_new},
 };
 
 typedef struct {
