@@ -6,6 +6,10 @@
 #define AB_KEY_ONE 32767      /* a rotation key's value for 1 */
 #define AB_FRACTION_ONE 16384 /* leaves room in an int16 for fractions up to 2 */
 
+/* Rotations whose dot product is below this are near half a turn apart, where the short arc
+ * between them flips. */
+#define AB_NEAR_FLIP 0.35F
+
 /* Blocks from `first` up to `end`. */
 typedef struct {
     int first, end;
@@ -26,6 +30,7 @@ typedef struct {
     float weight;
     const float *mask;
     const float *reference; /* a pose, for additive blends; NULL if the input is a difference */
+    float *near_flip;       /* weights, or NULL: overriding sets the lanes that are near one */
 } AbBlend;
 
 /* A fading gap for each lane; see fade.h. Arrays are indexed like weights. A scalar's gap is in
@@ -43,10 +48,11 @@ typedef struct {
 typedef struct {
     /* Writes the blocks that the sample has, whatever its coverage. */
     void (*set_sample)(const AbLayout *, float *pose, const AbSample *);
-    void (*override_sample)(const AbLayout *, float *pose, const AbSample *, const AbBlend *);
+    /* Overrides return whether any two rotations were near a flip, whatever their weight. */
+    gboolean (*override_sample)(const AbLayout *, float *pose, const AbSample *, const AbBlend *);
     void (*add_sample)(const AbLayout *, float *pose, const AbSample *, const AbBlend *);
-    void (*override_pose)(const AbLayout *, float *pose, const float *in, const float *coverage,
-                          const AbBlend *);
+    gboolean (*override_pose)(const AbLayout *, float *pose, const float *in, const float *coverage,
+                              const AbBlend *);
     void (*add_pose)(const AbLayout *, float *pose, const float *in, const float *coverage,
                      const AbBlend *);
 

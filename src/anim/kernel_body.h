@@ -78,17 +78,26 @@ static void set_sample(const AbLayout *layout, float *pose, const AbSample *samp
     }
 }
 
-INLINE void override(const AbLayout *layout, float *pose, Input in, const float *coverage,
-                     AbBlend blend) {
+INLINE gboolean override(const AbLayout *layout, float *pose, Input in, const float *coverage,
+                         AbBlend blend) {
     gsize scalar_weights = (gsize)layout->rotation_blocks * AB_LANES;
     float *scalars = pose + layout->scalar_offset;
+    Ints any_near = {0};
     FOR_VECTORS (in.rotations) {
         Floats k = load(blend.mask + lane) * load(coverage + lane) * blend.weight;
         Quats below = load_quats(pose + at(lane, 4));
         Quats q = input_quats(&in, lane);
         Floats keep = (1 - k) * unit_factor(below, 1);
-        Floats take = flip(k * unit_factor(q, input_length(&in)), dot(below, q));
+        Floats cosine = dot(below, q);
+        Floats take = flip(k * unit_factor(q, input_length(&in)), cosine);
         store_quats(pose + at(lane, 4), add_scaled(scaled(below, keep), q, take));
+
+        Ints near = absolute(cosine) < AB_NEAR_FLIP * input_length(&in);
+        any_near |= near;
+        if (blend.near_flip) {
+            store(blend.near_flip + lane,
+                  choose(near & (k > 0) & (k < 1), splat(1), load(blend.near_flip + lane)));
+        }
     }
     FOR_VECTORS (in.scalars) {
         gsize weight = scalar_weights + lane;
@@ -96,6 +105,7 @@ INLINE void override(const AbLayout *layout, float *pose, Input in, const float 
         Floats below = load(scalars + lane);
         store(scalars + lane, below + (input_scalars(&in, lane) - below) * k);
     }
+    return any(any_near);
 }
 
 INLINE void add(const AbLayout *layout, float *pose, Input in, const float *coverage,
@@ -124,9 +134,9 @@ INLINE void add(const AbLayout *layout, float *pose, Input in, const float *cove
     }
 }
 
-static void override_sample(const AbLayout *layout, float *pose, const AbSample *sample,
-                            const AbBlend *blend) {
-    override(layout, pose, sample_input(sample), sample->coverage, *blend);
+static gboolean override_sample(const AbLayout *layout, float *pose, const AbSample *sample,
+                                const AbBlend *blend) {
+    return override(layout, pose, sample_input(sample), sample->coverage, *blend);
 }
 
 static void add_sample(const AbLayout *layout, float *pose, const AbSample *sample,
@@ -134,9 +144,9 @@ static void add_sample(const AbLayout *layout, float *pose, const AbSample *samp
     add(layout, pose, sample_input(sample), sample->coverage, *blend);
 }
 
-static void override_pose(const AbLayout *layout, float *pose, const float *in,
-                          const float *coverage, const AbBlend *blend) {
-    override(layout, pose, pose_input(layout, in), coverage, *blend);
+static gboolean override_pose(const AbLayout *layout, float *pose, const float *in,
+                              const float *coverage, const AbBlend *blend) {
+    return override(layout, pose, pose_input(layout, in), coverage, *blend);
 }
 
 static void add_pose(const AbLayout *layout, float *pose, const float *in, const float *coverage,
@@ -190,15 +200,6 @@ static void complete(const AbLayout *layout, float *sum, const float *total, con
     }
 }
 
-INLINE gboolean any_weight(const float *weights) {
-    guint32 bits = 0;
-    Ints lanes = (Ints)load(weights);
-    for (int i = 0; i < WIDTH; i++) {
-        bits |= (guint32)lanes[i];
-    }
-    return bits != 0;
-}
-
 static void slerp(const AbLayout *layout, float *pose, const float *from, const float *to,
                   float fraction, const float *coverage) {
     Input in = pose_input(layout, from);
@@ -207,13 +208,13 @@ static void slerp(const AbLayout *layout, float *pose, const float *from, const 
     SlerpSeries to_series = slerp_series(fraction);
     FOR_VECTORS (in.rotations) {
         Quats a = input_quats(&in, lane);
-        if (!any_weight(coverage + lane)) {
+        if (!any(load(coverage + lane) > 0)) {
             store_quats(pose + at(lane, 4), a);
             continue;
         }
         Quats b = load_quats(to + at(lane, 4));
         Floats signed_cosine = dot(a, b);
-        Floats cosine = flip(signed_cosine, signed_cosine);
+        Floats cosine = absolute(signed_cosine);
         Floats take = flip(slerp_weight(&to_series, cosine), signed_cosine);
         store_quats(pose + at(lane, 4),
                     add_scaled(scaled(a, slerp_weight(&from_series, cosine)), b, take));

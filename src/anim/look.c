@@ -10,7 +10,7 @@ static const float STIFFNESS[AB_LOOK_PARTS] = {5, 8, 20};
  * a head that stays turned is brought round. */
 #define POSTURE_STIFFNESS 3.0F
 
-#define NEAREST_FOCUS 0.15F      /* metres */
+#define NEAREST_FOCUS 0.05F      /* metres */
 #define BEHIND (150 * AB_DEGREE) /* beyond this, it keeps to the shoulder it looks over */
 #define AT_REST 1e-4F
 
@@ -35,6 +35,7 @@ struct AbLook {
     float nearness, nearness_rate; /* 1 / distance */
     float target_yaw;
     AbVec3 origin; /* between the eyes, at the last tick */
+    AbVec3 anchor; /* the gaze is measured from this still point, so a swaying head makes no lag */
 };
 
 void ab_look_mark_live(const AbRig *rig, AbChannels *live) {
@@ -154,8 +155,11 @@ static void follow_target(AbLook *look, AbVec3 target, float seconds) {
     float pitches[AB_LOOK_PARTS];
     share_out(goal.yaw, look->settings.shares, YAW_LIMITS, yaws);
     share_out(goal.pitch - look->posture.value.pitch, look->settings.shares, PITCH_LIMITS, pitches);
-    yaws[AB_LOOK_EYES] = look->posture.value.yaw + goal.yaw;
-    pitches[AB_LOOK_EYES] = goal.pitch;
+    way = ab_vec3_sub(target, look->anchor);
+    AbAngles gaze = ab_angles_of(way);
+    float ahead = look->posture.value.yaw + goal.yaw;
+    yaws[AB_LOOK_EYES] = ahead + remainderf(gaze.yaw - ahead, 2 * AB_PI);
+    pitches[AB_LOOK_EYES] = gaze.pitch;
     for (int i = 0; i < AB_LOOK_PARTS; i++) {
         follow(&look->turns[i], (AbAngles){yaws[i], pitches[i]}, STIFFNESS[i], seconds);
     }
@@ -215,7 +219,7 @@ static void engage(AbLook *look, const float *pose) {
     *look = (AbLook){.layout = look->layout, .settings = look->settings, .eyes = look->eyes};
     look->engaged = TRUE;
     look->posture.value = look->turns[AB_LOOK_EYES].value = head_direction(look, pose);
-    look->origin = eye_point(look->layout->rig, head_model(look, pose));
+    look->origin = look->anchor = eye_point(look->layout->rig, head_model(look, pose));
 }
 
 static void follow_posture(AbLook *look, const float *pose, float seconds) {
@@ -255,7 +259,7 @@ void ab_look_apply(AbLook *look, const AbVec3 *target, float seconds, float *pos
         AbVec3 gaze =
             ab_quat_rotate(ab_angles_rotation(look->turns[AB_LOOK_EYES].value), AB_VEC3_Z);
         AbVec3 focus =
-            ab_vec3_add(look->origin, ab_vec3_scale(gaze, 1 / MAX(look->nearness, 1e-3F)));
+            ab_vec3_add(look->anchor, ab_vec3_scale(gaze, 1 / MAX(look->nearness, 1e-3F)));
         ab_eyes_aim(&look->eyes, look->layout, look->origin, focus, look->eye_weight, pose);
     }
 }

@@ -19,6 +19,8 @@ AbMixer *ab_mixer_new(const AbMixerSpec *spec, AbWorkspace *workspace) {
     for (gsize i = 0; i < count; i++) {
         mixer->layers[i].player.clocks = clocks + i * spec->most_clocks;
     }
+    mixer->watched = (AbMovingPose){ab_lanes_new(spec->layout->scalar_offset),
+                                    ab_lanes_new(spec->layout->scalar_offset)};
     ab_fade_init(&mixer->fade, spec->layout);
     ab_mixer_reset(mixer);
     return mixer;
@@ -32,22 +34,33 @@ void ab_mixer_free(AbMixer *mixer) {
         g_aligned_free(mixer->extras[i].own_mask);
     }
     ab_fade_clear(&mixer->fade);
+    g_aligned_free(mixer->watched.now);
+    g_aligned_free(mixer->watched.ahead);
     g_free(mixer->extras);
     g_free(mixer->held_shapes);
     g_aligned_free(mixer);
+}
+
+static void set_mask(const AbLayout *layout, AbLayer *layer, const float *mask) {
+    layer->mask = mask;
+    layer->unmasked = (guint8)ab_weights_are_whole(layout, mask);
+    layer->hard_mask = TRUE;
+    for (int lane = 0; lane < layout->counts[AB_CHANNEL_ROTATION]; lane++) {
+        layer->hard_mask &= mask[lane] == 0 || mask[lane] == 1;
+    }
 }
 
 static void reset_layer(AbMixer *mixer, int index) {
     const AbLayerSpec *spec = &mixer->spec->layers[index];
     AbLayer *layer = &mixer->layers[index];
     *layer = (AbLayer){.player = {.clocks = layer->player.clocks, .speed = spec->speed},
-                       .mask = spec->mask,
+
                        .reference = spec->reference,
                        .weight = spec->weight,
                        .source = (guint8)spec->source,
                        .additive = (guint8)spec->additive,
-                       .model_space = (guint8)spec->model_space,
-                       .unmasked = (guint8)ab_weights_are_whole(mixer->layout, spec->mask)};
+                       .model_space = (guint8)spec->model_space};
+    set_mask(mixer->layout, layer, spec->mask);
     ab_player_start(&layer->player, spec->motion, AB_PLAY_LOOP);
     ab_player_retime(&layer->player, mixer->parameters, 0);
     ab_player_seek(&layer->player, spec->offset);
@@ -122,8 +135,7 @@ void ab_mixer_set_parts(AbMixer *mixer, int layer, AbPartSet parts, float weight
     extra->own_mask = extra->own_mask ? extra->own_mask : ab_weights_new(mixer->layout);
     memmove(extra->own_mask, state->mask, mixer->layout->weight_count * sizeof(float));
     ab_weights_set_parts(mixer->layout, extra->own_mask, parts, weight);
-    state->mask = extra->own_mask;
-    state->unmasked = (guint8)ab_weights_are_whole(mixer->layout, state->mask);
+    set_mask(mixer->layout, state, extra->own_mask);
     for (AbPart part = 0; part < AB_PART_COUNT; part++) {
         extra->set_parts[part] = ab_parts_have(parts, part) ? weight : extra->set_parts[part];
     }

@@ -12,6 +12,8 @@ typedef struct {
     AbWorkspace *workspace;
     double ahead;
     float *pose;
+    float *near_flip; /* where to mark such lanes, or NULL */
+    gboolean any_near_flip;
     enum {
         POSE_UNWRITTEN, /* stands for the rest pose */
         POSE_UNIT,
@@ -29,6 +31,10 @@ static inline void prepare(Blender *blender, gboolean additive) {
     blender->state = POSE_SHORT;
 }
 
+static inline void note_flip(Blender *blender, const AbLayer *layer, gboolean near) {
+    blender->any_near_flip |= near && (layer->weight < 1 || !layer->hard_mask);
+}
+
 static inline AbSample sample_of(const Blender *blender, const AbPlayer *player, const AbClip *clip,
                                  int clock_index) {
     const AbClock *clock = &player->clocks[clock_index];
@@ -40,7 +46,7 @@ static inline void blend_clip(Blender *blender, const AbLayer *layer, const AbCl
                               int clock) {
     AbSample sample = sample_of(blender, &layer->player, clip, clock);
     AbBlend blend = {layer->weight, layer->mask,
-                     layer->reference ? layer->reference : clip->first_pose};
+                     layer->reference ? layer->reference : clip->first_pose, blender->near_flip};
     if (layer->additive) {
         prepare(blender, TRUE);
         blender->kernel->add_sample(blender->layout, blender->pose, &sample, &blend);
@@ -49,7 +55,9 @@ static inline void blend_clip(Blender *blender, const AbLayer *layer, const AbCl
         blender->state = POSE_UNIT;
     } else {
         prepare(blender, FALSE);
-        blender->kernel->override_sample(blender->layout, blender->pose, &sample, &blend);
+        note_flip(
+            blender, layer,
+            blender->kernel->override_sample(blender->layout, blender->pose, &sample, &blend));
     }
 }
 
@@ -57,14 +65,17 @@ static inline void blend_clip(Blender *blender, const AbLayer *layer, const AbCl
 static void blend_layer_pose(Blender *blender, const AbLayer *layer, const float *coverage,
                              const float *reference) {
     const float *in = blender->workspace->layer;
-    AbBlend blend = {layer->weight, layer->mask, reference};
+    AbBlend blend = {layer->weight, layer->mask, reference, blender->near_flip};
     if (layer->additive) {
         blender->kernel->add_pose(blender->layout, blender->pose, in, coverage, &blend);
     } else if (layer->model_space) {
-        ab_override_in_model_space(blender->layout, blender->workspace, blender->pose, in, coverage,
-                                   &blend);
+        note_flip(blender, layer,
+                  ab_override_in_model_space(blender->layout, blender->workspace, blender->pose, in,
+                                             coverage, &blend));
     } else {
-        blender->kernel->override_pose(blender->layout, blender->pose, in, coverage, &blend);
+        note_flip(
+            blender, layer,
+            blender->kernel->override_pose(blender->layout, blender->pose, in, coverage, &blend));
     }
 }
 
@@ -162,8 +173,17 @@ static void hold_shapes(const AbMixer *mixer, float *pose) {
     }
 }
 
-void ab_mixer_blend(const AbMixer *mixer, AbWorkspace *workspace, double ahead, float *pose) {
-    Blender blender = {mixer, mixer->layout, ab_kernel(), workspace, ahead, pose, POSE_UNWRITTEN};
+/* The layers alone, `ahead` seconds on at their present velocities. Rotations may be short.
+ * Returns whether a lane may be near a flip. */
+static inline gboolean blend(const AbMixer *mixer, AbWorkspace *workspace, double ahead,
+                             float *near_flip, float *pose) {
+    Blender blender = {.mixer = mixer,
+                       .layout = mixer->layout,
+                       .kernel = ab_kernel(),
+                       .workspace = workspace,
+                       .ahead = ahead,
+                       .pose = pose,
+                       .near_flip = near_flip};
     for (int i = 0; i < mixer->layer_count; i++) {
         const AbLayer *layer = &mixer->layers[i];
         const AbMotion *motion = layer->player.motion;
@@ -182,11 +202,28 @@ void ab_mixer_blend(const AbMixer *mixer, AbWorkspace *workspace, double ahead, 
     if (mixer->held_shapes) {
         hold_shapes(mixer, pose);
     }
+    return blender.any_near_flip;
 }
 
-void ab_mixer_pose(const AbMixer *mixer, AbWorkspace *workspace, float *pose) {
+gboolean ab_mixer_blend_moving(const AbMixer *mixer, AbWorkspace *workspace, AbMovingPose pose) {
+    const AbLayout *layout = mixer->layout;
+    memset(workspace->near_flip, 0, layout->weight_count * sizeof(float));
+    blend(mixer, workspace, 0, workspace->near_flip, pose.now);
+    blend(mixer, workspace, AB_LOOK_AHEAD, NULL, pose.ahead);
+    ab_kernel()->normalize(layout, pose.now);
+    ab_kernel()->normalize(layout, pose.ahead);
+    gboolean near = FALSE;
+    for (int lane = 0; lane < layout->counts[AB_CHANNEL_ROTATION]; lane++) {
+        near = near || workspace->near_flip[lane] > 0;
+    }
+    return near;
+}
+
+void ab_mixer_pose(AbMixer *mixer, AbWorkspace *workspace, float *pose) {
     const AbKernel *kernel = ab_kernel();
-    ab_mixer_blend(mixer, workspace, 0, pose);
+    if (G_UNLIKELY(blend(mixer, workspace, 0, NULL, pose) || mixer->watching)) {
+        ab_mixer_fade_flips(mixer, workspace);
+    }
     if (mixer->fade.remaining > 0) {
         kernel->add_gaps(mixer->layout, pose, &mixer->fade.gaps, mixer->fade.elapsed);
     }

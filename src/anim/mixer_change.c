@@ -3,25 +3,26 @@
 
 #include "anim/mixer_state.h"
 
-static void blend_moving(const AbMixer *mixer, AbMovingPose pose) {
-    ab_mixer_blend(mixer, mixer->workspace, 0, pose.now);
-    ab_mixer_blend(mixer, mixer->workspace, AB_LOOK_AHEAD, pose.ahead);
-    ab_kernel()->normalize(mixer->layout, pose.now);
-    ab_kernel()->normalize(mixer->layout, pose.ahead);
-}
-
-void ab_mixer_begin_change(AbMixer *mixer) {
+void ab_mixer_show_before(const AbMixer *mixer, AbWorkspace *workspace) {
     const AbLayout *layout = mixer->layout;
     const AbFade *fade = &mixer->fade;
-    AbMovingPose before = mixer->workspace->before;
-    AbMovingPose shown = mixer->workspace->shown;
-    blend_moving(mixer, before);
+    AbMovingPose before = workspace->before;
+    AbMovingPose shown = workspace->shown;
     memcpy(shown.now, before.now, layout->size * sizeof(float));
     memcpy(shown.ahead, before.ahead, layout->size * sizeof(float));
     if (fade->remaining > 0) {
         ab_kernel()->add_gaps(layout, shown.now, &fade->gaps, fade->elapsed);
         ab_kernel()->add_gaps(layout, shown.ahead, &fade->gaps, fade->elapsed + AB_LOOK_AHEAD);
     }
+}
+
+void ab_mixer_begin_change(AbMixer *mixer) {
+    AbWorkspace *workspace = mixer->workspace;
+    if (mixer->watching) {
+        ab_mixer_fade_flips(mixer, workspace);
+    }
+    ab_mixer_blend_moving(mixer, workspace, workspace->before);
+    ab_mixer_show_before(mixer, workspace);
     mixer->velocity_before = ab_mixer_layer_velocity(mixer);
 }
 
@@ -38,8 +39,9 @@ static void fade_root_velocity(AbMixer *mixer, float fade) {
 }
 
 void ab_mixer_end_change(AbMixer *mixer, float fade) {
-    const AbWorkspace *workspace = mixer->workspace;
-    blend_moving(mixer, workspace->after);
+    AbWorkspace *workspace = mixer->workspace;
+    ab_mixer_watch(mixer, workspace->after,
+                   ab_mixer_blend_moving(mixer, workspace, workspace->after));
     ab_fade_start(&mixer->fade, mixer->layout, workspace->before, workspace->shown,
                   workspace->after, fade);
     fade_root_velocity(mixer, fade);

@@ -12,7 +12,8 @@ typedef struct {
     float weight;
     guint8 source; /* AbLayerSource */
     guint8 additive, model_space;
-    guint8 unmasked; /* the mask is 1 everywhere */
+    guint8 unmasked;  /* the mask is 1 everywhere */
+    guint8 hard_mask; /* it is 0 or 1 everywhere */
 } AbLayer;
 
 /* The rest of it. */
@@ -29,6 +30,8 @@ struct AbMixer {
     const AbLayout *layout;
     int layer_count;
     gboolean steady;
+    gboolean watching; /* for a flip; see mixer_flips.c */
+    float watched_age;
     float *parameters;
     float *held_shapes; /* NAN where not held; NULL until one is */
     AbFade fade;
@@ -36,6 +39,7 @@ struct AbMixer {
     const AbMixerSpec *spec;
     AbWorkspace *workspace;
     AbLayerExtra *extras;
+    AbMovingPose watched; /* the layers' rotations, `watched_age` seconds ago */
     gboolean walking;
     float last_fade;
 
@@ -51,17 +55,25 @@ struct AbWorkspace {
     int size;
     int joint_count;
     float *memory;
-    float *layer, *totals, *neutral;
+    float *layer, *totals, *neutral, *near_flip;
     AbMovingPose before, shown, after;
     AbQuat *layer_model, *blended_model; /* per joint */
 };
 
-/* The layers alone, `ahead` seconds on at their present velocities. Rotations may be short. */
-void ab_mixer_blend(const AbMixer *mixer, AbWorkspace *workspace, double ahead, float *pose);
+/* The layers alone, now and just ahead. Returns whether any lane is near a flip, and marks those in
+ * the workspace. */
+gboolean ab_mixer_blend_moving(const AbMixer *mixer, AbWorkspace *workspace, AbMovingPose pose);
+
+/* Sets the workspace's `shown` to its `before` with the running fades added. */
+void ab_mixer_show_before(const AbMixer *mixer, AbWorkspace *workspace);
+
+/* Starts a fade for each lane that has flipped since it was last watched. */
+void ab_mixer_fade_flips(AbMixer *mixer, AbWorkspace *workspace);
+void ab_mixer_watch(AbMixer *mixer, AbMovingPose pose, gboolean near_flip);
 
 /* As AbKernel.override_pose, but a joint takes the input's rotation in model space. */
-void ab_override_in_model_space(const AbLayout *layout, AbWorkspace *workspace, float *pose,
-                                const float *in, const float *coverage, const AbBlend *blend);
+gboolean ab_override_in_model_space(const AbLayout *layout, AbWorkspace *workspace, float *pose,
+                                    const float *in, const float *coverage, const AbBlend *blend);
 
 /* After any change to a layer's motion, speed or parameters. */
 void ab_mixer_retime(AbMixer *mixer);

@@ -92,6 +92,7 @@ static void run_clocks(AbMixer *mixer, double seconds) {
         ab_player_advance(&mixer->layers[i].player, seconds);
     }
     ab_fade_advance(&mixer->fade, (float)seconds);
+    mixer->watched_age += (float)seconds;
 }
 
 static AbTravel run_with_root(AbMixer *mixer, double seconds, AbTravel travel) {

@@ -47,14 +47,22 @@ INLINE Floats flip(Floats value, Floats sign) {
     return (Floats)((Ints)value ^ ((Ints)sign & G_MININT32));
 }
 
-/* mix_pairs() reads each lane as two int16 and gives low * low + high * high. The square root is
- * exact, because the processors' estimates differ by maker and are rough enough to be seen as
- * jitter. */
+INLINE Floats absolute(Floats value) {
+    return (Floats)((Ints)value & G_MAXINT32);
+}
+
+/* any() tells whether a comparison held in any lane. mix_pairs() reads each lane as two int16 and
+ * gives low * low + high * high. The square root is exact, because the processors' estimates differ
+ * by maker and are rough enough to be seen as jitter. */
 #if defined(__AVX2__)
 
 #define minimum _mm256_min_ps
 #define maximum _mm256_max_ps
 #define square_root _mm256_sqrt_ps
+
+INLINE gboolean any(Ints mask) {
+    return _mm256_movemask_ps((Floats)mask) != 0;
+}
 
 INLINE Floats mix_pairs(Ints pairs, Ints weights) {
     return _mm256_cvtepi32_ps(_mm256_madd_epi16((__m256i)pairs, (__m256i)weights));
@@ -65,6 +73,10 @@ INLINE Floats mix_pairs(Ints pairs, Ints weights) {
 #define minimum _mm_min_ps
 #define maximum _mm_max_ps
 #define square_root _mm_sqrt_ps
+
+INLINE gboolean any(Ints mask) {
+    return _mm_movemask_ps((Floats)mask) != 0;
+}
 
 INLINE Floats mix_pairs(Ints pairs, Ints weights) {
     return _mm_cvtepi32_ps(_mm_madd_epi16((__m128i)pairs, (__m128i)weights));
@@ -82,6 +94,10 @@ INLINE Floats maximum(Floats a, Floats b) {
 
 INLINE Floats square_root(Floats v) {
     return (Floats){sqrtf(v[0]), sqrtf(v[1]), sqrtf(v[2]), sqrtf(v[3])};
+}
+
+INLINE gboolean any(Ints mask) {
+    return (mask[0] | mask[1] | mask[2] | mask[3]) != 0;
 }
 
 INLINE Ints low_halves(Ints pairs) {

@@ -104,24 +104,24 @@ static float cartesian_progress(Point from, Point to, Point p) {
     return dot((Point){p.x - from.x, p.y - from.y}, edge) / dot(edge, edge);
 }
 
-/* The same in polar coordinates, where direction counts double. */
+/* The same in polar coordinates, where direction counts double except to or from the origin. */
 static float polar_progress(Point from, Point to, Point p) {
-    float edge_angle = angle(from, to);
-    float input_angle = angle(from, p);
+    float edge_angle = 2 * angle(from, to);
+    float input_angle = 2 * angle(from, p);
     if (length(from) < TINY) {
         edge_angle = angle(p, to);
         input_angle = 0;
     } else if (length(to) < TINY) {
-        edge_angle = input_angle;
-    } else if (fabsf(edge_angle) > AB_PI - TINY) {
-        edge_angle = AB_PI;
+        edge_angle = input_angle = angle(from, p);
+    } else if (fabsf(edge_angle) > 2 * (AB_PI - TINY)) {
+        edge_angle = 2 * AB_PI;
         input_angle = fabsf(input_angle);
     } else if (fabsf(edge_angle) < TINY) {
         edge_angle = input_angle = 0;
     }
     float mean = (length(from) + length(to)) / 2;
-    Point edge = {2 * edge_angle, (length(to) - length(from)) / mean};
-    Point input = {2 * input_angle, (length(p) - length(from)) / mean};
+    Point edge = {edge_angle, (length(to) - length(from)) / mean};
+    Point input = {input_angle, (length(p) - length(from)) / mean};
     return dot(input, edge) / MAX(dot(edge, edge), TINY * TINY);
 }
 

@@ -5,9 +5,10 @@ AbWorkspace *ab_workspace_new(void) {
 }
 
 void ab_workspace_fit(AbWorkspace *workspace, const AbLayout *layout) {
-    float **arrays[] = {&workspace->layer,       &workspace->totals,       &workspace->neutral,
-                        &workspace->before.now,  &workspace->before.ahead, &workspace->shown.now,
-                        &workspace->shown.ahead, &workspace->after.now,    &workspace->after.ahead};
+    float **arrays[] = {&workspace->layer,      &workspace->totals,      &workspace->neutral,
+                        &workspace->near_flip,  &workspace->before.now,  &workspace->before.ahead,
+                        &workspace->shown.now,  &workspace->shown.ahead, &workspace->after.now,
+                        &workspace->after.ahead};
     if (!workspace->memory || layout->size > workspace->size) {
         workspace->size = layout->size;
         g_aligned_free(workspace->memory);

@@ -82,7 +82,7 @@ gboolean ab_mixer_is_steady(const AbMixer *mixer);
 gboolean ab_mixer_is_ending(const AbMixer *mixer);
 
 /* Writes the blend with its fades; the pose is not finished. Any thread. */
-void ab_mixer_pose(const AbMixer *mixer, AbWorkspace *workspace, float *pose);
+void ab_mixer_pose(AbMixer *mixer, AbWorkspace *workspace, float *pose);
 
 /* --- Changes --- */
 
