@@ -1,0 +1,5 @@
+#!/usr/bin/env bash
+set -euo pipefail
+git ls-files -z '*.c' '*.h' | xargs -0 clang-format --dry-run --Werror
+git ls-files -z '*.c' | xargs -0 -n 8 -P "$(nproc)" clang-tidy -p "$1" --quiet 2>&1 |
+    sed '/^[0-9]* warnings\? generated\.$/d'
