@@ -81,6 +81,8 @@ static void add_clips(AbModel *model) {
               AB_VEC3_ZERO, 0);
     add_swing(add_clip(model, "y90", 1), joints[AB_ROLE_LEFT_UPPER_ARM], (AbVec3){0, AB_PI / 2, 0},
               AB_VEC3_ZERO, 0);
+    add_swing(add_clip(model, "roll", 2), joints[AB_ROLE_LEFT_UPPER_ARM], (AbVec3){AB_PI, 0, 0},
+              (AbVec3){20 * AB_DEGREE, 0, 0}, 0.2F);
     add_swing(add_clip(model, "nod", 0.5F), joints[AB_ROLE_HEAD], AB_VEC3_ZERO,
               (AbVec3){0.2F, 0, 0}, 0);
     add_swing(add_clip(model, "twist", 2), 0, AB_VEC3_ZERO, (AbVec3){0, 60 * AB_DEGREE, 0}, 0);

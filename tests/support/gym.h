@@ -14,6 +14,7 @@
  *   frozen           the same pose for 1 s
  *   x90, y90         the left upper arm stays at 90 degrees about that axis
  *   ramp             the head turns from 0 to 1 radian about Y in 1 s
+ *   roll             the left upper arm swings 20 degrees either way of a half turn about X, in 2 s
  *   nod              the head nods by 0.2 radians either way, in 0.5 s
  *   twist            the hips turn 60 degrees either way about Y, in 2 s
  *   march            the hips go 1.2 m along +Z in 1 s
