@@ -7,7 +7,7 @@ file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/generated/fuzz/target_list.h
      CONTENT "#define FUZZ_TARGETS(X) ${fuzz_names}\n")
 
 add_library(fuzz_targets STATIC ${fuzz_sources} fuzz/libfuzzer.c fuzz/model.c fuzz/mutate_text.c
-            fuzz/target.c)
+            fuzz/scene.c fuzz/target.c)
 target_include_directories(fuzz_targets PRIVATE ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(fuzz_targets PUBLIC test_support)
 target_link_libraries(test_fuzz_targets PRIVATE fuzz_targets)

@@ -31,9 +31,21 @@ static void assert_retargets(const AbRawClip *clip, const AbRig *rig) {
     }
 }
 
-gboolean fuzz_use_draft(AbDraft *draft, GError **error) {
+/* Readers get a file's bytes with a NUL after them. */
+static GBytes *as_loaded(GBytes *input) {
+    gsize size;
+    const char *data = g_bytes_get_data(input, &size);
+    char *copy = g_malloc0(size + 1);
+    memcpy(copy, data ? data : "", size);
+    return g_bytes_new_take(copy, size);
+}
+
+gboolean fuzz_read_model(FuzzReader read, GBytes *input, GError **error) {
+    const char *path = "/nonexistent/input";
+    g_autoptr(GBytes) bytes = as_loaded(input);
+    g_autoptr(AbDraft) draft = ab_draft_new(path);
     AbOverrides none;
-    if (!ab_draft_finish(draft, error) ||
+    if (!read(draft, bytes, path, error) || !ab_draft_finish(draft, error) ||
         !ab_overrides_read(&none, NULL, draft->model->rig, error) ||
         !ab_draft_find_humanoid(draft, &none, error)) {
         return FALSE;

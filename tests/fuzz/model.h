@@ -3,5 +3,7 @@
 
 #include "import/draft.h"
 
-/* Finishes a draft that a reader has filled, then plays its clips, on it and on another rig. */
-gboolean fuzz_use_draft(AbDraft *draft, GError **error);
+typedef gboolean (*FuzzReader)(AbDraft *draft, GBytes *bytes, const char *path, GError **error);
+
+/* Reads a model and finds its humanoid, then plays its clips, on it and on another rig. */
+gboolean fuzz_read_model(FuzzReader read, GBytes *input, GError **error);

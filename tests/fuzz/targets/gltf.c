@@ -5,9 +5,7 @@
 #include "fuzz/target.h"
 
 static gboolean run(GBytes *input, GError **error) {
-    g_autoptr(AbDraft) draft = ab_draft_new("fuzzed");
-    return ab_read_gltf(draft, input, "/nonexistent/input.gltf", error) &&
-           fuzz_use_draft(draft, error);
+    return fuzz_read_model(ab_read_gltf, input, error);
 }
 
 static void put_chunk(GByteArray *out, guint32 type, const void *data, gsize size) {
