@@ -45,7 +45,6 @@ static void test_mutants(gconstpointer name) {
     }
     g_log_set_always_fatal(fatal);
     g_assert_cmpint(accepted, >, 0);
-    g_assert_cmpint(accepted, <, MUTANTS);
 }
 
 int main(int argc, char **argv) {

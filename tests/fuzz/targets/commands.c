@@ -2,7 +2,9 @@
 #include "fuzz/scene.h"
 #include "fuzz/target.h"
 
-enum { TICKS_PER_LINE = 3 };
+enum {
+    TICKS_PER_LINE = 3
+};
 
 static gboolean run(GBytes *input, GError **error) {
     g_autoptr(GString) text =

@@ -4,7 +4,11 @@
 #include "fuzz/scene.h"
 #include "fuzz/target.h"
 
-enum { TICKS = 90, FIRST_FRAME = 1000, FRAMES = 2 };
+enum {
+    TICKS = 90,
+    FIRST_FRAME = 1000,
+    FRAMES = 2
+};
 
 static gboolean run(GBytes *input, GError **error) {
     g_autoptr(AbInputs) inputs = ab_inputs_open_bytes(input, "input.abrec", error);
@@ -39,17 +43,28 @@ static GBytes *frames_message(AbGretaStream stream) {
             memset(frames[i].faps.mask + i * 2, 1, AB_FAP_COUNT - i * 2); /* the first is speech */
         }
     }
-    return ab_thrift_encode_message(&(AbGretaMessage){
-        .stream = stream, .type = "t", .id = "request_1", .text = "",
-        .time = FIRST_FRAME * AB_MPEG4_FRAME_US / 1000, .frame_count = FRAMES, .frames = frames,
-        .first_frame = FIRST_FRAME + 2, .last_frame = FIRST_FRAME + 3});
+    return ab_thrift_encode_message(
+        &(AbGretaMessage){.stream = stream,
+                          .type = "t",
+                          .id = "request_1",
+                          .text = "",
+                          .time = FIRST_FRAME * AB_MPEG4_FRAME_US / 1000,
+                          .frame_count = FRAMES,
+                          .frames = frames,
+                          .first_frame = FIRST_FRAME + 2,
+                          .last_frame = FIRST_FRAME + 3});
 }
 
 static void make_seeds(GPtrArray *seeds) {
     g_autoptr(GPtrArray) sounds = fuzz_target_seeds("wav");
-    AbGretaMessage audio = {.stream = AB_GRETA_AUDIO, .type = "t", .id = "request_1",
-        .text = "request", .time = FIRST_FRAME + 2, .data = sounds->pdata[0],
-        .first_frame = -1, .last_frame = -1};
+    AbGretaMessage audio = {.stream = AB_GRETA_AUDIO,
+                            .type = "t",
+                            .id = "request_1",
+                            .text = "request",
+                            .time = FIRST_FRAME + 2,
+                            .data = sounds->pdata[0],
+                            .first_frame = -1,
+                            .last_frame = -1};
     for (AbGretaStream stream = AB_GRETA_FAP; stream <= AB_GRETA_BAP; stream++) {
         GByteArray *out = g_byte_array_new();
         ab_recording_put_header(out);
