@@ -24,15 +24,15 @@ AbTransform *ab_stance_at_rest(const AbRig *rig) {
 
 AbSurvey ab_survey_begin(const AbRig *rig, const AbRawClip *clip) {
     int count = 1 + (int)MIN(clip->duration * SURVEY_RATE, MOST_SURVEYED);
-    return (AbSurvey){rig, clip, count, -1, ab_local_pose_new(rig), ab_stance_at_rest(rig)};
+    return (AbSurvey){rig, clip, count, -1, 0, ab_local_pose_new(rig), ab_stance_at_rest(rig)};
 }
 
 gboolean ab_survey_next(AbSurvey *survey) {
     if (++survey->index == survey->count) {
         return FALSE;
     }
-    float time = survey->clip->duration * survey->index / MAX(survey->count - 1, 1);
-    ab_raw_clip_sample(survey->clip, time, survey->pose);
+    survey->time = survey->clip->duration * survey->index / MAX(survey->count - 1, 1);
+    ab_raw_clip_sample(survey->clip, survey->time, survey->pose);
     ab_local_pose_to_model(survey->pose, survey->rig, survey->model);
     return TRUE;
 }

@@ -92,6 +92,13 @@ int ab_draft_add_joint(AbDraft *draft, const char *name, int node, int parent, A
     return joint;
 }
 
+void ab_draft_bind(AbDraft *draft, int joint, const float inverse_bind[16]) {
+    if (ab_quat_dot(draft->binds[joint], draft->binds[joint]) == 0 &&
+        are_in_range(inverse_bind, 16)) {
+        draft->binds[joint] = ab_quat_inverse(ab_transform_from_matrix(inverse_bind).r);
+    }
+}
+
 int ab_draft_add_shape(AbDraft *draft, const char *name, float rest, GError **error) {
     AbRig *rig = draft->model->rig;
     g_autofree char *clean = clean_name(name);

@@ -2,6 +2,7 @@
  * Every reader fills one, and the checks that all formats share are made here. */
 #pragma once
 
+#include "animblend/base/limits.h"
 #include "animblend/import/model.h"
 
 #define AB_MAX_CLIP_SECONDS 3600
@@ -12,6 +13,8 @@ typedef struct {
     AbModel *model;
     gboolean declares_roles; /* the file has a humanoid table */
     gboolean has_skin;
+    AbQuat
+        binds[AB_MAX_JOINTS]; /* each joint's rotation in its skin's space; zero if it has none */
     gboolean lacks_unit;
     gboolean is_from_assimp; /* which collapses some skeletons */
 
@@ -48,6 +51,9 @@ AbTrack *ab_draft_add_track(AbDraft *draft, AbChannelKind kind, int target,
 
 /* Checks every key, and makes each clip last at least until its last one. */
 gboolean ab_draft_finish(AbDraft *draft, GError **error);
+
+/* Notes a joint's inverse bind matrix, unless it already has one. */
+void ab_draft_bind(AbDraft *draft, int joint, const float inverse_bind[16]);
 
 void ab_draft_warn(AbDraft *draft, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

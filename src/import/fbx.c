@@ -70,14 +70,21 @@ static gboolean add_node(AbDraft *draft, GVariant *node, GError **error) {
     const char *name = NULL;
     int parent = 0;
     g_autoptr(GVariant) packed = NULL;
-    g_variant_get(node, "(^&ayi@ay)", &name, &parent, &packed);
+    g_autoptr(GVariant) bind = NULL;
+    g_variant_get(node, "(^&ayi@ay@ay)", &name, &parent, &packed, &bind);
     int index = draft->model->rig->joint_count;
     float matrix[16];
     if (parent < -1 || parent >= index || !unpack(packed, G_N_ELEMENTS(matrix), matrix)) {
         return fail_garbled(error);
     }
-    return ab_draft_add_joint(draft, name, index, parent, ab_transform_from_matrix(matrix),
-                              error) >= 0;
+    if (ab_draft_add_joint(draft, name, index, parent, ab_transform_from_matrix(matrix), error) <
+        0) {
+        return FALSE;
+    }
+    if (unpack(bind, G_N_ELEMENTS(matrix), matrix)) {
+        ab_draft_bind(draft, index, matrix);
+    }
+    return TRUE;
 }
 
 static gboolean add_shape(AbDraft *draft, GVariant *name, GError **error) {

@@ -46,7 +46,8 @@ static GVariant *import(const GByteArray *input) {
     const struct aiScene *scene = FIND(library, aiImportFileFromMemoryWithProperties)(
         (const char *)input->data, input->len, 0, "fbx", options);
     if (scene) {
-        return ab_fbx_describe_scene(scene);
+        return ab_fbx_describe_scene(
+            scene, ab_fbx_find_shape_names((const char *)input->data, input->len));
     }
     g_autofree char *cause = g_strdup_printf("it is truncated or damaged (assimp says: %.300s)",
                                              FIND(library, aiGetErrorString)());

@@ -9,7 +9,8 @@
 typedef struct {
     const struct aiScene *scene;
     float unit;
-    GHashTable *moved;  /* the names of nodes that a skin or a clip moves */
+    const GPtrArray *dropped_shapes; /* their names, if assimp kept none; else NULL */
+    GHashTable *moved;  /* name to aiBone, or to NULL for a node that only a clip moves */
     GHashTable *nodes;  /* name to index + 1 */
     GHashTable *owners; /* name to aiNode, for nodes with meshes */
     GHashTable *shapes; /* name to index + 1 */
@@ -55,11 +56,11 @@ static GVariant *describe_axes(const struct aiScene *scene) {
     return pack(matrix, G_N_ELEMENTS(matrix));
 }
 
-static void note_moved_nodes(Scene *out) {
+static void note_bones(Scene *out) {
     for (guint i = 0; i < out->scene->mNumMeshes; i++) {
         const struct aiMesh *mesh = out->scene->mMeshes[i];
         for (guint bone = 0; bone < mesh->mNumBones; bone++) {
-            g_hash_table_add(out->moved, mesh->mBones[bone]->mName.data);
+            g_hash_table_insert(out->moved, mesh->mBones[bone]->mName.data, mesh->mBones[bone]);
         }
     }
 }
@@ -68,20 +69,37 @@ static void note_animated_nodes(Scene *out) {
     for (guint i = 0; i < out->scene->mNumAnimations; i++) {
         const struct aiAnimation *animation = out->scene->mAnimations[i];
         for (guint channel = 0; channel < animation->mNumChannels; channel++) {
-            g_hash_table_add(out->moved, animation->mChannels[channel]->mNodeName.data);
+            char *name = animation->mChannels[channel]->mNodeName.data;
+            g_hash_table_insert(out->moved, name, g_hash_table_lookup(out->moved, name));
         }
     }
 }
 
-static void add_shapes(Scene *out, const struct aiMesh *mesh) {
-    for (guint i = 0; i < mesh->mNumAnimMeshes; i++) {
-        char *name = mesh->mAnimMeshes[i]->mName.data;
-        if (!g_hash_table_contains(out->shapes, name)) {
-            g_hash_table_insert(out->shapes, name,
-                                GUINT_TO_POINTER(g_hash_table_size(out->shapes) + 1));
-            g_variant_builder_add(&out->shape_list, "^ay", name);
+static void add_shape(Scene *out, char *name) {
+    if (!g_hash_table_contains(out->shapes, name)) {
+        g_hash_table_insert(out->shapes, name,
+                            GUINT_TO_POINTER(g_hash_table_size(out->shapes) + 1));
+        g_variant_builder_add(&out->shape_list, "^ay", name);
+    }
+}
+
+static void add_shapes(Scene *out, const GPtrArray *names_in_file) {
+    for (guint i = 0; i < out->scene->mNumMeshes; i++) {
+        const struct aiMesh *mesh = out->scene->mMeshes[i];
+        for (guint target = 0; target < mesh->mNumAnimMeshes; target++) {
+            add_shape(out, mesh->mAnimMeshes[target]->mName.data);
         }
     }
+    out->dropped_shapes = g_hash_table_size(out->shapes) == 0 ? names_in_file : NULL;
+    for (guint i = 0; out->dropped_shapes && i < names_in_file->len; i++) {
+        add_shape(out, names_in_file->pdata[i]);
+    }
+}
+
+static GVariant *pack_matrix(struct aiMatrix4x4 m, float unit) {
+    float matrix[] = {m.a1, m.b1, m.c1, 0, m.a2,        m.b2,        m.c2,        0,
+                      m.a3, m.b3, m.c3, 0, m.a4 * unit, m.b4 * unit, m.c4 * unit, 1};
+    return pack(matrix, G_N_ELEMENTS(matrix));
 }
 
 /* As in glTF, a leaf that only shows a mesh follows its parent or its skin. */
@@ -92,34 +110,18 @@ static gboolean needs_joint(const Scene *out, const struct aiNode *node, int par
 }
 
 static void add_node(Scene *out, struct aiNode *node, int parent) {
-    for (guint i = 0; i < node->mNumMeshes; i++) {
-        add_shapes(out, out->scene->mMeshes[node->mMeshes[i]]);
+    if (node->mNumMeshes > 0) {
         g_hash_table_insert(out->owners, node->mName.data, node);
     }
     if (!needs_joint(out, node, parent)) {
         return;
     }
-    struct aiMatrix4x4 m = node->mTransformation;
-    float matrix[] = {m.a1,
-                      m.b1,
-                      m.c1,
-                      0,
-                      m.a2,
-                      m.b2,
-                      m.c2,
-                      0,
-                      m.a3,
-                      m.b3,
-                      m.c3,
-                      0,
-                      m.a4 * out->unit,
-                      m.b4 * out->unit,
-                      m.c4 * out->unit,
-                      1};
+    const struct aiBone *bone = g_hash_table_lookup(out->moved, node->mName.data);
     int index = out->node_count++;
     g_hash_table_insert(out->nodes, node->mName.data, GINT_TO_POINTER(index + 1));
-    g_variant_builder_add(&out->node_list, "(^ayi@ay)", node->mName.data, parent,
-                          pack(matrix, G_N_ELEMENTS(matrix)));
+    g_variant_builder_add(&out->node_list, "(^ayi@ay@ay)", node->mName.data, parent,
+                          pack_matrix(node->mTransformation, out->unit),
+                          bone ? pack_matrix(bone->mOffsetMatrix, out->unit) : pack(NULL, 0));
     for (guint i = 0; i < node->mNumChildren; i++) {
         add_node(out, node->mChildren[i], index);
     }
@@ -171,15 +173,28 @@ static void add_node_tracks(Tracks *tracks, const struct aiNodeAnim *channel, in
     end_track(tracks, AB_CHANNEL_SCALE, node);
 }
 
-/* The channel is named "NODE*N", and each key lists only the shapes that are keyed at its time. */
-static void add_shape_tracks(Tracks *tracks, const Scene *out,
-                             const struct aiMeshMorphAnim *channel) {
+/* The name of a morph target of the mesh that a channel is for, or NULL. A channel is named
+ * "NODE*N". Of shapes that assimp dropped, the order is known only where there is one mesh. */
+static const char *name_target(const Scene *out, const struct aiMeshMorphAnim *channel,
+                               guint target) {
+    if (out->dropped_shapes) {
+        return g_hash_table_size(out->owners) == 1 && target < out->dropped_shapes->len
+                   ? out->dropped_shapes->pdata[target]
+                   : NULL;
+    }
     const char *name = channel->mName.data;
     const char *star = strrchr(name, '*');
     g_autofree char *owner_name = g_strndup(name, star ? (gsize)(star - name) : strlen(name));
     const struct aiNode *owner = g_hash_table_lookup(out->owners, owner_name);
     const struct aiMesh *mesh = owner ? out->scene->mMeshes[owner->mMeshes[0]] : NULL;
-    for (guint target = 0; mesh && target < mesh->mNumAnimMeshes; target++) {
+    return mesh && target < mesh->mNumAnimMeshes ? mesh->mAnimMeshes[target]->mName.data : NULL;
+}
+
+/* Each key lists only the shapes that are keyed at its time. Returns whether the mesh was found. */
+static gboolean add_shape_tracks(Tracks *tracks, const Scene *out,
+                                 const struct aiMeshMorphAnim *channel) {
+    guint target = 0;
+    for (const char *name; (name = name_target(out, channel, target)); target++) {
         for (guint k = 0; k < channel->mNumKeys; k++) {
             const struct aiMeshMorphKey *key = &channel->mKeys[k];
             for (guint i = 0; i < key->mNumValuesAndWeights; i++) {
@@ -188,9 +203,10 @@ static void add_shape_tracks(Tracks *tracks, const Scene *out,
                 }
             }
         }
-        gpointer shape = g_hash_table_lookup(out->shapes, mesh->mAnimMeshes[target]->mName.data);
-        end_track(tracks, AB_CHANNEL_SHAPE, GPOINTER_TO_INT(shape) - 1);
+        end_track(tracks, AB_CHANNEL_SHAPE,
+                  GPOINTER_TO_INT(g_hash_table_lookup(out->shapes, name)) - 1);
     }
+    return target > 0;
 }
 
 static GVariant *describe_clip(const Scene *out, const struct aiAnimation *animation) {
@@ -210,23 +226,26 @@ static GVariant *describe_clip(const Scene *out, const struct aiAnimation *anima
         }
     }
     for (guint i = 0; i < animation->mNumMorphMeshChannels; i++) {
-        add_shape_tracks(&tracks, out, animation->mMorphMeshChannels[i]);
+        if (!add_shape_tracks(&tracks, out, animation->mMorphMeshChannels[i])) {
+            missing = animation->mMorphMeshChannels[i]->mName.data;
+        }
     }
     return g_variant_new("(^ay^aya" AB_FBX_TRACK ")", animation->mName.data, missing, &tracks.list);
 }
 
-GVariant *ab_fbx_describe_scene(const struct aiScene *scene) {
+GVariant *ab_fbx_describe_scene(const struct aiScene *scene, const GPtrArray *shape_names) {
     g_autoptr(GHashTable) moved = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) nodes = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) owners = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) shapes = g_hash_table_new(g_str_hash, g_str_equal);
     float unit = read_setting(scene, "UnitScaleFactor", 1) * METRES_PER_CENTIMETRE;
-    Scene out = {scene, unit, moved, nodes, owners, shapes, .node_count = 0};
+    Scene out = {scene, unit, NULL, moved, nodes, owners, shapes, .node_count = 0};
     g_variant_builder_init(&out.node_list, G_VARIANT_TYPE("a" AB_FBX_NODE));
     g_variant_builder_init(&out.shape_list, G_VARIANT_TYPE("aay"));
-    note_moved_nodes(&out);
+    note_bones(&out);
     gboolean has_skin = g_hash_table_size(moved) > 0;
     note_animated_nodes(&out);
+    add_shapes(&out, shape_names);
     for (guint i = 0; scene->mRootNode && i < scene->mRootNode->mNumChildren; i++) {
         add_node(&out, scene->mRootNode->mChildren[i], -1);
     }

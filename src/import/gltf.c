@@ -100,7 +100,7 @@ gboolean ab_read_gltf(AbDraft *draft, GBytes *bytes, const char *path, GError **
     g_autoptr(GPtrArray) mesh_shapes = g_ptr_array_new_with_free_func(free_shapes);
     g_ptr_array_set_size(mesh_shapes, ab_json_length(ab_json_get(file->root, "meshes")));
     AbGltf gltf = {draft, file, nodes, ab_json_length(nodes), node_joints, mesh_shapes};
-    draft->has_skin = ab_json_length(ab_json_get(file->root, "skins")) > 0;
+
     draft->declares_roles = ab_vrm_extension(file) != NULL;
     return ab_gltf_check_accessors(file, error) && ab_gltf_read_nodes(&gltf, error) &&
            read_meshes(&gltf, error) && ab_vrm_read(&gltf, error) &&

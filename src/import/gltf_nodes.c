@@ -136,6 +136,31 @@ static gboolean add_trees(AbGltf *gltf, Link *links, GError **error) {
     return ok;
 }
 
+/* The matrices only help with a posed skeleton, so ones that are compressed are done without. */
+static gboolean read_skin(AbGltf *gltf, JsonNode *skin, GError **error) {
+    enum {
+        MATRIX = 16
+    };
+    JsonNode *joints = ab_json_get(skin, "joints");
+    JsonNode *reference = ab_json_get(skin, "inverseBindMatrices");
+    g_autoptr(GError) cause = NULL;
+    gsize count = 0;
+    g_autofree float *matrices =
+        reference ? ab_gltf_read_accessor(gltf->file, reference, MATRIX, &count, &cause) : NULL;
+    if (cause && cause->code != AB_ERROR_UNSUPPORTED) {
+        return ab_fail(error, cause->code, "a skin's inverseBindMatrices: %s", cause->message);
+    }
+    if (matrices && count < (gsize)MATRIX * ab_json_length(joints)) {
+        return ab_fail(error, AB_ERROR_INVALID, "a skin has fewer inverseBindMatrices than joints");
+    }
+    for (int i = 0; matrices && i < ab_json_length(joints); i++) {
+        int joint = gltf->node_joints[ab_json_size(ab_json_at(joints, i), 0)];
+        ab_draft_bind(gltf->draft, joint, matrices + (gsize)MATRIX * i);
+    }
+    gltf->draft->has_skin = TRUE;
+    return TRUE;
+}
+
 gboolean ab_gltf_read_nodes(AbGltf *gltf, GError **error) {
     g_autofree Link *links = g_new(Link, gltf->node_count);
     for (int node = 0; node < gltf->node_count; node++) {
@@ -148,5 +173,10 @@ gboolean ab_gltf_read_nodes(AbGltf *gltf, GError **error) {
         }
     }
     mark_animated(gltf, links);
-    return mark_skin_joints(gltf, links, error) && add_trees(gltf, links, error);
+    gboolean ok = mark_skin_joints(gltf, links, error) && add_trees(gltf, links, error);
+    JsonNode *skins = ab_json_get(gltf->file->root, "skins");
+    for (int i = 0; ok && i < ab_json_length(skins); i++) {
+        ok = read_skin(gltf, ab_json_at(skins, i), error);
+    }
+    return ok;
 }

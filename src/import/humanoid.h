@@ -54,5 +54,15 @@ gboolean ab_posture_is_standing(const AbRig *rig, const AbTransform *model);
 gboolean ab_posture_is_on_all_fours(const AbRig *rig, const AbTransform *model);
 gboolean ab_posture_is_collapsed(const AbRig *rig, const AbTransform *model);
 
-/* Replaces the rest pose of a humanoid that has clips with their most upright pose. */
+/* How far it is from standing straight and square, in radians. */
+float ab_posture_bend(const AbRig *rig, const AbTransform *model, AbVec3 up);
+
+AbVec3 ab_nearest_axis(AbVec3 direction);
+
+/* The axis that a humanoid stands on in a clip. */
+AbVec3 ab_clip_up_axis(const AbRig *rig, const AbRawClip *clip);
+
+/* These replace a humanoid's rest pose, and leave its clips as they look: with the pose that its
+ * skin was bound in, if that stands; and with the most upright pose of its clips. */
+gboolean ab_draft_rest_as_bound(AbDraft *draft);
 void ab_model_rest_upright(AbModel *model);

@@ -95,56 +95,37 @@ gboolean ab_posture_is_collapsed(const AbRig *rig, const AbTransform *model) {
     return !(shortest > COLLAPSED * longest);
 }
 
-/* How far a leg is from hanging straight under the trunk, in radians. */
-static float leg_bend(Pose pose, AbSide side) {
-    float bend = 0;
-    for (AbRole role = AB_ROLE_LEFT_UPPER_LEG; role < limb_end(pose.rig, AB_ROLE_LEFT_LOWER_LEG);
+float ab_posture_bend(const AbRig *rig, const AbTransform *model, AbVec3 up) {
+    Pose pose = {rig, model};
+    AbVec3 down = ab_vec3_scale(up, -1);
+    float bend =
+        2 * ab_vec3_angle(down_the_trunk(pose), down) +
+        ab_vec3_angle(across(pose, AB_ROLE_LEFT_UPPER_LEG), across(pose, AB_ROLE_LEFT_UPPER_ARM));
+    for (AbRole role = AB_ROLE_LEFT_UPPER_LEG; role < limb_end(rig, AB_ROLE_LEFT_LOWER_LEG);
          role++) {
-        bend += ab_vec3_angle(bone(pose, role, side), down_the_trunk(pose));
+        bend += ab_vec3_angle(bone(pose, role, AB_SIDE_LEFT), down) +
+                ab_vec3_angle(bone(pose, role, AB_SIDE_RIGHT), down);
     }
     return bend;
 }
 
-/* How far the whole is from upright and square, in radians. */
-static float body_bend(Pose pose) {
-    AbVec3 up = ab_posture_up(pose.rig, pose.model);
-    return ab_vec3_angle(ab_vec3_scale(up, -1), down_the_trunk(pose)) +
-           ab_vec3_angle(across(pose, AB_ROLE_LEFT_UPPER_LEG),
-                         across(pose, AB_ROLE_LEFT_UPPER_ARM)) +
-           leg_bend(pose, AB_SIDE_LEFT) + leg_bend(pose, AB_SIDE_RIGHT);
+AbVec3 ab_nearest_axis(AbVec3 v) {
+    AbVec3 size = {fabsf(v.x), fabsf(v.y), fabsf(v.z)};
+    if (size.x > size.y && size.x > size.z) {
+        return (AbVec3){copysignf(1, v.x), 0, 0};
+    }
+    return size.y > size.z ? (AbVec3){0, copysignf(1, v.y), 0} : (AbVec3){0, 0, copysignf(1, v.z)};
 }
 
-/* The leg that a joint is in, or AB_SIDE_NONE. */
-static AbSide leg_of(const AbJoint *joint) {
-    if (joint->part == AB_PART_LEFT_LEG) {
-        return AB_SIDE_LEFT;
+/* A figure that stands along Y at any time is lying down at the others. */
+AbVec3 ab_clip_up_axis(const AbRig *rig, const AbRawClip *clip) {
+    g_auto(AbSurvey) survey = ab_survey_begin(rig, clip);
+    AbVec3 sum = AB_VEC3_ZERO;
+    gboolean stands_on_y = FALSE;
+    while (ab_survey_next(&survey)) {
+        AbVec3 up = ab_posture_up(rig, survey.model);
+        sum = ab_vec3_add(sum, up);
+        stands_on_y |= ab_vec3_angle(up, AB_VEC3_Y) < STANDING_LEG;
     }
-    return joint->part == AB_PART_RIGHT_LEG ? AB_SIDE_RIGHT : AB_SIDE_NONE;
-}
-
-/* A walk never has both feet flat under the body, so each leg is taken from its own best frame. */
-void ab_model_rest_upright(AbModel *model) {
-    AbRig *rig = model->rig;
-    g_autoptr(AbLocalPose) best = ab_local_pose_new(rig);
-    float least[] = {INFINITY, INFINITY, INFINITY}; /* by AbSide, with the body as none */
-    for (guint c = 0; c < model->clips->len; c++) {
-        g_auto(AbSurvey) survey = ab_survey_begin(rig, g_ptr_array_index(model->clips, c));
-        while (ab_survey_next(&survey)) {
-            Pose pose = {rig, survey.model};
-            float bends[] = {leg_bend(pose, AB_SIDE_LEFT), leg_bend(pose, AB_SIDE_RIGHT),
-                             body_bend(pose)};
-            for (int i = 0; i < rig->joint_count; i++) {
-                AbSide side = leg_of(&rig->joints[i]);
-                best->joints[i] =
-                    bends[side] < least[side] ? survey.pose->joints[i] : best->joints[i];
-            }
-            for (guint side = 0; side < G_N_ELEMENTS(least); side++) {
-                least[side] = MIN(least[side], bends[side]);
-            }
-        }
-    }
-    for (int i = 0; i < rig->joint_count; i++) {
-        rig->joints[i].rest = best->joints[i];
-    }
-    ab_rig_finish(rig);
+    return stands_on_y ? AB_VEC3_Y : ab_nearest_axis(sum);
 }

@@ -45,21 +45,27 @@ static int role_cost(const Search *search, int joint, AbRole role, AbSide side) 
     return cost_of(search, joint, ab_bone_names_of_role(search->names, role), side);
 }
 
-/* The best name under `top`; of equals, the joint that carries the most. */
+typedef struct {
+    int joint;
+    int cost;
+} Choice;
+
+/* Of equally good names, the joint that carries the most wins. */
+static void consider(const Search *search, Choice *best, int joint, int cost) {
+    if (cost < best->cost || (best->joint >= 0 && cost == best->cost &&
+                              search->descendants[joint] > search->descendants[best->joint])) {
+        *best = (Choice){joint, cost};
+    }
+}
+
 static int best_below(const Search *search, int top, AbRole role, AbSide side) {
-    int best = -1;
-    int best_cost = AB_NO_MATCH;
+    Choice best = {-1, AB_NO_MATCH};
     for (int i = 0; i < search->rig->joint_count; i++) {
-        int cost = top == ANYWHERE || ab_rig_is_within(search->rig, i, top)
-                       ? role_cost(search, i, role, side)
-                       : AB_NO_MATCH;
-        if (cost < best_cost || (best >= 0 && cost == best_cost &&
-                                 search->descendants[i] > search->descendants[best])) {
-            best = i;
-            best_cost = cost;
+        if (top == ANYWHERE || ab_rig_is_within(search->rig, i, top)) {
+            consider(search, &best, i, role_cost(search, i, role, side));
         }
     }
-    return best;
+    return best.joint;
 }
 
 /* The best name above `bottom`; of equals, the highest. */
@@ -133,22 +139,21 @@ static gboolean is_metacarpal(const Search *search, int joint, int hand) {
                ab_vec3_distance(joints[joint].model.t, joints[hand].model.t);
 }
 
-/* Writes each finger's highest joint under `hand`, or -1, and returns how many there are. */
+/* Writes each finger's first joint under `hand`, or -1, and returns how many there are. */
 static int find_finger_roots(const Search *search, int hand, int row, AbSide side, int *roots) {
     int count = 0;
     for (int finger = 0; finger < AB_FINGER_COUNT; finger++) {
         char **entries = ab_bone_names_of_finger(search->names, row, finger);
-        int best = -1;
+        Choice best = {-1, AB_NO_MATCH};
         for (int i = hand + 1; i < search->rig->joint_count; i++) {
-            if (ab_rig_is_within(search->rig, i, hand) &&
-                MIN(cost_of(search, i, entries, side), cost_of(search, i, entries, AB_SIDE_NONE)) <
-                    AB_NO_MATCH &&
-                (best < 0 || search->descendants[i] > search->descendants[best])) {
-                best = i;
+            if (ab_rig_is_within(search->rig, i, hand)) {
+                consider(search, &best, i,
+                         MIN(cost_of(search, i, entries, side),
+                             cost_of(search, i, entries, AB_SIDE_NONE)));
             }
         }
-        roots[finger] = best;
-        count += best >= 0;
+        roots[finger] = best.joint;
+        count += best.joint >= 0;
     }
     return count;
 }

@@ -16,23 +16,15 @@
 #define SOLE_THICKNESS 0.01F
 #define OFF_THE_FLOOR 0.25F
 
-static AbVec3 nearest_axis(AbVec3 v) {
-    AbVec3 size = {fabsf(v.x), fabsf(v.y), fabsf(v.z)};
-    if (size.x > size.y && size.x > size.z) {
-        return (AbVec3){copysignf(1, v.x), 0, 0};
-    }
-    return size.y > size.z ? (AbVec3){0, copysignf(1, v.y), 0} : (AbVec3){0, 0, copysignf(1, v.z)};
-}
-
 static AbVec3 snap(AbVec3 direction) {
-    AbVec3 axis = nearest_axis(direction);
+    AbVec3 axis = ab_nearest_axis(direction);
     return ab_vec3_angle(direction, axis) < NEAR_AXIS ? axis : direction;
 }
 
 /* Files are made with an axis up, however much the figure stoops. */
 static AbQuat find_turn(const AbRig *rig) {
     g_autofree AbTransform *rest = ab_stance_at_rest(rig);
-    AbVec3 up = nearest_axis(ab_posture_up(rig, rest));
+    AbVec3 up = ab_nearest_axis(ab_posture_up(rig, rest));
     AbVec3 left = ab_posture_left(rig, rest);
     left = snap(ab_vec3_sub(left, ab_vec3_scale(up, ab_vec3_dot(left, up))));
     AbVec3 x = ab_vec3_normalize(left);
@@ -65,14 +57,10 @@ static void move_rest(AbRig *rig, int index, AbTransform move) {
 
 /* Some skeletons rest along another axis than the one that their clips stand on. */
 static void match_rest_to_clip(AbRig *rig, const AbRawClip *clip) {
-    g_auto(AbSurvey) survey = ab_survey_begin(rig, clip);
-    AbVec3 rest_up = nearest_axis(ab_posture_up(rig, survey.model));
-    AbVec3 clip_up = AB_VEC3_ZERO;
-    while (ab_survey_next(&survey)) {
-        clip_up = ab_vec3_add(clip_up, ab_posture_up(rig, survey.model));
-    }
+    g_autofree AbTransform *rest = ab_stance_at_rest(rig);
+    AbVec3 rest_up = ab_nearest_axis(ab_posture_up(rig, rest));
     int carrier = find_carrier(rig, clip, AB_CHANNEL_ROTATION);
-    if (carrier >= 0 && rest_up.y < 1 && nearest_axis(clip_up).y > 0) {
+    if (carrier >= 0 && rest_up.y < 1 && ab_clip_up_axis(rig, clip).y > 0) {
         move_rest(rig, carrier,
                   (AbTransform){AB_VEC3_ZERO, ab_quat_arc(rest_up, AB_VEC3_Y), AB_VEC3_ONE});
     }
@@ -117,19 +105,20 @@ static float find_sole(const AbRig *rig) {
     return sole;
 }
 
-/* A skeleton without a skin that rests off the floor is motion capture, whose clips have a floor
- * and a place of their own. */
-static void stand_on_floor(AbDraft *draft) {
+/* A skeleton without a skin that rests off the floor is motion capture. Its clips have a floor and
+ * a place of their own, as have those of a rig whose rest pose we made. */
+static void stand_on_floor(AbDraft *draft, gboolean is_rest_made) {
     AbModel *model = draft->model;
     AbRig *rig = model->rig;
     float sole = find_sole(rig);
-    if (!rig->is_capture && fabsf(sole) < OFF_THE_FLOOR * ab_stance_leg_length(rig)) {
+    gboolean is_off = fabsf(sole) > OFF_THE_FLOOR * ab_stance_leg_length(rig);
+    if (!rig->is_capture && !is_rest_made && !is_off) {
         return;
     }
     rig->is_capture = !draft->has_skin;
     AbTransform lift = {{0, -sole, 0}, AB_QUAT_IDENTITY, AB_VEC3_ONE};
     int carrier =
-        rig->is_capture && model->clips->len > 0
+        (rig->is_capture || is_rest_made) && model->clips->len > 0
             ? find_carrier(rig, g_ptr_array_index(model->clips, 0), AB_CHANNEL_TRANSLATION)
             : -1;
     if (carrier < 0) {
@@ -141,35 +130,43 @@ static void stand_on_floor(AbDraft *draft) {
     move_rest(rig, carrier, lift);
 }
 
-static void settle_rest(AbDraft *draft) {
-    AbModel *model = draft->model;
-    g_autofree AbTransform *rest = ab_stance_at_rest(model->rig);
-    gboolean stands = ab_posture_is_standing(model->rig, rest);
-    /* A skin is bound to its rest pose, and clients calibrate themselves on it. */
-    gboolean may_change = model->clips->len > 0 && !draft->has_skin && !draft->declares_roles;
-    if (may_change && stands) {
-        match_rest_to_clip(model->rig, g_ptr_array_index(model->clips, 0));
-    } else if (may_change) {
-        ab_model_rest_upright(model);
-        ab_draft_warn(draft,
-                      "its rest pose does not stand, so its most upright frame is used instead");
-    } else if (!stands) {
-        ab_draft_warn(draft, "its rest pose does not stand evenly, so gestures and clips may look "
-                             "wrong on it; export it in a T-pose or an A-pose");
+/* Returns whether it could. */
+static gboolean make_rest(AbDraft *draft) {
+    const char *fault = "its rest pose does not stand evenly";
+    if (ab_draft_rest_as_bound(draft)) {
+        ab_draft_warn(draft, "%s, so the pose that its skin was bound in is used instead", fault);
+        return TRUE;
     }
+    if (draft->model->clips->len > 0 && !draft->has_skin && !draft->declares_roles) {
+        ab_model_rest_upright(draft->model);
+        ab_draft_warn(draft, "%s, so its most upright frame is used instead", fault);
+        return TRUE;
+    }
+    ab_draft_warn(draft,
+                  "%s, so gestures and clips may look wrong; export it in a T-pose or an A-pose",
+                  fault);
+    return FALSE;
+}
+
+static void place(AbModel *model, AbQuat turn, float scale) {
+    ab_model_place(model, (AbTransform){AB_VEC3_ZERO, turn, {scale, scale, scale}});
 }
 
 void ab_draft_stand_up(AbDraft *draft, float scale) {
-    AbRig *rig = draft->model->rig;
-    AbQuat turn = AB_QUAT_IDENTITY;
-    if (ab_rig_is_humanoid(rig)) {
-        settle_rest(draft);
-        turn = find_turn(rig);
-        scale = scale > 0 ? scale : find_scale(draft);
+    AbModel *model = draft->model;
+    AbRig *rig = model->rig;
+    if (!ab_rig_is_humanoid(rig)) {
+        place(model, AB_QUAT_IDENTITY, scale > 0 ? scale : 1);
+        return;
     }
-    scale = scale > 0 ? scale : 1;
-    ab_model_place(draft->model, (AbTransform){AB_VEC3_ZERO, turn, {scale, scale, scale}});
-    if (ab_rig_is_humanoid(rig) && ab_stance_has_legs(rig)) {
-        stand_on_floor(draft);
+    g_autofree AbTransform *rest = ab_stance_at_rest(rig);
+    gboolean stands = ab_posture_is_standing(rig, rest);
+    gboolean is_rest_made = !stands && make_rest(draft);
+    if (stands && model->clips->len > 0 && !draft->has_skin) {
+        match_rest_to_clip(rig, g_ptr_array_index(model->clips, 0));
+    }
+    place(model, find_turn(rig), scale > 0 ? scale : find_scale(draft));
+    if ((stands || is_rest_made) && ab_stance_has_legs(rig)) {
+        stand_on_floor(draft, is_rest_made);
     }
 }

@@ -14,6 +14,7 @@ typedef struct {
     const AbRawClip *clip;
     int count;
     int index;
+    float time;
     AbLocalPose *pose;
     AbTransform *model;
 } AbSurvey;

@@ -42,6 +42,7 @@ typedef struct {
     gboolean binary; /* shown fully above 0.5, else not at all */
     int binding_count;
     AbShapeBinding *bindings;
+    AbOverride override_blink, override_gaze, override_mouth;
 } AbExpression;
 
 /* A gaze of `input` radians or more gives `output`, and a smaller one its share of that. */
