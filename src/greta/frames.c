@@ -48,8 +48,10 @@ static gboolean is_any_request_under_way(const AbGretaSession *session) {
 /* Sets the frame's request, if it has one. Returns FALSE if the frame is not wanted. */
 static gboolean attribute(AbGretaSession *session, gint64 time_us, Label label, AbTrackKind kind,
                           AbQueuedFrame *frame) {
-    if (label.name) {
-        frame->request = ab_roster_find_named(session, time_us, label.name, label.counter);
+    if (label.name && ab_greta_name_is_hush(label.name)) {
+        return FALSE;
+    }
+    if (label.name) { frame->request = ab_roster_find_named(session, time_us, label.name, label.counter);
     } else if (kind != AB_TRACK_EXPRESSION) {
         frame->request = ab_roster_find_unnamed(session, time_us, frame->at);
     } else if (ab_faps_exceed_blink(&frame->frame.faps)) {
@@ -83,6 +85,19 @@ static gboolean has_room(AbGretaSession *session, gint64 time_us, const AbFrameT
     return FALSE;
 }
 
+/* GRETA's labels alternate within one expression, so the start of a blink may have been played
+ * under another. Its end must not be lost with the frame. */
+static void refuse(AbGretaSession *session, gint64 time_us, AbFrameTrack *track,
+                   AbQueuedFrame *frame) {
+    if (!frame->request || frame->request->dropped_tracks == AB_TRACKS_ALL) {
+        session->muted_until_us = time_us + AB_SILENCE_US;
+    }
+    if (track->kind == AB_TRACK_EXPRESSION && !is_any_request_under_way(session)) {
+        ab_faps_undo_blink(&frame->frame.faps);
+        ab_frame_track_add(track, frame);
+    }
+}
+
 static void receive(AbGretaSession *session, gint64 time_us, Label label, AbTrackKind kind,
                     const AbMpeg4Frame *sent) {
     AbFrameTrack *track = &session->playback.tracks[kind];
@@ -95,25 +110,19 @@ static void receive(AbGretaSession *session, gint64 time_us, Label label, AbTrac
         note_arrival(frame.request, time_us, kind, frame.at);
     }
     if (!wanted) {
-        if (!frame.request || frame.request->dropped_tracks == AB_TRACKS_ALL) {
-            session->muted_until_us = time_us + AB_SILENCE_US;
-        }
+        refuse(session, time_us, track, &frame);
         return;
     }
     if (kind == AB_TRACK_BODY) {
         frame.breaks = session->body_breaks;
         session->body_breaks = FALSE;
     }
-    session->counters.late_frames +=
-        !session->exact && frame.at < time_us - ab_session_lag(session);
+    session->counters.late_frames += !session->exact && frame.at < time_us - ab_session_lag(session);
     ab_frame_track_add(track, &frame);
 }
 
 void ab_frames_receive(AbGretaSession *session, gint64 time_us, const AbGretaMessage *message) {
     session->counters.frames += message->frame_count;
-    if (ab_greta_name_is_hush(message->id)) {
-        return;
-    }
     Label label = read_label(message->id);
     for (int i = 0; i < message->frame_count; i++) {
         const AbMpeg4Frame *frame = &message->frames[i];

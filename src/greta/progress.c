@@ -77,28 +77,22 @@ static gboolean is_over(const AbGretaSession *session, const AbRequest *request,
            !has_more_to_express(session, request);
 }
 
-static gboolean has_successor(const AbGretaSession *session, const AbRequest *request,
-                              AbTrackKind kind, gint64 after_at) {
-    AB_FOR_EACH_REQUEST(later, session) {
-        if (later->serial > request->serial && later->spans[kind].last_at > after_at &&
-            !later->dropped_tracks) {
-            return TRUE;
-        }
-    }
-    return FALSE;
-}
-
-static void interrupt(AbGretaSession *session, AbRequest *request, gint64 time_us, guint tracks,
-                      const char *detail) {
-    ab_request_end(request, time_us, AB_ENDING_INTERRUPTED, detail);
-    ab_session_drop(session, request, tracks, session->playback.face.at);
-    AB_FOR_EACH_REQUEST(later, session) {
+/* For lips that stop short, unless another request's will take over. */
+static void close_mouth(AbGretaSession *session, const AbRequest *request) {
+    AB_FOR_EACH_REQUEST (later, session) {
         if (later->serial > request->serial && ab_request_is_open(later) &&
             (later->audio_count > 0 || ab_request_has(later, AB_TRACK_LIPS))) {
-            return; /* whose lips will close the mouth */
+            return;
         }
     }
     session->playback.face_abandoned |= ab_request_has(request, AB_TRACK_LIPS);
+}
+
+static void interrupt(AbGretaSession *session, AbRequest *request, gint64 time_us,
+                      const char *detail) {
+    ab_request_end(request, time_us, AB_ENDING_INTERRUPTED, detail);
+    ab_session_drop(session, request, AB_TRACKS_SPEECH, session->playback.face.at);
+    close_mouth(session, request);
 }
 
 /* A document without speech or movement replaces neither. */
@@ -118,20 +112,29 @@ static void start(AbGretaSession *session, AbRequest *request, gint64 time_us) {
         if (earlier->started && is_over(session, earlier, replaced ? AB_SLACK_US : -AB_SLACK_US)) {
             ab_request_end(earlier, time_us, AB_ENDING_FINISHED, "");
         } else if (replaced) {
-            interrupt(session, earlier, time_us, AB_TRACKS_SPEECH, "replaced");
+            interrupt(session, earlier, time_us, "replaced");
             /* Those that are queued lead up to the new request's. */
             earlier->dropped_tracks |= AB_TRACK_BIT(AB_TRACK_BODY);
         }
     }
 }
 
-/* The only sign that a document which we have not seen has replaced speech with a gesture. */
+/* Whether its lips ended well before its audio. */
 static gboolean has_lost_its_lips(const AbGretaSession *session, const AbRequest *request) {
-    gint64 lips_end_at = request->spans[AB_TRACK_LIPS].last_at;
-    gint64 at = session->playback.face.at;
-    return ab_request_has(request, AB_TRACK_LIPS) && at > lips_end_at + AB_SILENCE_US &&
-           at + AB_SILENCE_US < request->spans[AB_TRACK_AUDIO].last_at &&
-           request->audio_count == 1 && has_successor(session, request, AB_TRACK_BODY, lips_end_at);
+    gint64 at = MIN(session->playback.face.at, request->spans[AB_TRACK_AUDIO].last_at);
+    return ab_request_has(request, AB_TRACK_LIPS) && request->audio_count == 1 &&
+           at > request->spans[AB_TRACK_LIPS].last_at + AB_SILENCE_US;
+}
+
+/* The only sign that a document which we have not seen has replaced speech with a gesture. */
+static gboolean is_replaced_unseen(const AbGretaSession *session, const AbRequest *request) {
+    AB_FOR_EACH_REQUEST (later, session) {
+        if (later->serial > request->serial && later->started && !ab_request_is_unique(later) &&
+            later->spans[AB_TRACK_BODY].last_at > request->spans[AB_TRACK_LIPS].last_at) {
+            return has_lost_its_lips(session, request) && !has_run_out(session, request, 0);
+        }
+    }
+    return FALSE;
 }
 
 /* Without audio to say how long it should be, frames that end with the connection were cut. */
@@ -140,15 +143,14 @@ static gboolean ended_with_connection(const AbGretaSession *session, const AbReq
            ABS(session->presence.closed_us - request->heard_us) < AB_SLACK_US;
 }
 
-static void follow_playing(AbGretaSession *session, AbRequest *request, gint64 time_us) {
-    if (has_lost_its_lips(session, request)) {
-        interrupt(session, request, time_us, AB_TRACKS_SPEECH, "replaced");
-    } else if (!is_over(session, request, AB_SILENCE_US)) {
-        return;
-    } else if (ended_with_connection(session, request)) {
+static void finish(AbGretaSession *session, AbRequest *request, gint64 time_us) {
+    if (ended_with_connection(session, request)) {
         ab_request_end(request, time_us, AB_ENDING_FAILED, "GRETA went away");
     } else {
         ab_request_end(request, time_us, AB_ENDING_FINISHED, "");
+    }
+    if (has_lost_its_lips(session, request)) {
+        close_mouth(session, request);
     }
 }
 
@@ -181,13 +183,17 @@ static void follow(AbGretaSession *session, AbRequest *request, gint64 time_us) 
                            "running, and are host and command right?");
         }
     } else if (session->playback.face.at >= request->cut_at) {
-        interrupt(session, request, time_us, AB_TRACKS_SPEECH, "another request began to speak");
+        interrupt(session, request, time_us, "another request began to speak");
     } else if (!ab_request_is_heard(request)) {
         follow_unheard(session, request, time_us);
-    } else if (request->started) {
-        follow_playing(session, request, time_us);
-    } else if (!request->held_tracks && has_begun(session, request)) {
-        start(session, request, time_us);
+    } else if (!request->started) {
+        if (!request->held_tracks && has_begun(session, request)) {
+            start(session, request, time_us);
+        }
+    } else if (is_replaced_unseen(session, request)) {
+        interrupt(session, request, time_us, "replaced");
+    } else if (is_over(session, request, AB_SILENCE_US)) {
+        finish(session, request, time_us);
     }
 }
 

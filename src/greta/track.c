@@ -119,11 +119,22 @@ int ab_frame_track_length(const AbFrameTrack *track) {
     return g_sequence_get_length(track->frames);
 }
 
+static gboolean is_eyelid(int fap) {
+    return fap >= FIRST_EYELID_FAP && fap <= LAST_EYELID_FAP;
+}
+
 gboolean ab_faps_exceed_blink(const AbFaps *frame) {
     for (int i = 1; i < AB_FAP_COUNT; i++) {
-        if (frame->mask[i] && (i < FIRST_EYELID_FAP || i > LAST_EYELID_FAP)) {
+        if (frame->mask[i] && !is_eyelid(i)) {
             return TRUE;
         }
     }
     return FALSE;
+}
+
+void ab_faps_undo_blink(AbFaps *frame) {
+    for (int i = 1; i < AB_FAP_COUNT; i++) {
+        frame->mask[i] = frame->mask[i] && is_eyelid(i);
+        frame->values[i] = 0;
+    }
 }

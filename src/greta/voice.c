@@ -154,7 +154,7 @@ static gboolean settle_clock(AbGretaSession *session, const Clip *clip, gint64 t
 
 static void schedule_if_near(AbGretaSession *session, Clip *clip, gint64 time_us) {
     AbRequest *request = clip->request;
-    if (request->cut_at != AB_NEVER || !settle_clock(session, clip, time_us)) {
+    if (!settle_clock(session, clip, time_us)) {
         return;
     }
     gint64 at = start_at(session, clip);
@@ -179,12 +179,17 @@ static void schedule_if_near(AbGretaSession *session, Clip *clip, gint64 time_us
     }
 }
 
+static gboolean is_unwanted(const Clip *clip) {
+    return (clip->request->dropped_tracks & AB_TRACK_BIT(AB_TRACK_AUDIO)) ||
+           (clip->request->cut_at != AB_NEVER && !is_scheduled(clip));
+}
+
 void ab_voice_step(AbGretaSession *session, gint64 time_us) {
     GList *next = NULL;
     for (GList *link = session->voice.clips.head; link; link = next) {
         Clip *clip = link->data;
         next = link->next;
-        if (clip->request->dropped_tracks & AB_TRACK_BIT(AB_TRACK_AUDIO)) {
+        if (is_unwanted(clip)) {
             silence(session, clip, time_us);
             remove_clip(session, link);
         } else if (!is_scheduled(clip)) {

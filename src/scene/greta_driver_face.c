@@ -165,6 +165,7 @@ void ab_face_player_stop(AbFacePlayer *player, gboolean forget, float fade) {
 void ab_face_player_bind(AbFacePlayer *player, const AbGretaBinding *binding,
                          AbPlayback *playback) {
     ab_face_player_clear(player);
+    player->to_at = player->binding ? player->to_at : AB_LONG_AGO;
     player->binding = binding;
     player->playback = playback;
     player->local = ab_local_pose_new(layout_of(player)->rig);

@@ -291,6 +291,16 @@ static void test_stop_during_synthesis(void) {
     g_assert_true(stage_elbow_rests(stage, 2.8));
 }
 
+static void test_blink_across_a_hush(void) {
+    g_autoptr(Stage) stage = connected_stage("");
+    stage_express(stage, "AU Interpolation_7", 1.2, 0.08, 19, 1024);
+    stage_express(stage, "ab-hush-1_2", 1.28, 0.08, 19, 0);
+    stage_run(stage, 2);
+    g_assert_cmpfloat(stage_face(stage, AB_PART_EYES, 1.3), >, 0.9);
+    g_assert_cmpfloat(stage_face(stage, AB_PART_EYES, 2), <, 1e-3);
+    g_assert_cmpstr(stage->story->str, ==, "");
+}
+
 static void test_stop_while_reading(void) {
     g_autoptr(Stage) stage = connected_stage("");
     stage_notify(stage, AB_NOTICE_COMMAND_UP);
@@ -321,6 +331,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/requests/stop", test_stop);
     g_test_add_func("/requests/request-with-stop", test_request_with_stop);
     g_test_add_func("/requests/stop-during-synthesis", test_stop_during_synthesis);
-    g_test_add_func("/requests/stop-while-reading", test_stop_while_reading);
+    g_test_add_func("/requests/blink-across-a-hush", test_blink_across_a_hush);
+ g_test_add_func("/requests/stop-while-reading", test_stop_while_reading);
     return g_test_run();
 }

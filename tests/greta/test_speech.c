@@ -77,6 +77,14 @@ static void test_audio_without_samples(void) {
     g_assert_cmpfloat_with_epsilon(stage_when(stage, "a:finished"), 4.28, 0.02);
 }
 
+static void test_lips_that_stop_short(void) {
+    g_autoptr(Stage) stage = stage_new("", NULL);
+    stage_perform(stage, (StageRequest){"a", .start = 1, .speech = 2, .cut = 2});
+    stage_run(stage, 4);
+    g_assert_cmpfloat(stage_face(stage, AB_PART_MOUTH, 2), >, 0.1);
+    g_assert_cmpfloat(stage_face(stage, AB_PART_MOUTH, 4), <, 1e-3);
+}
+
 static void test_lips_without_audio(void) {
     g_autoptr(Stage) stage = stage_new("", NULL);
     stage_perform(stage, (StageRequest){"a", .start = 1, .speech = 2, .audio_late = 100});
@@ -180,7 +188,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/speech/body-eases-into-step", test_body_eases_into_step);
     g_test_add_func("/speech/body-waits-for-known-speech", test_body_waits_for_known_speech);
     g_test_add_func("/speech/audio-without-samples", test_audio_without_samples);
-    g_test_add_func("/speech/lips-without-audio", test_lips_without_audio);
+    g_test_add_func("/speech/lips-that-stop-short", test_lips_that_stop_short);
+ g_test_add_func("/speech/lips-without-audio", test_lips_without_audio);
     g_test_add_func("/speech/audio-without-frames", test_audio_without_frames);
     g_test_add_func("/speech/two-in-a-request", test_two_speeches_in_a_request);
     g_test_add_func("/source/replaced-connection", test_replaced_connection);

@@ -112,6 +112,43 @@ static void test_switch(void) {
     }
 }
 
+/* The other arm jumps into place in the middle of the elbow's stroke, and later jumps again. */
+static void test_jump_leaves_other_joints_alone(void) {
+    g_autoptr(Stage) stage = stage_new("", NULL);
+    for (int i = 0; i < 50; i++) {
+        double due = 1 + i * STAGE_FRAME;
+        AbBaps *baps = &stage_script(stage, due, AB_GRETA_BAP, "a_1", due, 1)->frames[0].baps;
+        baps->mask[STAGE_ELBOW_BAP] = TRUE;
+        baps->values[STAGE_ELBOW_BAP] = i * 4000;
+        baps->mask[STAGE_ELBOW_BAP + 1] = i >= 20;
+        baps->values[STAGE_ELBOW_BAP + 1] = i < 35 ? 150000 : 0;
+    }
+    stage_run(stage, 3);
+    assert_speed(stage, 1.6, 2.9, 0.999, 1.001);
+    g_assert_cmpfloat(stage->character->greta_weights[AB_PART_RIGHT_ARM], ==, 1);
+}
+
+/* Each reply repeats the last ten frames, and names no request. */
+static void test_pulled_windows(void) {
+    g_autoptr(Stage) stage = stage_new("", NULL);
+    stage_ask(stage, "a", AB_COMPOSITION_BLEND, AB_CONTENT_MOTION);
+    for (int last = 0; last < 75; last++) {
+        int first = MAX(last - 9, 0);
+        AbGretaMessage *reply = stage_script(stage, 1 + last * STAGE_FRAME, AB_GRETA_BAP, "4.456",
+                                             1 + first * STAGE_FRAME, last - first + 1);
+        for (int i = 0; i < reply->frame_count; i++) {
+            reply->frames[i].baps.mask[STAGE_ELBOW_BAP] = TRUE;
+            reply->frames[i].baps.values[STAGE_ELBOW_BAP] = (first + i) * 2000;
+        }
+    }
+    stage_run(stage, 3);
+    assert_speed(stage, 1.6, 2.9, 0.499, 0.501);
+    stage_command(stage, "stop");
+    stage_run(stage, 3.8);
+    g_assert_true(stage_elbow_rests(stage, 3.8));
+    g_assert_cmpstr(stage->story->str, ==, "a:accepted greta:connected a:started a:interrupted ");
+}
+
 static void test_body_leaves_lips_alone(void) {
     g_autoptr(Stage) still = stage_new("", NULL);
     g_autoptr(Stage) jumping = stage_new("", NULL);
@@ -224,8 +261,13 @@ static void test_blink(void) {
 
 static void test_exact(void) {
     g_autoptr(Stage) stage = stage_new_exact();
+    stage->clock = 0;
     script_ramp(stage, 0, 3, 100000);
+    stage_express(stage, "a_1", 0, STAGE_FRAME, 19, 1024);
+    stage_express(stage, "a_1", STAGE_FRAME, STAGE_FRAME, 19, 0);
     stage_run(stage, 1);
+    g_assert_cmpfloat(stage_face(stage, AB_PART_EYES, 0), >, 0.9);
+    g_assert_cmpfloat(stage_face(stage, AB_PART_EYES, 0.05), <, 0.01);
     for (int tick = 0; tick < 10; tick++) {
         g_assert_cmpfloat_with_epsilon(stage_elbow(stage, tick * STAGE_TICK),
                                        MIN(tick * STAGE_TICK / STAGE_FRAME, 2), 1e-3);
@@ -255,7 +297,9 @@ int main(int argc, char **argv) {
     g_test_add_func("/timeline/opening-jump", test_opening_jump);
     g_test_add_func("/timeline/switch", test_switch);
     g_test_add_func("/timeline/body-leaves-lips-alone", test_body_leaves_lips_alone);
-    g_test_add_func("/timeline/stall", test_stall);
+    g_test_add_func("/timeline/jump-leaves-other-joints-alone", test_jump_leaves_other_joints_alone);
+g_test_add_func("/timeline/pulled-windows", test_pulled_windows);
+g_test_add_func("/timeline/stall", test_stall);
     g_test_add_func("/timeline/burst", test_burst);
     g_test_add_func("/timeline/clock-jumps", test_clock_jumps);
     g_test_add_func("/timeline/one-long-message", test_one_long_message);

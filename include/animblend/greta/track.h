@@ -42,3 +42,6 @@ int ab_frame_track_length(const AbFrameTrack *track);
 
 /* Whether a face frame sets more than a blink does. */
 gboolean ab_faps_exceed_blink(const AbFaps *frame);
+
+/* Makes a face frame open the eyelids that it sets, and set nothing else. */
+void ab_faps_undo_blink(AbFaps *frame);
