@@ -8,12 +8,12 @@
 #include "animblend/net/thrift_client.h"
 #include "app/greta_inlet.h"
 
-#define ANSWER_TIMEOUT_S 2
+#define ANSWER_TIMEOUT_US (2 * G_TIME_SPAN_SECOND)
 
 static gboolean call_port(const char *host, int port, GError **error) {
     g_autoptr(AbThriftClient) client = ab_thrift_client_connect(host, port, NULL, error);
     g_autoptr(GBytes) heartbeat = ab_thrift_encode_heartbeat();
-    const AbThriftCall call = {.bytes = heartbeat, .timeout_s = ANSWER_TIMEOUT_S};
+    const AbThriftCall call = {.bytes = heartbeat, .timeout_us = ANSWER_TIMEOUT_US};
     g_auto(AbThriftReply) reply = {0};
     return client && ab_thrift_client_call(client, &call, &reply, error) &&
            (!reply.exception ||

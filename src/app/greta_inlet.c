@@ -9,7 +9,7 @@
 #include "app/pause.h"
 
 #define PULL_RETRY_US (700 * G_TIME_SPAN_MILLISECOND)
-#define PULL_TIMEOUT_S 5
+#define PULL_TIMEOUT_US (5 * G_TIME_SPAN_SECOND)
 #define FIRST_PULL_ID "initMessage"
 
 static const struct {
@@ -119,7 +119,7 @@ static gboolean admit(GSocket *connection, gpointer data) {
 static gboolean call_update(const AbGretaInlet *inlet, AbThriftClient *client, const char *last_id,
                             AbThriftReply *reply, GError **error) {
     g_autoptr(GBytes) bytes = ab_thrift_encode_update(last_id);
-    const AbThriftCall call = {bytes, PULL_TIMEOUT_S, inlet->stream};
+    const AbThriftCall call = {bytes, PULL_TIMEOUT_US, inlet->stream};
     if (!ab_thrift_client_call(client, &call, reply, error)) {
         return FALSE;
     }

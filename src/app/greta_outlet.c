@@ -1,7 +1,5 @@
 #include "app/greta_outlet.h"
 
-#include <math.h>
-
 #include "animblend/net/thrift.h"
 #include "animblend/net/thrift_client.h"
 #include "app/greta_sync.h"
@@ -127,11 +125,9 @@ gboolean ab_greta_outlet_take_reconnected(AbGretaOutlet *outlet) {
 /* After a failure the connection is dropped, so that a late reply cannot pass for the next. */
 static gboolean call(AbGretaOutlet *outlet, AbRoute route, GBytes *bytes, AbThriftReply *reply,
                      GError **error) {
-    guint timeout_s = (guint)ceil((double)outlet->settings->reply_timeout_us / G_USEC_PER_SEC);
+    const AbThriftCall request = {.bytes = bytes, .timeout_us = outlet->settings->reply_timeout_us};
     ab_greta_inbox_post_traffic(outlet->inbox, AB_RECORD_COMMAND | AB_RECORD_OURS, bytes, NULL);
-    if (!ab_thrift_client_call(outlet->clients[route],
-                               &(AbThriftCall){.bytes = bytes, .timeout_s = MAX(timeout_s, 1)},
-                               reply, error)) {
+    if (!ab_thrift_client_call(outlet->clients[route], &request, reply, error)) {
         disconnect(outlet, route);
         announce_change(outlet);
         return FALSE;

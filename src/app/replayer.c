@@ -7,7 +7,7 @@
 #include "animblend/net/thrift_client.h"
 #include "app/pause.h"
 
-#define REPLY_TIMEOUT_S 10
+#define REPLY_TIMEOUT_US (10 * G_TIME_SPAN_SECOND)
 /* After the last record. The daemon plays a little behind, and would take closed connections for a
  * lost GRETA. */
 #define LINGER_US G_TIME_SPAN_SECOND
@@ -109,7 +109,7 @@ static gboolean push(Replayer *replayer, const AbRecord *record, int port, GErro
     }
     g_auto(AbThriftReply) reply = {0};
     return *client &&
-           ab_thrift_client_call(*client, &(AbThriftCall){call, REPLY_TIMEOUT_S, record->channel},
+           ab_thrift_client_call(*client, &(AbThriftCall){call, REPLY_TIMEOUT_US, record->channel},
                                  &reply, error);
 }
 

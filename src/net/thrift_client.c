@@ -8,6 +8,7 @@
 struct AbThriftClient {
     char *address;
     GSocketConnection *connection;
+    GCancellable *cancellable; /* the transport holds the reference */
     ThriftProtocol *protocol;
 };
 
@@ -25,6 +26,7 @@ AbThriftClient *ab_thrift_client_connect(const char *host, int port, GCancellabl
     AbThriftClient *client = g_new(AbThriftClient, 1);
     client->address = g_strdup_printf("%s:%d", host, port);
     client->connection = connection;
+    client->cancellable = cancellable;
     client->protocol = ab_thrift_guard_new(g_socket_connection_get_socket(connection), cancellable);
     return client;
 }
@@ -50,13 +52,19 @@ void ab_thrift_reply_clear(AbThriftReply *reply) {
     g_clear_pointer(&reply->exception, g_free);
 }
 
-static gboolean exchange(ThriftProtocol *protocol, const AbThriftCall *call, AbThriftReply *reply,
+static gboolean exchange(AbThriftClient *client, const AbThriftCall *call, AbThriftReply *reply,
                          GError **error) {
+    ThriftProtocol *protocol = client->protocol;
+    GSocket *socket = g_socket_connection_get_socket(client->connection);
+    /* This one, for stalls in the middle of a message, comes only in whole seconds. */
+    g_socket_set_timeout(socket, call->timeout_us / G_USEC_PER_SEC + 1);
     gsize size = 0;
     gconstpointer data = g_bytes_get_data(call->bytes, &size);
     g_auto(AbThriftEnvelope) envelope = {0};
     if (!thrift_transport_write(protocol->transport, (gpointer)data, size, error) ||
         !thrift_transport_flush(protocol->transport, error) ||
+        !g_socket_condition_timed_wait(socket, G_IO_IN, call->timeout_us, client->cancellable,
+                                       error) ||
         !ab_thrift_read(protocol, call->stream, AB_THRIFT_FIXED_LAYOUT, &envelope, error)) {
         return FALSE;
     }
@@ -71,8 +79,7 @@ static gboolean exchange(ThriftProtocol *protocol, const AbThriftCall *call, AbT
 
 gboolean ab_thrift_client_call(AbThriftClient *client, const AbThriftCall *call,
                                AbThriftReply *reply, GError **error) {
-    g_socket_set_timeout(g_socket_connection_get_socket(client->connection), call->timeout_s);
-    if (!exchange(client->protocol, call, reply, error)) {
+    if (!exchange(client, call, reply, error)) {
         g_prefix_error(error, "%s: ", client->address);
         return FALSE;
     }

@@ -6,10 +6,13 @@
 /* A field's id in thrift/greta.thrift together with its type, for use as a case label. */
 #define FIELD(id, type) ((id)*256 + (type))
 
+#define GROWTH 4 /* of the array of frames */
+
 typedef struct {
     ThriftProtocol *protocol;
     AbGretaStream stream;
     AbThriftDecoding decoding;
+    guint32 *frame_total; /* of all lists, since a field can be repeated */
     GError **error;
 } Reader;
 
@@ -171,15 +174,20 @@ static gboolean read_frames(const Reader *reader, AbGretaMessage *message) {
     if (!begin_struct_list(reader, &count)) {
         return FALSE;
     }
-    if (count > AB_THRIFT_MAX_FRAMES) {
+    *reader->frame_total += count;
+    if (*reader->frame_total > AB_THRIFT_MAX_FRAMES) {
         return ab_fail(reader->error, AB_ERROR_LIMIT,
-                       "the Thrift message has %u frames, more than the limit of %d", count,
-                       AB_THRIFT_MAX_FRAMES);
+                       "the Thrift message has %u frames, more than the limit of %d",
+                       *reader->frame_total, AB_THRIFT_MAX_FRAMES);
     }
-    g_free(message->frames);
-    message->frames = g_new0(AbMpeg4Frame, count);
-    message->frame_count = (int)count;
-    for (guint32 i = 0; i < count; i++) {
+    message->frame_count = 0;
+    for (guint32 i = 0, room = 0; i < count; i++) {
+        /* The array grows as frames arrive, so that a claim alone takes no memory. */
+        if (i == room) {
+            room = MIN(count, GROWTH * room + 1);
+            message->frames = g_renew(AbMpeg4Frame, message->frames, room);
+        }
+        memset(&message->frames[message->frame_count++], 0, sizeof *message->frames);
         if (!read_struct(reader, read_frame_field, &message->frames[i])) {
             return FALSE;
         }
@@ -265,7 +273,8 @@ static gboolean read_exception_field(const Reader *reader, Field field, gpointer
 
 gboolean ab_thrift_read(ThriftProtocol *protocol, AbGretaStream stream, AbThriftDecoding decoding,
                         AbThriftEnvelope *envelope, GError **error) {
-    const Reader reader = {protocol, stream, decoding, error};
+    guint32 frame_total = 0;
+    const Reader reader = {protocol, stream, decoding, &frame_total, error};
     if (thrift_protocol_read_message_begin(protocol, &envelope->method, &envelope->type,
                                            &envelope->sequence, error) < 0) {
         return FALSE;

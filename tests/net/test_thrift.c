@@ -124,6 +124,7 @@ static void test_refusals(void) {
         {SEND "0b0002 00010001", "limit of 65536 bytes"},
         {SEND "0f0004 0c 7fffffff", "limit of 64 MiB"},
         {SEND "0f0004 0c 00004e21", "limit of 20000"},
+        {SEND "0f0004 0c 00000001 00  0f0004 0c 00004e20", "20001 frames"},
         {SEND "0f0004 08 00000001", "list of structs"},
         {SEND "0d0007 0b0b 80000000", "limit of 64 MiB"},
         {SEND "0f0063 00 00ffffff", "type"},
@@ -248,8 +249,9 @@ static void play(Port *ports, const AbRecord *record, GBytes **last_replies) {
     g_autoptr(AbGretaMessage) message = decode(record->bytes, stream, &error);
     g_auto(AbThriftReply) reply = {0};
     if (ab_thrift_is_call(record->bytes)) {
-        ab_thrift_client_call(ports[stream].client, &(AbThriftCall){record->bytes, 60, stream},
-                              &reply, &error);
+        ab_thrift_client_call(ports[stream].client,
+                              &(AbThriftCall){record->bytes, G_TIME_SPAN_MINUTE, stream}, &reply,
+                              &error);
         g_clear_pointer(&last_replies[stream], g_bytes_unref);
         last_replies[stream] = g_steal_pointer(&reply.bytes);
     } else {

@@ -27,7 +27,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AbThriftReply, ab_thrift_reply_clear)
 
 typedef struct {
     GBytes *bytes;        /* from net/thrift.h or a recording */
-    guint timeout_s;      /* the longest that the peer may stay silent */
+    gint64 timeout_us;    /* the longest that the peer may stay silent */
     AbGretaStream stream; /* how to read the frames of a reply, if it can have any */
 } AbThriftCall;
 
