@@ -1,45 +1,47 @@
 #include "net/vmc_body.h"
 
+#include "animblend/anim/retarget.h"
+
+#define T_POSE_TOLERANCE (15 * AB_DEGREE)
+
 static AbRole parent_role(const AbRig *rig, AbRole role) {
     int joint = ab_rig_humanoid_parent(rig, role);
     return joint < 0 ? AB_ROLE_NONE : rig->joints[joint].role;
 }
 
-/* Where a limb bone points in a T-pose, towards the next role; zero for any other bone. */
-static AbVec3 t_pose_direction(AbRole role) {
-    gboolean right = role >= AB_ROLE_RIGHT_UPPER_LEG;
-    AbRole left = right ? role - AB_ROLE_LEFT_TO_RIGHT : role;
-    if (left == AB_ROLE_LEFT_UPPER_ARM || left == AB_ROLE_LEFT_LOWER_ARM) {
-        return (AbVec3){right ? -1 : 1, 0, 0};
+static gboolean is_arm_outstretched(const AbRig *rig, AbRole upper_arm, float side) {
+    int shoulder = rig->role_joints[upper_arm];
+    int wrist = rig->role_joints[upper_arm + (AB_ROLE_LEFT_HAND - AB_ROLE_LEFT_UPPER_ARM)];
+    if (shoulder < 0 || wrist < 0) {
+        return FALSE;
     }
-    return AB_VEC3_ZERO;
+    AbVec3 arm = ab_vec3_sub(rig->joints[wrist].model.t, rig->joints[shoulder].model.t);
+    return ab_vec3_angle(arm, (AbVec3){side, 0, 0}) < T_POSE_TOLERANCE;
 }
 
-/* The model-space turn that takes a bone from its rest to the T-pose, given its parent's. */
-static AbQuat swing_to_t_pose(const AbRig *rig, AbRole role, AbQuat inherited) {
-    AbVec3 wanted = t_pose_direction(role);
-    if (ab_vec3_length(wanted) == 0 || rig->role_joints[role + 1] < 0) {
-        return inherited;
+/* A rig that was made in a T-pose is left as it is, since a receiver may be showing that model. */
+static void find_t_pose(const AbRig *rig, AbQuat turns[AB_ROLE_COUNT]) {
+    if (ab_rig_is_humanoid(rig) && !(is_arm_outstretched(rig, AB_ROLE_LEFT_UPPER_ARM, 1) &&
+                                     is_arm_outstretched(rig, AB_ROLE_RIGHT_UPPER_ARM, -1))) {
+        ab_find_t_pose(rig, rig, turns);
+        return;
     }
-    AbVec3 bone = ab_vec3_sub(rig->joints[rig->role_joints[role + 1]].model.t,
-                              rig->joints[rig->role_joints[role]].model.t);
-    return ab_quat_mul(ab_quat_arc(ab_quat_rotate(inherited, bone), wanted), inherited);
+    for (AbRole role = 0; role < AB_ROLE_COUNT; role++) {
+        turns[role] = AB_QUAT_IDENTITY;
+    }
 }
 
 void ab_vmc_body_init(AbVmcBody *body, const AbRig *rig, gboolean t_pose) {
     *body = (AbVmcBody){.rig = rig, .model = g_new(AbTransform, rig->joint_count)};
-    AbQuat swings[AB_ROLE_COUNT];
+    AbQuat turns[AB_ROLE_COUNT];
+    find_t_pose(rig, turns);
     for (AbRole role = 0; role < AB_ROLE_COUNT; role++) {
         int joint = rig->role_joints[role];
-        if (joint < 0) {
-            continue;
+        if (joint >= 0) {
+            AbQuat in_t_pose = ab_quat_mul(turns[role], rig->joints[joint].model.r);
+            body->parents[role] = parent_role(rig, role);
+            body->axes[role] = t_pose ? ab_quat_inverse(in_t_pose) : AB_QUAT_IDENTITY;
         }
-        AbRole parent = body->parents[role] = parent_role(rig, role);
-        swings[role] =
-            swing_to_t_pose(rig, role, parent == AB_ROLE_NONE ? AB_QUAT_IDENTITY : swings[parent]);
-        body->axes[role] =
-            t_pose ? ab_quat_inverse(ab_quat_mul(swings[role], rig->joints[joint].model.r))
-                   : AB_QUAT_IDENTITY;
     }
 }
 

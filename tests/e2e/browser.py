@@ -3,6 +3,7 @@
     /usr/bin/python3 tests/e2e/browser.py 'http://127.0.0.1:9402/?face' face.png [SECONDS]
 """
 
+import contextlib
 import io
 import os
 import shutil
@@ -80,8 +81,14 @@ class Browser:
     def screenshot(self):
         """The window, as a Pillow image."""
         from PIL import Image
+        from selenium.common.exceptions import TimeoutException
 
-        return Image.open(io.BytesIO(self.driver.get_screenshot_as_png())).convert("RGB")
+        def capture():
+            # The driver gives up after ten seconds, which a loaded machine can exceed.
+            with contextlib.suppress(TimeoutException):
+                return self.driver.get_screenshot_as_png()
+
+        return Image.open(io.BytesIO(self.wait(capture, "a screenshot"))).convert("RGB")
 
 
 if __name__ == "__main__":

@@ -74,13 +74,13 @@ def compare(rig, frame, sent):
     return np.max(errors, axis=0)
 
 
-def observe(serve, character_attributes):
+def observe(serve, character_attributes, rest):
     """The rig, and each tick's frame and VMC messages while the character walks and waves."""
     with socket.socket(type=socket.SOCK_DGRAM) as receiver:
         receiver.bind((harness.HOST, 0))
         receiver.settimeout(harness.TIMEOUT)
         daemon = serve(f'<character name="agent" {character_attributes}>'
-                       f'<vmc port="{receiver.getsockname()[1]}" rest="avatar"/></character>')
+                       f'<vmc port="{receiver.getsockname()[1]}" rest="{rest}"/></character>')
         daemon.ok("/character/agent/walk", 30, -20)
         daemon.ok("/character/agent/layer/action/loop", "wave")
         daemon.ok("/character/agent/shape/jawOpen", 0.5, 0)
@@ -102,9 +102,9 @@ def check(rig, pairs):
         "/VMC/Ext/Blend/Val", "/VMC/Ext/Blend/Apply", "/VMC/Ext/OK", "/VMC/Ext/T"]
 
 
-def test_mannequin(serve):
-    check(*observe(serve, 'yaw="30"'))
+def test_mannequin_whose_rest_is_an_unrotated_t_pose(serve):
+    check(*observe(serve, 'yaw="30"', "t-pose"))
 
 
 def test_avatar_with_bone_axes_of_its_own(serve, data):
-    check(*observe(serve, f'avatar="{data}/assets/rigs/rpm-brunette-t.glb"'))
+    check(*observe(serve, f'avatar="{data}/assets/rigs/rpm-brunette-t.glb"', "avatar"))

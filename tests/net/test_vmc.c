@@ -192,9 +192,10 @@ static void test_pose(Fixture *fixture, gconstpointer data) {
 static void test_t_pose_and_handedness(Fixture *fixture, gconstpointer data) {
     (void)data;
     exchange(fixture, "");
-    assert_quat_near(placement_of(fixture, "LeftUpperArm").r,
-                     ab_quat_about(AB_VEC3_Z, -50 * AB_DEGREE), 0.01);
-    static const char *const STILL[] = {"Hips", "Neck", "RightLowerArm", "LeftThumbIntermediate"};
+    AbQuat arm = ab_quat_mul(placement_of(fixture, "LeftShoulder").r,
+                             placement_of(fixture, "LeftUpperArm").r);
+    assert_quat_near(arm, ab_quat_about(AB_VEC3_Z, -50 * AB_DEGREE), 0.01);
+    static const char *const STILL[] = {"Hips", "Neck", "RightLowerArm"};
     for (gsize i = 0; i < G_N_ELEMENTS(STILL); i++) {
         assert_quat_near(placement_of(fixture, STILL[i]).r, AB_QUAT_IDENTITY, 0.01);
     }
@@ -202,7 +203,8 @@ static void test_t_pose_and_handedness(Fixture *fixture, gconstpointer data) {
     g_assert_cmpfloat(root[0], ==, -1);
     g_assert_cmpfloat_with_epsilon(root[4], -0.7071, 1e-4);
     g_assert_cmpfloat(value_of(fixture, "LeftLowerArm"), <, -0.1);
-    g_assert_false(isnan(value_of(fixture, "RightThumbProximal")));
+    g_assert_false(isnan(value_of(fixture, "RightThumbIntermediate")));
+    g_assert_true(isnan(value_of(fixture, "RightThumbMetacarpal")));
 }
 
 static void test_names_of_weights(Fixture *fixture, gconstpointer data) {

@@ -8,6 +8,7 @@ set(THREE_FILES LICENSE build/three.core.js build/three.module.js
     examples/jsm/controls/OrbitControls.js examples/jsm/curves/NURBSCurve.js
     examples/jsm/curves/NURBSUtils.js examples/jsm/libs/fflate.module.js
     examples/jsm/loaders/FBXLoader.js examples/jsm/loaders/GLTFLoader.js
+    examples/jsm/loaders/TGALoader.js
     examples/jsm/utils/BufferGeometryUtils.js examples/jsm/utils/SkeletonUtils.js)
 set(ANIMBLEND_THREE_ARCHIVE "" CACHE FILEPATH
     "The file that `npm pack ${THREE_PACKAGE}` makes, for building the viewer without a network")

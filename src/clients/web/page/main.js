@@ -24,13 +24,12 @@ function toggle(id, apply) {
 function onPictureClick(viewer) {
   const { stage } = viewer;
   const figure = stage.figureNamed(viewer.selected);
-  const clicked = stage.picker.figure(stage.figures);
-  const isOther = clicked && clicked !== figure;
+  const other = stage.picker.figure(stage.figures.filter((each) => each !== figure));
   if (find("click-looks", HTMLInputElement).checked && figure) {
-    viewer.send(["look"], ...(isOther ? [clicked.character.name] : stage.picker.airPoint(figure)));
-  } else if (isOther) {
-    viewer.selected = clicked.character.name;
-  } else if (!clicked) {
+    viewer.send(["look"], ...(other ? [other.character.name] : stage.picker.airPoint(figure)));
+  } else if (other) {
+    viewer.selected = other.character.name;
+  } else {
     const point = stage.picker.groundPoint();
     if (point) {
       viewer.send(["walk"], point.x, point.z);

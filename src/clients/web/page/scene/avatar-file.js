@@ -1,12 +1,15 @@
 /** Loads an avatar's file, and labels its objects with what the daemon calls them. */
-import { LoadingManager, Mesh, Texture } from "three";
+import { Color, LoadingManager, Mesh, Texture } from "three";
 import { FBXLoader } from "three/addons/loaders/FBXLoader.js";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+import { TGALoader } from "three/addons/loaders/TGALoader.js";
 
 /** @import { Material, Object3D } from "three" */
 /** @import { GLTFParser } from "three/addons/loaders/GLTFLoader.js" */
 
 const NOTHING = "data:,";
+const UNPAINTED = "#a8a29a";
+const METRES_PER_CENTIMETRE = 0.01;
 
 /**
  * @param {Object3D} root
@@ -31,6 +34,19 @@ function texturesOf(mesh) {
         ([key, texture]) => /** @type {[Material, string, Texture]} */ ([material, key, texture]),
       ),
   );
+}
+
+/** @param {Texture} texture a TGA has an image of one empty pixel until its file has come */
+const isLoaded = (texture) => texture.version > 0 && texture.image;
+
+/**
+ * They would paint the mesh black, or hide it.
+ * @param {Mesh} mesh
+ */
+function dropMissingTextures(mesh) {
+  for (const [material, key] of texturesOf(mesh).filter(([, , texture]) => !isLoaded(texture))) {
+    Object.assign(material, { [key]: null }, key === "map" && { color: new Color(UNPAINTED) });
+  }
 }
 
 /**
@@ -79,23 +95,25 @@ async function parseGltf(bytes, folder, manager) {
  */
 async function parseFbx(bytes, folder, manager) {
   const texturesSettled = new Promise((resolve) => (manager.onLoad = () => resolve(null)));
+  manager.addHandler(/\.tga$/i, new TGALoader(manager));
   manager.itemStart(folder);
   const scene = new FBXLoader(manager).parse(bytes, folder);
   manager.itemEnd(folder);
   await texturesSettled;
+  const unit = (scene.userData.unitScaleFactor ?? 1) * METRES_PER_CENTIMETRE;
   scene.traverse((object) => (object.userData = { name: object.userData.originalName }));
+  scene.userData.unit = unit;
+  scene.rotation.set(0, 0, 0); /* the loader's idea of up; the rig brings the daemon's */
   for (const mesh of meshesOf(scene)) {
     mesh.userData.shapes = mesh.geometry.morphAttributes.position?.map((target) => target.name);
-    /* A texture that is missing would paint the mesh black. */
-    texturesOf(mesh)
-      .filter(([, , texture]) => !texture.image)
-      .forEach(([material, key]) => Object.assign(material, { [key]: null }));
+    dropMissingTextures(mesh);
   }
   return scene;
 }
 
 /**
- * In the result, `userData` has the glTF `node` or the FBX `name`, and on meshes the `shapes`.
+ * In the result, `userData` has the glTF `node` or the FBX `name`; on meshes the `shapes`; and
+ * on an FBX file's root its `unit`, in metres.
  * @param {string} url
  * @returns {Promise<Object3D | null>} null for a format that has no meshes
  */

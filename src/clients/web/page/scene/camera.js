@@ -30,7 +30,7 @@ export class FollowCamera {
   #controls;
   /** @type {View} */
   #view = "body";
-  /** @type {{id: number, root: Vector3, aim: Vector3, yaw: number} | null} at the last update */
+  /** @type {{id: number, height: number, root: Vector3, aim: Vector3, yaw: number} | null} */
   #followed = null;
 
   /** @param {HTMLCanvasElement} canvas */
@@ -67,9 +67,9 @@ export class FollowCamera {
         : figure.foothold().addScaledVector(UP, figure.height * 0.53);
     /* The root is followed exactly, and the body's sway about it only slowly. */
     aim.sub(root);
-    const now = { id: figure.character.id, root, aim, yaw: figure.yaw() };
+    const now = { id: figure.character.id, height: figure.height, root, aim, yaw: figure.yaw() };
     const before = this.#followed;
-    if (before?.id === now.id) {
+    if (before?.id === now.id && before.height === now.height) {
       aim.lerp(before.aim, Math.exp(-seconds / VIEWS[this.#view].lag));
       const step = root.clone().add(aim).sub(before.root).sub(before.aim);
       this.target.add(step);

@@ -59,6 +59,7 @@ export class Figure {
       if (file && meshesOf(file).length > 0) {
         this.#skin = new Skin(file, rig);
         this.object.add(this.#skin.object);
+        this.height = Math.max(this.height, this.#skin.height || 0);
       }
       return this.#skin?.unbound ?? [];
     } finally {

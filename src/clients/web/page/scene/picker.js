@@ -13,7 +13,13 @@ const LOOK_DEPTH = 0.4;
 export class Picker {
   marker = new Mesh(
     new RingGeometry(0.75, 1, 40),
-    new MeshBasicMaterial({ color: "#7cc4ff", transparent: true, opacity: 0, depthWrite: false, toneMapped: false }),
+    new MeshBasicMaterial({
+      color: "#7cc4ff",
+      transparent: true,
+      opacity: 0,
+      depthWrite: false,
+      toneMapped: false,
+    }),
   );
   #raycaster = new Raycaster();
   #camera;

@@ -53,7 +53,11 @@ export class Skeleton {
   /** @param {Rig} rig */
   constructor(rig) {
     this.#bones = bonesOf(rig);
-    const material = new MeshLambertMaterial({ depthTest: false, toneMapped: false, transparent: true });
+    const material = new MeshLambertMaterial({
+      depthTest: false,
+      toneMapped: false,
+      transparent: true,
+    });
     this.object = new InstancedMesh(boneGeometry(), material, this.#bones.length);
     this.object.frustumCulled = false;
     this.object.renderOrder = 1;

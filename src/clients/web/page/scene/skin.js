@@ -1,10 +1,10 @@
-import { Camera, Group, Light, Matrix4, Quaternion, Vector3 } from "three";
+import { Box3, Group, Light, Matrix4, Quaternion, Vector3 } from "three";
 import { clone } from "three/addons/utils/SkeletonUtils.js";
 import { meshesOf } from "./avatar-file.js";
-import { Track } from "./track.js";
 
 /** @import { Object3D } from "three" */
 /** @import { Joint, Rig } from "../stream/rig.js" */
+/** @import { Track } from "./track.js" */
 
 /**
  * Loaders differ over the prefixes and punctuation that they leave in names.
@@ -36,12 +36,17 @@ function jointOf(joints, { userData }) {
   return joints.findIndex((joint) => joint.node === userData.node);
 }
 
-/** One character's copy of an avatar's meshes, following its track. */
+/**
+ * One character's copy of an avatar's meshes, following its track. three.js keeps the file's axes,
+ * so each joint's object can take that joint's world transform as it is.
+ */
 export class Skin {
-  /** @type {{object: Object3D, joint: number, offset: Matrix4}[]} */
+  /** @type {{object: Object3D, joint: number}[]} */
   #bones = [];
   /** @type {{weights: number[], target: number, shape: number}[]} */
   #morphs = [];
+  #fileToModel = new Matrix4();
+  #unit;
 
   /**
    * @param {Object3D} file from loadAvatarFile()
@@ -49,13 +54,16 @@ export class Skin {
    */
   constructor(file, rig) {
     const { t, r, s } = rig.fileToModel;
-    const copy = clone(file);
-    copy.rotation.set(0, 0, 0); /* a loader's own idea of up */
-    this.#fileToModel.compose(new Vector3(...t), new Quaternion(...r), new Vector3(...s));
-    this.object = new Group().add(copy);
+    this.#unit = new Vector3().setScalar(file.userData.unit ?? 1);
+    this.#fileToModel
+      .compose(new Vector3(...t), new Quaternion(...r), new Vector3(...s))
+      .scale(this.#unit);
+    this.object = new Group().add(clone(file));
     this.object.matrixAutoUpdate = false;
     this.object.matrix.copy(this.#fileToModel);
     this.object.updateMatrixWorld(true);
+    /** Of its highest point at rest, in metres. */
+    this.height = new Box3().setFromObject(this.object).max.y;
     this.#bindJoints(rig);
     this.#bindMeshes(rig);
 
@@ -68,24 +76,14 @@ export class Skin {
     ].map((item) => item.name);
   }
 
-  #fileToModel = new Matrix4();
-
-  /**
-   * Each object keeps its rest offset from its joint, so the loader's choice of axes is no matter.
-   * @param {Rig} rig
-   */
+  /** @param {Rig} rig */
   #bindJoints(rig) {
-    const rest = new Track(rig).joints;
     this.object.traverse((object) => {
-      object.visible &&= !(object instanceof Light || object instanceof Camera);
+      object.visible &&= !(object instanceof Light);
       const joint = jointOf(rig.joints, object);
       if (joint >= 0) {
-        const offset = new Matrix4();
-        if (rest[joint].determinant() !== 0) {
-          offset.copy(rest[joint]).invert().multiply(object.matrixWorld);
-        }
         object.matrixWorldAutoUpdate = false;
-        this.#bones.push({ object, joint, offset });
+        this.#bones.push({ object, joint });
       }
     });
   }
@@ -111,8 +109,8 @@ export class Skin {
   follow(track) {
     this.object.matrix.multiplyMatrices(track.root, this.#fileToModel);
     this.object.matrixWorldNeedsUpdate = true;
-    for (const { object, joint, offset } of this.#bones) {
-      object.matrixWorld.multiplyMatrices(track.joints[joint], offset);
+    for (const { object, joint } of this.#bones) {
+      object.matrixWorld.copy(track.joints[joint]).scale(this.#unit);
     }
     for (const { weights, target, shape } of this.#morphs) {
       weights[target] = track.shapes[shape];
