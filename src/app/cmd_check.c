@@ -7,6 +7,7 @@
 #include "animblend/mpeg4/file.h"
 #include "animblend/scene/blueprint.h"
 #include "app/check.h"
+#include "app/check_fml.h"
 #include "app/subcommand.h"
 
 extern const AbSubcommand ab_subcommand_check;
@@ -55,16 +56,6 @@ static gboolean check_configuration(AbReport *report, const char *path, GError *
     return TRUE;
 }
 
-static gboolean check_fml(AbReport *report, GBytes *bytes, const char *path, GError **error) {
-    g_autoptr(AbFml) fml = ab_fml_read(bytes, path, error);
-    if (!fml) {
-        return FALSE;
-    }
-    ab_report_text(report, "kind", fml->kind == AB_FML_BML ? "bml" : "fml");
-    ab_check_warnings(report, fml->warnings);
-    return TRUE;
-}
-
 static gboolean check_xml(AbReport *report, GBytes *bytes, const char *path, GError **error) {
     if (g_bytes_get_size(bytes) > AB_MAX_CONFIG_BYTES) {
         return ab_fail(error, AB_ERROR_LIMIT, "%s: larger than the limit of %zu MiB", path,
@@ -76,7 +67,7 @@ static gboolean check_xml(AbReport *report, GBytes *bytes, const char *path, GEr
     }
     return ab_xml_is(xmlDocGetRootElement(document), "animblend")
                ? check_configuration(report, path, error)
-               : check_fml(report, bytes, path, error);
+               : ab_check_fml(report, bytes, path, error);
 }
 
 static gboolean check_file(AbReport *report, const char *path, GError **error) {

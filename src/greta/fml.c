@@ -7,24 +7,41 @@
 
 #define NOT_FML "not an FML or BML document: expected the root element <fml-apml> or <bml>"
 
+/* These words are in recordings, so they never change. */
 static const char *const COMPOSITIONS[] = {
     [AB_COMPOSITION_UNKNOWN] = "unknown",
     [AB_COMPOSITION_BLEND] = "blend",
     [AB_COMPOSITION_REPLACE] = "replace",
     [AB_COMPOSITION_APPEND] = "append",
 };
+static const char *const CONTENTS[] = {
+    [AB_CONTENT_UNKNOWN] = "unknown", [AB_CONTENT_NOTHING] = "nothing", [AB_CONTENT_FACE] = "face",
+    [AB_CONTENT_MOTION] = "motion",   [AB_CONTENT_SPEECH] = "speech",
+};
+
+/* 0, which is "unknown", if it is not there. */
+static int find_word(const char *word, const char *const *words, int count) {
+    int i = count - 1;
+    while (i > 0 && g_strcmp0(word, words[i]) != 0) {
+        i--;
+    }
+    return i;
+}
 
 const char *ab_composition_name(AbComposition composition) {
     return COMPOSITIONS[composition];
 }
 
 AbComposition ab_composition_from_name(const char *name) {
-    for (gsize i = 0; i < G_N_ELEMENTS(COMPOSITIONS); i++) {
-        if (strcmp(name, COMPOSITIONS[i]) == 0) {
-            return i;
-        }
-    }
-    return AB_COMPOSITION_UNKNOWN;
+    return find_word(name, COMPOSITIONS, G_N_ELEMENTS(COMPOSITIONS));
+}
+
+const char *ab_content_name(AbContent content) {
+    return CONTENTS[content];
+}
+
+AbContent ab_content_from_name(const char *name) {
+    return find_word(name, CONTENTS, G_N_ELEMENTS(CONTENTS));
 }
 
 /* GRETA would look for the DTD, and play nothing if it were not beside our copy. */
@@ -154,6 +171,6 @@ const char *ab_fml_hush(void) {
            "<bml id=\"hush\" composition=\"replace\">\n"
            "  <speech id=\"s1\" start=\"0.0\" language=\"english\">"
            "<tm id=\"tm1\"/> <tm id=\"tm2\"/></speech>\n"
-           "  <head id=\"h1\" start=\"0.0\" end=\"0.5\" lexeme=\"NOD\" amount=\"0\"/>\n"
+           "  <head id=\"h1\" start=\"0.0\" end=\"0.5\" lexeme=\"NOD\" amount=\"1\"/>\n"
            "</bml>\n";
 }

@@ -154,7 +154,8 @@ static void examine_action(Examination *exam, const xmlNode *action) {
 
 static void examine_intention(Examination *exam, const xmlNode *intention) {
     const char *name = name_of(intention);
-    if (g_strv_contains(TYPED, name) && !ab_xml_text(intention, "type", NULL)) {
+    gboolean points = ab_xml_is(intention, "deictic") && ab_xml_text(intention, "target", NULL);
+    if (g_strv_contains(TYPED, name) && !points && !ab_xml_text(intention, "type", NULL)) {
         warn(exam, intention, "<%s> has no type, which can make GRETA fail the request", name);
     }
     if (ab_xml_text(intention, "id", NULL)) {

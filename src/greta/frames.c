@@ -51,7 +51,8 @@ static gboolean attribute(AbGretaSession *session, gint64 time_us, Label label, 
     if (label.name && ab_greta_name_is_hush(label.name)) {
         return FALSE;
     }
-    if (label.name) { frame->request = ab_roster_find_named(session, time_us, label.name, label.counter);
+    if (label.name) {
+        frame->request = ab_roster_find_named(session, time_us, label.name, label.counter);
     } else if (kind != AB_TRACK_EXPRESSION) {
         frame->request = ab_roster_find_unnamed(session, time_us, frame->at);
     } else if (ab_faps_exceed_blink(&frame->frame.faps)) {
@@ -117,7 +118,8 @@ static void receive(AbGretaSession *session, gint64 time_us, Label label, AbTrac
         frame.breaks = session->body_breaks;
         session->body_breaks = FALSE;
     }
-    session->counters.late_frames += !session->exact && frame.at < time_us - ab_session_lag(session);
+    session->counters.late_frames +=
+        !session->exact && frame.at < time_us - ab_session_lag(session);
     ab_frame_track_add(track, &frame);
 }
 

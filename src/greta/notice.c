@@ -1,7 +1,5 @@
 #include "animblend/greta/notice.h"
 
-#include <string.h>
-
 #include "animblend/base/json.h"
 
 /* These words are in recordings, so they never change. */
@@ -16,12 +14,6 @@ static const char *const KINDS[] = {
     [AB_NOTICE_EXCEPTION] = "exception",
     [AB_NOTICE_FAILED] = "failed",
     [AB_NOTICE_UNSENT] = "unsent",
-    NULL,
-};
-
-static const char *const CONTENTS[] = {
-    [AB_CONTENT_UNKNOWN] = "unknown", [AB_CONTENT_NOTHING] = "nothing", [AB_CONTENT_FACE] = "face",
-    [AB_CONTENT_MOTION] = "motion",   [AB_CONTENT_SPEECH] = "speech",   NULL,
 };
 
 static void write_text(JsonBuilder *json, const char *member, const char *text) {
@@ -37,7 +29,7 @@ void ab_greta_notice_write(const AbGretaNotice *notice, JsonBuilder *json) {
     write_text(json, "detail", notice->detail);
     if (notice->outline.content != AB_CONTENT_UNKNOWN) {
         write_text(json, "composition", ab_composition_name(notice->outline.composition));
-        write_text(json, "content", CONTENTS[notice->outline.content]);
+        write_text(json, "content", ab_content_name(notice->outline.content));
         ab_json_add_int(json, "first_ms", notice->outline.first_ms);
         ab_json_add_int(json, "last_ms", notice->outline.last_ms);
     }
@@ -63,29 +55,26 @@ static int read_number(JsonObject *object, const char *member) {
     return CLAMP(number, 0, G_MAXINT);
 }
 
-static int read_word(JsonObject *object, const char *member, const char *const *words) {
-    const char *word = read_text(object, member);
-    for (int i = 0; word && words[i]; i++) {
-        if (strcmp(word, words[i]) == 0) {
-            return i;
-        }
+/* -1 if it is none that we know. */
+static int read_kind(JsonObject *object) {
+    int kind = G_N_ELEMENTS(KINDS) - 1;
+    while (kind >= 0 && g_strcmp0(read_text(object, "greta"), KINDS[kind]) != 0) {
+        kind--;
     }
-    return -1;
+    return kind;
 }
 
 gboolean ab_greta_notice_read(JsonObject *object, AbGretaNotice *notice) {
-    int kind = read_word(object, "greta", KINDS);
-    int content = read_word(object, "content", CONTENTS);
-    const char *composition = read_text(object, "composition");
+    int kind = read_kind(object);
     JsonNode *stopped = find_value(object, "stopped", G_TYPE_BOOLEAN);
     *notice = (AbGretaNotice){
         .kind = MAX(kind, 0),
         .id = read_text(object, "id"),
         .name = read_text(object, "name"),
         .detail = read_text(object, "detail"),
-        .outline = {ab_composition_from_name(composition ? composition : ""),
-                    MAX(content, AB_CONTENT_UNKNOWN), read_number(object, "first_ms"),
-                    read_number(object, "last_ms")},
+        .outline = {ab_composition_from_name(read_text(object, "composition")),
+                    ab_content_from_name(read_text(object, "content")),
+                    read_number(object, "first_ms"), read_number(object, "last_ms")},
         .stopped = stopped && json_node_get_boolean(stopped),
     };
     gboolean needs_name = kind == AB_NOTICE_SUBMITTED || kind == AB_NOTICE_OBSERVED;

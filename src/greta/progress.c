@@ -79,7 +79,7 @@ static gboolean is_over(const AbGretaSession *session, const AbRequest *request,
 
 /* For lips that stop short, unless another request's will take over. */
 static void close_mouth(AbGretaSession *session, const AbRequest *request) {
-    AB_FOR_EACH_REQUEST (later, session) {
+    AB_FOR_EACH_REQUEST(later, session) {
         if (later->serial > request->serial && ab_request_is_open(later) &&
             (later->audio_count > 0 || ab_request_has(later, AB_TRACK_LIPS))) {
             return;
@@ -128,7 +128,7 @@ static gboolean has_lost_its_lips(const AbGretaSession *session, const AbRequest
 
 /* The only sign that a document which we have not seen has replaced speech with a gesture. */
 static gboolean is_replaced_unseen(const AbGretaSession *session, const AbRequest *request) {
-    AB_FOR_EACH_REQUEST (later, session) {
+    AB_FOR_EACH_REQUEST(later, session) {
         if (later->serial > request->serial && later->started && !ab_request_is_unique(later) &&
             later->spans[AB_TRACK_BODY].last_at > request->spans[AB_TRACK_LIPS].last_at) {
             return has_lost_its_lips(session, request) && !has_run_out(session, request, 0);

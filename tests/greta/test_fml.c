@@ -105,9 +105,9 @@ static void test_warnings(void) {
         g_assert_cmpuint(fml->warnings->len, ==, 1);
         g_assert_nonnull(strstr(fml->warnings->pdata[0], CASES[i][1]));
     }
-    g_autoptr(AbFml) sound = read_text(
-        APML(SPEECH("a"),
-             "<beat id='b' start='s1:tm1 - 0.2' end='s1:end'/><beat id='c' end='b:end+1'/>"));
+    g_autoptr(AbFml) sound =
+        read_text(APML(SPEECH("a"), "<beat id='b' start='s1:tm1 - 0.2' end='s1:end'/><deictic "
+                                    "id='c' target='cup' end='b:end+1'/>"));
     g_assert_cmpuint(sound->warnings->len, ==, 0);
 }
 

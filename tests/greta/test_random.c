@@ -79,7 +79,8 @@ static void run_seed(guint32 seed) {
     stage_run(stage, now(stage) + AB_DEFAULT_FADE);
     const char *story = stage->story->str;
     g_assert_cmpint(count(story, ":accepted"), >=, submitted);
-    g_assert_cmpint(count(story, ":finished") + count(story, ":interrupted") + count(story, ":failed"),
+    g_assert_cmpint(count(story, ":finished") + count(story, ":interrupted") +
+                        count(story, ":failed"),
                     ==, count(story, ":accepted"));
     g_assert_cmpint(count(stage->orders->str, "forget:"), ==, submitted);
     g_assert_true(stage_elbow_rests(stage, now(stage) - STAGE_TICK));

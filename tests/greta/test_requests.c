@@ -332,6 +332,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/requests/request-with-stop", test_request_with_stop);
     g_test_add_func("/requests/stop-during-synthesis", test_stop_during_synthesis);
     g_test_add_func("/requests/blink-across-a-hush", test_blink_across_a_hush);
- g_test_add_func("/requests/stop-while-reading", test_stop_while_reading);
+    g_test_add_func("/requests/stop-while-reading", test_stop_while_reading);
     return g_test_run();
 }

@@ -189,7 +189,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/speech/body-waits-for-known-speech", test_body_waits_for_known_speech);
     g_test_add_func("/speech/audio-without-samples", test_audio_without_samples);
     g_test_add_func("/speech/lips-that-stop-short", test_lips_that_stop_short);
- g_test_add_func("/speech/lips-without-audio", test_lips_without_audio);
+    g_test_add_func("/speech/lips-without-audio", test_lips_without_audio);
     g_test_add_func("/speech/audio-without-frames", test_audio_without_frames);
     g_test_add_func("/speech/two-in-a-request", test_two_speeches_in_a_request);
     g_test_add_func("/source/replaced-connection", test_replaced_connection);

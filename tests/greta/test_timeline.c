@@ -297,9 +297,10 @@ int main(int argc, char **argv) {
     g_test_add_func("/timeline/opening-jump", test_opening_jump);
     g_test_add_func("/timeline/switch", test_switch);
     g_test_add_func("/timeline/body-leaves-lips-alone", test_body_leaves_lips_alone);
-    g_test_add_func("/timeline/jump-leaves-other-joints-alone", test_jump_leaves_other_joints_alone);
-g_test_add_func("/timeline/pulled-windows", test_pulled_windows);
-g_test_add_func("/timeline/stall", test_stall);
+    g_test_add_func("/timeline/jump-leaves-other-joints-alone",
+                    test_jump_leaves_other_joints_alone);
+    g_test_add_func("/timeline/pulled-windows", test_pulled_windows);
+    g_test_add_func("/timeline/stall", test_stall);
     g_test_add_func("/timeline/burst", test_burst);
     g_test_add_func("/timeline/clock-jumps", test_clock_jumps);
     g_test_add_func("/timeline/one-long-message", test_one_long_message);

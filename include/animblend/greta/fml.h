@@ -54,3 +54,7 @@ const char *ab_fml_hush(void);
 /* "blend", "replace", "append" or "unknown"; and the other way round. */
 const char *ab_composition_name(AbComposition composition);
 AbComposition ab_composition_from_name(const char *name);
+
+/* "nothing", "face", "motion", "speech" or "unknown"; and the other way round. */
+const char *ab_content_name(AbContent content);
+AbContent ab_content_from_name(const char *name);
