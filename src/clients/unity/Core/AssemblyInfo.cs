@@ -1,0 +1,4 @@
+using System.Runtime.CompilerServices;
+
+[assembly: InternalsVisibleTo("Animblend.Unity")]
+[assembly: InternalsVisibleTo("Animblend.Tests")]
