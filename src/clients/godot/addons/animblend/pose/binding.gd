@@ -1,0 +1,104 @@
+extends RefCounted
+## Which of the engine's bones follows which of the daemon's joints.
+
+const BoneTree := preload("bone_tree.gd")
+const NameIndex := preload("name_index.gd")
+const Rig := preload("../stream/rig.gd")
+
+var rig: Rig
+var source: BoneTree
+var target: BoneTree
+## -1 for a bone that follows nothing.
+var joint_of_bone: PackedInt32Array
+## Joints that the daemon may move and the engine lacks.
+var unbound_joints: PackedStringArray
+
+var _bone_of_joint: PackedInt32Array
+var _names: NameIndex
+
+
+## [param chosen] holds the bones that the user picked, by joint name or role.
+func _init(daemons: Rig, engines: BoneTree, chosen: Dictionary[String, String]) -> void:
+	rig = daemons
+	source = rig.tree
+	target = engines
+	_names = NameIndex.new(target.names)
+	_bone_of_joint.resize(source.size())
+	_bone_of_joint.fill(-1)
+	joint_of_bone.resize(target.size())
+	joint_of_bone.fill(-1)
+
+	var joints: Array = range(source.size()).filter(_is_wanted)
+	var humanoid: Array = joints.filter(func(joint: int) -> bool: return source.roles[joint] != "")
+	_bind(joints, _by_choice.bind(chosen))
+	# On the daemon's own skeleton names are exact, whereas two programs may give the roles to
+	# different vertebrae. On another skeleton only roles can be trusted.
+	if humanoid.map(_by_name).has(-1):
+		_bind(humanoid, func(joint: int) -> int: return target.roles.find(source.roles[joint]))
+		_bind(humanoid, func(joint: int) -> int: return _names.find(source.roles[joint]))
+	_bind(joints, _by_name)
+	for joint: int in joints:
+		if _bone_of_joint[joint] < 0:
+			unbound_joints.append(source.names[joint])
+
+
+func role_of_bone(bone: int) -> String:
+	return "" if joint_of_bone[bone] < 0 else source.roles[joint_of_bone[bone]]
+
+
+func bone_of_role(role: String) -> int:
+	var joint: int = source.roles.find(role)
+	return -1 if joint < 0 else _bone_of_joint[joint]
+
+
+## The way from one role to another in both rest poses; null if either is unbound.
+func span(from_role: String, to_role: String) -> Span:
+	var from: int = bone_of_role(from_role)
+	var to: int = bone_of_role(to_role)
+	if from < 0 or to < 0:
+		return null
+	return Span.new(source.span(joint_of_bone[from], joint_of_bone[to]), target.span(from, to))
+
+
+## The way from the origin to each bound joint.
+func all_spans() -> Array[Span]:
+	var spans: Array[Span] = []
+	for bone: int in target.size():
+		var joint: int = joint_of_bone[bone]
+		if joint >= 0:
+			spans.append(Span.new(source.model.positions[joint], target.model.positions[bone]))
+	return spans
+
+
+# Importers add, drop and turn the nodes above the hips, so their motion goes into the hips.
+func _is_wanted(joint: int) -> bool:
+	if source.roles[joint] != "":
+		return true
+	return rig.moving.has(joint) and not source.is_below(source.roles.find("hips"), joint)
+
+
+func _by_name(joint: int) -> int:
+	return _names.find(source.names[joint])
+
+
+func _by_choice(joint: int, chosen: Dictionary[String, String]) -> int:
+	var bone_name: String = chosen.get(source.names[joint], chosen.get(source.roles[joint], ""))
+	return -1 if bone_name.is_empty() else target.names.find(bone_name)
+
+
+func _bind(joints: Array, find_bone: Callable) -> void:
+	for joint: int in joints:
+		var bone: int = find_bone.call(joint)
+		if _bone_of_joint[joint] < 0 and bone >= 0 and joint_of_bone[bone] < 0:
+			_bone_of_joint[joint] = bone
+			joint_of_bone[bone] = joint
+
+
+## The same stretch of body in the daemon's rest pose and in the engine's.
+class Span:
+	var source: Vector3
+	var target: Vector3
+
+	func _init(daemons: Vector3, engines: Vector3) -> void:
+		source = daemons
+		target = engines

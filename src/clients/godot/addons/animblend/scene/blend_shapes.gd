@@ -1,0 +1,68 @@
+extends RefCounted
+## The blendshapes of all meshes below the character, bound to a rig's by name.
+
+const Frame := preload("../stream/frame.gd")
+const NameIndex := preload("../pose/name_index.gd")
+const Rig := preload("../stream/rig.gd")
+
+var unbound: PackedStringArray
+
+var _slots: Array[Slot]
+
+
+func _init(root: Node, rig: Rig) -> void:
+	var names: NameIndex = NameIndex.new(rig.shape_names)
+	var bound: Dictionary[int, bool] = {}
+	for instance: MeshInstance3D in root.find_children("*", "MeshInstance3D", true, false):
+		var mesh: ArrayMesh = instance.mesh as ArrayMesh
+		for index: int in mesh.get_blend_shape_count() if mesh else 0:
+			var shape: int = names.find(mesh.get_blend_shape_name(index))
+			if shape >= 0:
+				_slots.append(Slot.new(instance, index, shape))
+				bound[shape] = true
+	for shape: int in rig.shape_names.size():
+		if not bound.has(shape):
+			unbound.append(rig.shape_names[shape])
+
+
+func apply(pose: Frame, weights: PackedFloat32Array, influence: float) -> void:
+	for slot: Slot in _slots:
+		var streamed: float = pose.shapes[slot.shape]
+		# One that the daemon has never moved may be the scene's choice of body or costume.
+		slot.is_driven = slot.is_driven or streamed != pose.rig.shape_rests[slot.shape]
+		if slot.is_driven:
+			slot.write(streamed, influence * weights[pose.rig.shape_parts[slot.shape]])
+
+
+## Puts back what Godot would show without us.
+func release() -> void:
+	for slot: Slot in _slots:
+		slot.write(0.0, 0.0)
+
+
+class Slot:
+	var shape: int
+	var is_driven: bool = false
+
+	var _instance: MeshInstance3D
+	var _index: int
+	# Godot rewrites only what is animated. Without the value that ours covers, a weight below 1
+	# would mix in our own last result and creep up to 1.
+	var _covered: float
+	var _written: float
+
+	func _init(instance: MeshInstance3D, index: int, of_rig: int) -> void:
+		_instance = instance
+		_index = index
+		shape = of_rig
+
+	func write(streamed: float, weight: float) -> void:
+		if not is_instance_valid(_instance):
+			return
+		var present: float = _instance.get_blend_shape_value(_index)
+		if present != _written:
+			_covered = present
+		var value: float = lerpf(_covered, streamed, weight)
+		if value != present:
+			_instance.set_blend_shape_value(_index, value)
+		_written = _instance.get_blend_shape_value(_index)

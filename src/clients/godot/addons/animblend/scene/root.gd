@@ -1,0 +1,76 @@
+extends RefCounted
+## Keeps the character's node and the daemon's root together, whichever leads.
+
+const Session := preload("../session/session.gd")
+
+## In m/s: a smaller change of speed is not worth a command.
+const SPEED_STEP: float = 0.02
+## In m/s: anything faster has been teleported.
+const MOST_SPEED: float = 20.0
+## Evens out a node that moves in physics steps rather than every frame.
+const SPEED_SMOOTHING_SECONDS: float = 0.1
+
+var node: Node3D
+## Where the model has its front, within the node.
+var facing: Quaternion
+
+var _session: Session
+var _home: Transform3D
+var _has_reported: bool = false
+var _reported: Transform3D
+var _reported_speed: float = NAN
+var _speed: float = 0.0
+
+
+func _init(moved: Node3D, session: Session) -> void:
+	node = moved
+	_session = session
+	_home = node.global_transform
+
+
+## Takes the daemon's placement.
+func follow() -> void:
+	forget()
+	if _session.is_root_current():
+		put(_session.playback.pose.root_position, _session.playback.pose.root_rotation)
+
+
+## Tells the daemon what has changed since the last frame.
+func lead(speed_parameter: String, seconds: float) -> void:
+	var placement: Transform3D = node.global_transform
+	if _has_reported:
+		_measure_speed(placement.origin - _reported.origin, seconds)
+	if not _has_reported or placement != _reported:
+		send_placement()
+	_has_reported = true
+	_reported = placement
+	var rounded: float = snappedf(_speed, SPEED_STEP)
+	if rounded != _reported_speed and speed_parameter:
+		_session.command("param/" + speed_parameter.uri_encode(), [rounded])
+		_reported_speed = rounded
+
+
+## Makes the next [method lead] send everything.
+func forget() -> void:
+	_has_reported = false
+	_reported_speed = NAN
+
+
+func put(position: Vector3, rotation: Quaternion) -> void:
+	var scale: Basis = Basis.from_scale(node.global_basis.get_scale())
+	node.global_transform = Transform3D(Basis(rotation * facing.inverse()) * scale, position)
+
+
+func put_home() -> void:
+	node.global_transform = _home
+
+
+func send_placement() -> void:
+	var front: Vector3 = node.global_basis.get_rotation_quaternion() * facing * Vector3.MODEL_FRONT
+	_session.place(node.global_position, rad_to_deg(atan2(front.x, front.z)))
+
+
+func _measure_speed(step: Vector3, seconds: float) -> void:
+	var distance: float = Vector2(step.x, step.z).length()
+	if seconds > 0.0 and distance < MOST_SPEED * seconds:
+		_speed = lerpf(distance / seconds, _speed, exp(-seconds / SPEED_SMOOTHING_SECONDS))

@@ -1,0 +1,60 @@
+extends RefCounted
+## Plays speech on an AudioStreamPlayer3D, in step with the pose shown.
+
+const Playback := preload("../session/playback.gd")
+const Speech := preload("../session/speech.gd")
+
+## Godot cannot schedule a sound. With this much silence in front, it can start in any frame shortly
+## before its time and lose nothing.
+const LEAD_SECONDS: float = 0.25
+## Further out of step than this, as after a pause, the sound is moved.
+const SLIP_SECONDS: float = 0.2
+## Browsers refuse more.
+const MOST_RATE: int = 192000
+
+var _player: AudioStreamPlayer3D
+var _speech: Speech
+var _bytes_loaded: int
+var _latency: float = AudioServer.get_output_latency()
+
+
+static func can_play(speech: Speech) -> bool:
+	return speech.channels <= 2 and speech.rate <= MOST_RATE
+
+
+func update(player: AudioStreamPlayer3D, playback: Playback) -> void:
+	var time: float = playback.time + _latency
+	var due: Speech = playback.speech_begun(playback.time)
+	if not due:
+		due = playback.speech_begun(time + LEAD_SECONDS)
+	if due != _speech or player != _player:
+		stop()
+		_player = player
+	if not due or not player or not player.is_inside_tree() or not can_play(due):
+		return
+	var position: float = time - due.start + LEAD_SECONDS
+	if due != _speech or due.data.size() != _bytes_loaded:
+		_load(due)
+		player.play(position)
+	elif player.playing and absf(player.get_playback_position() - position) > SLIP_SECONDS:
+		player.seek(position)
+
+
+func stop() -> void:
+	if _speech and is_instance_valid(_player):
+		_player.stop()
+		_player.stream = null
+	_speech = null
+
+
+func _load(speech: Speech) -> void:
+	var silence: PackedByteArray = []
+	silence.resize(roundi(LEAD_SECONDS * speech.rate) * speech.channels * 2)
+	var stream: AudioStreamWAV = AudioStreamWAV.new()
+	stream.format = AudioStreamWAV.FORMAT_16_BITS
+	stream.mix_rate = speech.rate
+	stream.stereo = speech.channels == 2
+	stream.data = silence + speech.data
+	_player.stream = stream
+	_speech = speech
+	_bytes_loaded = speech.data.size()

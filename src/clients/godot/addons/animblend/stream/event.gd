@@ -1,0 +1,25 @@
+extends RefCounted
+## Something that happened to a character. Ignore names and states that you do not know.
+
+const Reader := preload("reader.gd")
+
+## Seconds on the daemon's clock.
+var time: float
+## "request", "source", "motion" or "walk".
+var name: String
+## Which request, source or layer.
+var id: String
+var state: String
+var detail: String
+
+
+func _init(reader: Reader) -> void:
+	time = reader.read_time()
+	name = reader.read_string()
+	id = reader.read_string()
+	state = reader.read_string()
+	detail = reader.read_string()
+
+
+func _to_string() -> String:
+	return " ".join([name, id, state, detail]).strip_edges()
