@@ -48,13 +48,13 @@ static const LipMove lip_moves[NEUTRAL + 1] = {
 
 typedef struct {
     float spread; /* from the line between the lips */
-    float height; /* above the skull */
+    float height; /* in front of the skull */
     Colour colour;
 } Ring;
 
 /* From the back of the throat, out through the lips. */
 static const Ring inner_rings[] = {
-    {0.008F, -0.032F, COLOUR_THROAT},    {0.007F, -0.014F, COLOUR_THROAT},
+    {0.011F, -0.03F, COLOUR_THROAT},     {0.01F, -0.013F, COLOUR_THROAT},
     {0.002F, -0.004F, COLOUR_THROAT},    {0.0001F, -0.001F, COLOUR_LIP_LINE},
     {0.0009F, 0.0006F, COLOUR_LIP_LINE}, {0.0016F, 0.0016F, COLOUR_LIP},
     {0.0034F, 0.0024F, COLOUR_LIP},      {0.0052F, 0.0019F, COLOUR_LIP},
@@ -127,7 +127,7 @@ static AbVec3 skin_position(const Expression *expression, Ring ring, Place place
         AbVec3 slid = {rest.x + move.x, rest.y + move.y, rest.z};
         position = ab_vec3_add(skull_project(slid), (AbVec3){0, 0, move.z});
     }
-    position = skull_lift(position, ring.height * (ring.height > 0 ? fabsf(place.up) : 1));
+    position.z += ring.height * (ring.height > 0 ? fabsf(place.up) : 1);
     position = ab_vec3_add(position, ab_vec3_scale(jaw_move(expression), jaw_share(place)));
     if (expression->action == MOUTH_CLOSE) { /* undoes the gap that jawOpen makes */
         float gap = jaw_share((Place){1, 0, place.distance}) - jaw_share(place);
@@ -171,13 +171,13 @@ static void add_skin(Mesh *mesh, const Expression *expression) {
 
 /* They narrow with the lips, to stay behind them. */
 static void add_teeth(Mesh *mesh, const Expression *expression) {
-    static const float edges[] = {-0.004F, 0.018F};
+    static const float edges[] = {-0.0055F, 0.018F};
     for (gsize row = 0; row < G_N_ELEMENTS(edges); row++) {
         for (int column = 0; column < TEETH_COLUMNS; column++) {
             float across = lerp(-1, 1, (float)column / (TEETH_COLUMNS - 1));
             float y = MOUTH_HEIGHT + edges[row] + 1.5F * RESTING_SMILE * across * across;
             float x = MOUTH_HALF_WIDTH * across + lip_move(expression, (Place){across, 0, 0}).x;
-            AbVec3 position = skull_lift(skull_front(x, y), -0.0062F);
+            AbVec3 position = skull_lift(skull_front(x, y), -0.0055F);
             mesh_add_vertex(mesh, position, COLOUR_WHITE, bound_to(HEAD));
         }
     }
@@ -185,7 +185,7 @@ static void add_teeth(Mesh *mesh, const Expression *expression) {
 }
 
 static void add_tongue(Mesh *mesh, const Expression *expression) {
-    AbVec3 out = expression->action == TONGUE_OUT ? (AbVec3){0, -0.006F, 0.04F} : AB_VEC3_ZERO;
+    AbVec3 out = expression->action == TONGUE_OUT ? (AbVec3){0, 0.001F, 0.038F} : AB_VEC3_ZERO;
     Loft tongue = {
         .origin = ab_vec3_add(skull_front(0, MOUTH_HEIGHT), ab_vec3_add(jaw_move(expression), out)),
         .axis = AB_VEC3_Z,
@@ -193,7 +193,7 @@ static void add_tongue(Mesh *mesh, const Expression *expression) {
         .colour = COLOUR_TONGUE,
         .sides = 10,
         .caps = {0.015F, 0.012F},
-        .sections = {{-0.026F, 0.016F, 0.006F, -0.001F}},
+        .sections = {{-0.026F, 0.018F, 0.007F, -0.007F}},
         .joint = HEAD,
     };
     loft_build(mesh, &tongue);
