@@ -8,6 +8,7 @@
 #include "animblend/scene/blueprint.h"
 #include "app/check.h"
 #include "app/check_fml.h"
+#include "app/check_greta.h"
 #include "app/subcommand.h"
 
 extern const AbSubcommand ab_subcommand_check;
@@ -51,6 +52,7 @@ static gboolean check_configuration(AbReport *report, const char *path, GError *
         ab_report_text(part, "avatar",
                        character->avatar_path ? character->avatar_path : "the mannequin");
         ab_check_rig(part, character->rig);
+        ab_check_greta(part, ab_blueprint_config(blueprint), character);
     }
     ab_check_warnings(report, ab_blueprint_warnings(blueprint));
     return TRUE;

@@ -1,6 +1,5 @@
 #include "export/glb.h"
 
-#include "animblend/base/error.h"
 #include "animblend/import/model.h"
 
 enum {
@@ -98,30 +97,38 @@ static gboolean set_rests(const AbGlb *glb, const AbRig *rig, const int *nodes) 
     return TRUE;
 }
 
+/* `is_avatar` tells that `file` is the avatar's own, and not an empty one. */
+static GBytes *write_take(const AbTake *take, AbGltfFile *file, gboolean is_avatar) {
+    const AbRig *rig = take->rig;
+    g_autoptr(GByteArray) binary = g_byte_array_new();
+    AbGlb glb = {file, binary};
+    ab_glb_take_in_files(&glb);
+    if (!is_avatar) {
+        ab_glb_add_skeleton(&glb, rig);
+    }
+    g_autofree int *nodes = g_new(int, rig->joint_count);
+    for (int i = 0; i < rig->joint_count; i++) {
+        nodes[i] = is_avatar ? rig->joints[i].source_node : i;
+    }
+    if (!set_rests(&glb, rig, nodes)) {
+        return NULL;
+    }
+    ab_glb_set_animation(&glb, take, nodes);
+    return pack(&glb);
+}
+
+GBytes *ab_take_to_skeleton_glb(const AbTake *take) {
+    g_autoptr(AbGltfFile) empty = open_empty();
+    return write_take(take, empty, FALSE);
+}
+
+/* A VRMA's rig has joints that its file lacks, so it too is written as a skeleton. */
 GBytes *ab_take_to_glb(const AbTake *take, const char *avatar_path, GError **error) {
     g_autoptr(GBytes) bytes = ab_model_load_bytes(avatar_path, error);
     if (!bytes) {
         return NULL;
     }
-    const AbRig *rig = take->rig;
     g_autoptr(AbGltfFile) avatar = ab_gltf_file_open(bytes, avatar_path ? avatar_path : ".", NULL);
-    g_autoptr(AbGltfFile) empty = open_empty();
-    g_autoptr(GByteArray) binary = g_byte_array_new();
-    AbGlb glb = {avatar ? avatar : empty, binary};
-    ab_glb_take_in_files(&glb);
-    if (!avatar) {
-        ab_glb_add_skeleton(&glb, rig);
-    }
-    g_autofree int *nodes = g_new(int, rig->joint_count);
-    for (int i = 0; i < rig->joint_count; i++) {
-        nodes[i] = avatar ? rig->joints[i].source_node : i;
-    }
-    if (!set_rests(&glb, rig, nodes)) {
-        ab_error_set(error, AB_ERROR_INVALID,
-                     "%s: it lacks nodes for some joints, so it cannot be the avatar of a .glb",
-                     avatar_path);
-        return NULL;
-    }
-    ab_glb_set_animation(&glb, take, nodes);
-    return pack(&glb);
+    GBytes *glb = avatar ? write_take(take, avatar, TRUE) : NULL;
+    return glb ? glb : ab_take_to_skeleton_glb(take);
 }

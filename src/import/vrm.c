@@ -98,14 +98,6 @@ static gboolean read_binding(AbGltf *gltf, JsonNode *bind, gboolean is_0x, GArra
     return TRUE;
 }
 
-static AbOverride read_override(JsonNode *expression, const char *member) {
-    const char *text = ab_json_text(ab_json_get(expression, member), "");
-    if (strcmp(text, "block") == 0) {
-        return AB_OVERRIDE_BLOCK;
-    }
-    return strcmp(text, "blend") == 0 ? AB_OVERRIDE_BLEND : AB_OVERRIDE_NONE;
-}
-
 static gboolean read_expression(AbGltf *gltf, const char *name, JsonNode *json, gboolean is_0x,
                                 GError **error) {
     AbRig *rig = gltf->draft->model->rig;
@@ -130,11 +122,8 @@ static gboolean read_expression(AbGltf *gltf, const char *name, JsonNode *json, 
                       "not streamed; only its blendshapes will move",
                       name);
     }
-    int index = ab_rig_add_expression(rig, name, ab_json_is_true(ab_json_get(json, "isBinary")),
-                                      (const AbShapeBinding *)bindings->data, (int)bindings->len);
-    rig->expressions[index].override_blink = read_override(json, "overrideBlink");
-    rig->expressions[index].override_gaze = read_override(json, "overrideLookAt");
-    rig->expressions[index].override_mouth = read_override(json, "overrideMouth");
+    ab_rig_add_expression(rig, name, ab_json_is_true(ab_json_get(json, "isBinary")),
+                          (const AbShapeBinding *)bindings->data, (int)bindings->len);
     return TRUE;
 }
 

@@ -28,5 +28,8 @@ AbLocalPose ab_take_frame(const AbTake *take, int frame);
  * least one frame, here and below. */
 GBytes *ab_take_to_glb(const AbTake *take, const char *avatar_path, GError **error);
 
+/* The skeleton and blendshape names alone, with the take as their animation. */
+GBytes *ab_take_to_skeleton_glb(const AbTake *take);
+
 /* The skeleton and its motion, in centimetres. BVH has no blendshapes and no scale. */
 GBytes *ab_take_to_bvh(const AbTake *take);

@@ -29,20 +29,12 @@ typedef struct {
     float weight; /* at full expression, 0..1 */
 } AbShapeBinding;
 
-/* What showing an expression does to the blink, gaze or mouth expressions. */
-typedef enum {
-    AB_OVERRIDE_NONE,
-    AB_OVERRIDE_BLOCK, /* any of it hides them */
-    AB_OVERRIDE_BLEND, /* they fade by its weight */
-} AbOverride;
-
 /* A VRM expression: a named group of blendshapes. Presets have their VRM 1.0 names. */
 typedef struct {
     char *name;
     gboolean binary; /* shown fully above 0.5, else not at all */
     int binding_count;
     AbShapeBinding *bindings;
-    AbOverride override_blink, override_gaze, override_mouth;
 } AbExpression;
 
 /* A gaze of `input` radians or more gives `output`, and a smaller one its share of that. */
