@@ -6,6 +6,7 @@ import hashlib
 import os
 import socket
 import struct
+import time
 
 import osc
 
@@ -139,8 +140,10 @@ class Client:
 
     def until(self, kind, **fields):
         """Every message up to and including the next of that type that has these fields."""
+        deadline = time.monotonic() + TIMEOUT
         messages = [self.receive()]
         while messages[-1].type != kind or not fields.items() <= messages[-1]._asdict().items():
+            assert time.monotonic() < deadline, f"no message of type {kind} with {fields}"
             messages.append(self.receive())
         return messages
 

@@ -1,0 +1,140 @@
+"""Bad input on any of the daemon's ports costs only the connection that brought it."""
+
+import contextlib
+import random
+import socket
+import struct
+import threading
+
+import pytest
+
+import greta
+import osc
+import stream
+from harness import HOST, PROGRAM, TIMEOUT, wait_until
+
+STOP = osc.message("/character/agent/stop")
+FRAMES = greta.frames_message(greta.BAP, "x_1", 4000, [(100, {greta.LEFT_ELBOW: 1})])
+HTTP = b"GET /status HTTP/1.1\r\nHost: localhost\r\n\r\n"
+TWO_GIB = [struct.pack(form, size) for form in "<I >I".split() for size in (2**31 - 1, 2**31)]
+
+# AddressSanitizer reserves terabytes, so it has to enforce the cap itself.
+IS_SANITIZED = b"san.so" in PROGRAM.read_bytes() if PROGRAM.exists() else False
+MEMORY_CAP = (
+    {"env": {"ASAN_OPTIONS": "max_allocation_size_mb=256:hard_rss_limit_mb=1000"}} if IS_SANITIZED
+    else {"prefix": ["prlimit", f"--data={512 << 20}"]}
+)
+
+
+def bad_inputs():
+    generator = random.Random(1)
+    wellformed = [osc.length_prefixed(STOP), osc.slip(STOP), osc.bundle(STOP), HTTP,
+                  stream.command(STOP), greta.send_call(FRAMES)]
+    prefixes = [b"", b"\x80\1\0\1", b"/a\0\0,b\0\0", b"#bundle\0" + bytes(8)]
+    return [
+        b"", HTTP, bytes(4096),
+        b"POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 2147483648\r\n\r\nxx",
+        *(generator.randbytes(size) for size in (1, 7, 100, 60000)),
+        *(whole[:generator.randrange(1, len(whole))] for whole in wellformed for _ in range(3)),
+        *(prefix + length + bytes(64) for prefix in prefixes for length in TWO_GIB),
+    ]
+
+
+def deliver(port, kind, data, repeats=1, tail=b""):
+    with socket.socket(type=kind) as peer, contextlib.suppress(ConnectionError):
+        peer.settimeout(TIMEOUT)
+        peer.connect((HOST, port))
+        peer.sendall(data)
+        for _ in range(repeats):
+            peer.sendall(tail)
+
+
+def assert_all_is_well(daemon, renderer):
+    assert renderer.call("/character/agent/stop")[0] == "/ok" and renderer.next(stream.FRAME)
+    for transport in ("udp", "tcp", "slip"):
+        daemon.osc(transport).ok("/character/agent/stop")
+    for transport in ("tcp", "websocket"):
+        assert daemon.stream(transport).next(stream.FRAME)
+    for name in ("fap", "bap", "audio"):
+        with greta.Pusher(daemon.ports[f"agent.{name}"]) as pusher:
+            assert pusher.call(greta.HEARTBEAT).fields == {0: True}
+    daemon.osc(port="agent.face").send("/avatar/parameters/v2/JawOpen", 1.0)
+    wait_until(lambda: daemon.status()["characters"][0].get("face", {}).get("used"))
+
+
+def test_every_port_survives(serve):
+    daemon = serve(**MEMORY_CAP)
+    renderer = daemon.stream()
+    descriptors = renderer.next(stream.HELLO) and daemon.descriptors()
+    for data in bad_inputs():
+        for name, port in daemon.ports.items():
+            if name != "agent.face":
+                deliver(port, socket.SOCK_STREAM, data)
+            if name in ("osc", "agent.face"):
+                deliver(port, socket.SOCK_DGRAM, data, repeats=0)
+        websocket = daemon.stream("websocket")
+        websocket.socket.sendall(data)
+        websocket.close()
+    wait_until(lambda: daemon.descriptors() <= descriptors)
+    assert_all_is_well(daemon, renderer)
+    assert len(daemon.log().splitlines()) < 30
+
+
+@pytest.mark.parametrize("head, tail", [
+    (b"GET /", b"x" * 2**20),
+    (b"GET / HTTP/1.1\r\n", b"X: y\r\n" * 2**17),
+    (b"POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 2147483648\r\n\r\n", bytes(2**20)),
+    (b"GET / HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\n", b"1" * 2**20),
+], ids=["path", "headers", "body", "chunk-size"])
+def test_an_endless_http_request_takes_no_memory(serve, head, tail):
+    daemon = serve(env={"ASAN_OPTIONS": "quarantine_size_mb=0"})
+    before = daemon.status() and daemon.proc_status("VmHWM")
+    deliver(daemon.ports["web"], socket.SOCK_STREAM, head, 64, tail)
+    assert daemon.status() and daemon.proc_status("VmHWM") - before < 8000
+
+
+def test_bad_stream_input_is_explained(daemon):
+    client = daemon.stream()
+    client.send(b"\0\0\0\x80\1\1\0\0")
+    assert osc.decode([m for m in client.drain() if m.type == stream.ANSWER][0].packet)[0] == "/error"
+
+    client = daemon.stream("websocket")
+    filler = stream.message(999, bytes(2**19 - 8))
+    client.socket.sendall(stream.websocket_frame(filler, final=False)
+                          + stream.websocket_frame(filler, opcode=0, final=False) * 3
+                          + stream.websocket_frame(b"x", opcode=0))
+    answers = [m for m in client.drain() if m.type == stream.ANSWER]
+    assert "limit of 2 MiB" in osc.decode(answers[0].packet)[2]
+    assert client.controls == [(stream.CLOSE, struct.pack(">H", 1009))]
+
+
+def test_silent_connections_are_bounded(daemon):
+    for name in ("osc", "web"):
+        with contextlib.ExitStack() as held:
+            peers = [held.enter_context(socket.create_connection((HOST, daemon.ports[name]), TIMEOUT))
+                     for _ in range(257)]
+            assert b"limit is 256" in peers[-1].recv(256)
+            daemon.osc().ok("/character/agent/stop")
+    client = daemon.osc()
+    wait_until(lambda: '"web":{"connections":0' in client.call("/status")[1])
+    assert_all_is_well(daemon, daemon.stream())
+
+
+def test_a_face_flood_stops_neither_commands_nor_ticks(daemon):
+    flood = osc.bundle(*[osc.message("/avatar/parameters/v2/JawOpen", 0.5)] * 1000)
+    tracker, done = daemon.osc(port="agent.face"), threading.Event()
+
+    def send():
+        while not done.is_set():
+            tracker.send_packet(flood)
+    sender = threading.Thread(target=send)
+    sender.start()
+    try:
+        renderer, commands = daemon.stream(), daemon.osc()
+        for x in range(1, 20):
+            commands.ok("/character/agent/place", x, 0, 0)
+            renderer.next(stream.FRAME, x=x)
+    finally:
+        done.set()
+        sender.join()
+    assert daemon.status()["characters"][0]["face"]["used"] >= 1000

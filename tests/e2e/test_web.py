@@ -1,0 +1,93 @@
+"""What the web port gives out, and to whom."""
+
+import http.client
+import json
+import re
+import struct
+
+import pytest
+
+from harness import AGENT, HOST, TIMEOUT, wait_until
+
+UPGRADE = {"Upgrade": "websocket", "Connection": "Upgrade", "Sec-WebSocket-Version": "13",
+           "Sec-WebSocket-Key": "dGhlIHNhbXBsZSBub25jZQ=="}
+
+
+def request(daemon, path, method="GET", body=None, **headers):
+    connection = http.client.HTTPConnection(HOST, daemon.ports["web"], timeout=TIMEOUT)
+    connection.request(method, path, body, headers)
+    response = connection.getresponse()
+    response.body = response.read()
+    connection.close()
+    return response
+
+
+def test_the_viewer_and_the_mannequin_are_served(daemon):
+    page = request(daemon, "/?character=agent")
+    assert page.status == 200 and page.getheader("Content-Type").startswith("text/html")
+    assert request(daemon, "/", "HEAD").body == b""
+    assert daemon.get("/avatars/agent/mannequin.glb").startswith(b"glTF")
+    assert request(daemon, "/stream").status == 400
+    assert request(daemon, "/", "POST", b"x" * 100_000).status == 405
+
+
+def test_only_an_avatar_and_the_files_it_names_are_served(serve, tmp_path):
+    glb = serve().get("/avatars/agent/mannequin.glb")
+    end = 20 + struct.unpack_from("<I", glb, 12)[0]
+    document = json.loads(glb[20:end])
+    document["buffers"][0]["uri"] = "my%20data.bin"
+    document["images"] = [{"uri": "./maps/skin.png"}, {"uri": "../outside.png"}]
+    (tmp_path / "model/maps").mkdir(parents=True)
+    files = {"model/zoë.gltf": json.dumps(document).encode(), "model/my data.bin": glb[end + 8:],
+             "model/maps/skin.png": b"skin", "model/private.png": b"no", "outside.png": b"no"}
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content)
+    daemon = serve('<character name="a b" avatar="model/zoë.gltf"/>')
+
+    assert daemon.get(daemon.stream().until(2)[-1].avatar) == files["model/zoë.gltf"]
+    assert daemon.get("/avatars/a%20b/my%20data.bin") == files["model/my data.bin"]
+    assert daemon.get("/avatars/a%20b/maps/skin.png") == b"skin"
+    for path in ("private.png", "../outside.png", "..%2Foutside.png", "%2E%2E/daemon1.xml", "",
+                 "maps", "%00", "mannequin.glb", str(tmp_path / "outside.png")):
+        assert request(daemon, "/avatars/a%20b/" + path).status in (400, 404), path
+    for path in ("/avatars/other/zo%C3%AB.gltf", "/../config/schema/types.xsd", "/daemon1.xml"):
+        assert request(daemon, path).status in (400, 404), path
+
+
+@pytest.mark.parametrize("path, extra, success", [("/status", {}, 200), ("/stream", UPGRADE, 101)])
+def test_another_site_can_neither_watch_nor_command(serve, path, extra, success):
+    daemon = serve('<allow host="lab.example"/><allow origin="https://study.example"/>' + AGENT)
+    assert request(daemon, path, Origin=daemon.url, **extra).status == success
+    assert request(daemon, path, Host="lab.example:80", **extra).status == success
+    listed = request(daemon, path, Origin="https://study.example", **extra)
+    assert listed.getheader("Access-Control-Allow-Origin") == "https://study.example"
+    assert listed.status == success
+
+    for header, value in (("Origin", "https://other.example"), ("Host", "other.example")):
+        refused = request(daemon, path, **{header: value}, **extra)
+        assert refused.status == 403 and f"<allow {header.lower()}=".encode() in refused.body
+    assert daemon.status()["web"]["forbidden"] == 2
+
+
+def test_requests_leave_no_descriptor_open(daemon):
+    daemon.status()
+    before = daemon.descriptors()
+    for _ in range(50):
+        request(daemon, "/status", Connection="keep-alive")
+        daemon.stream("websocket").close()
+    wait_until(lambda: daemon.descriptors() <= before)
+    wait_until(lambda: daemon.status()["web"]["connections"] == 1)
+
+
+def test_users_text_stays_text(serve):
+    daemon = serve(None, "--log-level", "info")
+    name = 'a"b\\c'
+    daemon.ok("/spawn", name, "agent")
+    daemon.osc().error("/x\nanimblend: error: forged\x1b[2J")
+    assert daemon.status()["characters"][1]["name"] == name
+    assert "\x1b" not in daemon.log() and "/x\\x0aanimblend" in daemon.log()
+    metrics = daemon.get("/metrics").decode()
+    assert 'animblend_layer_weight{character="a\\"b\\\\c",layer="base"} 1\n' in metrics
+    label = r'\w+="([^"\\\n]|\\.)*"'
+    for line in metrics.splitlines():
+        assert re.fullmatch(rf"# (HELP|TYPE) \w+ .+|\w+(\{{{label}(,{label})*\}})? [-+.e\d]+", line)
