@@ -2,6 +2,7 @@
 
 #include <gio/gunixsocketaddress.h>
 #include <glib-unix.h>
+#include <malloc.h>
 #include <sys/resource.h>
 #include <sys/timerfd.h>
 
@@ -10,6 +11,7 @@
 #define NS_PER_US 1000
 #define US_PER_MS 1000
 #define MAX_OPEN_FILES 65536
+#define MAX_MALLOC_ARENAS 2
 
 typedef struct {
     GSource source;
@@ -75,7 +77,11 @@ guint ab_platform_watchdog_ms(void) {
     return CLAMP(limit_us / US_PER_MS / 3, 1, G_MAXINT);
 }
 
-void ab_platform_allow_many_sockets(void) {
+void ab_platform_allow_many_clients(void) {
+#ifdef M_ARENA_MAX
+    /* glibc reserves 64 MiB for each thread's arena, which soon uses up a capped address space. */
+    mallopt(M_ARENA_MAX, MAX_MALLOC_ARENAS);
+#endif
     struct rlimit limit;
     if (getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur < MAX_OPEN_FILES) {
         limit.rlim_cur = MIN(limit.rlim_max, MAX_OPEN_FILES);

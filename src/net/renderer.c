@@ -1,13 +1,11 @@
 #include "net/renderer.h"
 
-#include <math.h>
-
 #include "animblend/base/json.h"
 #include "animblend/wire/request.h"
 
-/* Of each speech: ten times as fast as 48 kHz stereo plays, and little enough not to cost frames.
- */
-#define AUDIO_PIECES_PER_SECOND 30
+/* The most audio in one write: most speeches go at once, and a slow client holds little that can
+ * expire. */
+#define AUDIO_BYTES_PER_WRITE AB_MIB
 
 /* How far a renderer has got in a speech. */
 typedef struct {
@@ -60,9 +58,9 @@ static GByteArray *outbox(AbRenderer *renderer) {
     return ab_connection_outbox(renderer->connection);
 }
 
-static gboolean hears(const AbRenderer *renderer, guint32 character) {
-    return !(renderer->subscription.flags & AB_WIRE_NO_AUDIO) &&
-           ab_stream_roster_has(renderer->roster, character);
+static gboolean is_wanted(const AbRenderer *renderer, const AbSpeech *speech) {
+    return !speech->ended && !(renderer->subscription.flags & AB_WIRE_NO_AUDIO) &&
+           ab_stream_roster_has(renderer->roster, speech->character);
 }
 
 void ab_renderer_subscribe(AbRenderer *renderer, AbWireSubscription *subscription,
@@ -70,7 +68,7 @@ void ab_renderer_subscribe(AbRenderer *renderer, AbWireSubscription *subscriptio
     g_autoptr(GPtrArray) unheard = g_ptr_array_new();
     for (guint i = 0; i < speeches->len; i++) {
         AbSpeech *speech = speeches->pdata[i];
-        if (!hears(renderer, speech->character)) {
+        if (!is_wanted(renderer, speech)) {
             g_ptr_array_add(unheard, speech);
         }
     }
@@ -98,15 +96,6 @@ void ab_renderer_add_character(AbRenderer *renderer, const AbCharacterView *char
     }
 }
 
-static void drop_unheard_speech(AbRenderer *renderer) {
-    for (guint i = renderer->cursors->len; i-- > 0;) {
-        const AbSpeech *speech = g_array_index(renderer->cursors, Cursor, i).speech;
-        if (speech->ended || !hears(renderer, speech->character)) {
-            g_array_remove_index(renderer->cursors, i);
-        }
-    }
-}
-
 void ab_renderer_remove_character(AbRenderer *renderer, guint32 id) {
     renderer->chosen_is_stale = TRUE;
     ab_stream_roster_remove(renderer->roster, outbox(renderer), id);
@@ -118,10 +107,24 @@ void ab_renderer_add_event(AbRenderer *renderer, const AbEvent *event) {
     }
 }
 
+static void write_audio(AbRenderer *renderer) {
+    while (renderer->cursors->len > 0 && outbox(renderer)->len < AUDIO_BYTES_PER_WRITE &&
+           ab_connection_backlog(renderer->connection) == 0) {
+        Cursor *cursor = &g_array_index(renderer->cursors, Cursor, 0);
+        const AbSpeech *speech = cursor->speech;
+        if (!is_wanted(renderer, speech) ||
+            !ab_stream_write_audio_piece(outbox(renderer), speech->character, &speech->audio,
+                                         cursor->from_us, &cursor->next_sample)) {
+            g_array_remove_index(renderer->cursors, 0);
+        }
+    }
+}
+
 void ab_renderer_add_speech(AbRenderer *renderer, AbSpeech *speech, gint64 from_us) {
-    if (hears(renderer, speech->character)) {
+    if (is_wanted(renderer, speech)) {
         Cursor cursor = {ab_speech_ref(speech), 0, from_us};
         g_array_append_val(renderer->cursors, cursor);
+        write_audio(renderer);
     }
 }
 
@@ -133,31 +136,13 @@ void ab_renderer_cancel_speech(AbRenderer *renderer, guint32 character, const ch
     }
 }
 
-/* FALSE once the speech has all been written. */
-static gboolean write_pieces(GByteArray *out, Cursor *cursor, int count) {
-    for (int i = 0; i < count; i++) {
-        if (!ab_stream_write_audio_piece(out, cursor->speech->character, &cursor->speech->audio,
-                                         cursor->from_us, &cursor->next_sample)) {
-            return FALSE;
-        }
-    }
-    return TRUE;
-}
-
-static void write_audio(AbRenderer *renderer, const AbBroadcast *broadcast) {
-    int pieces = (int)ceil(AUDIO_PIECES_PER_SECOND / broadcast->rate);
-    for (guint i = 0; i < renderer->cursors->len;) {
-        if (write_pieces(outbox(renderer), &g_array_index(renderer->cursors, Cursor, i), pieces)) {
-            i++;
-        } else {
+static void expire_audio(AbRenderer *renderer, gint64 time_us) {
+    for (guint i = renderer->cursors->len; i-- > 0;) {
+        Cursor *cursor = &g_array_index(renderer->cursors, Cursor, i);
+        cursor->from_us = time_us;
+        if (!is_wanted(renderer, cursor->speech)) {
             g_array_remove_index(renderer->cursors, i);
         }
-    }
-}
-
-static void expire_audio(AbRenderer *renderer, gint64 time_us) {
-    for (guint i = 0; i < renderer->cursors->len; i++) {
-        g_array_index(renderer->cursors, Cursor, i).from_us = time_us;
     }
 }
 
@@ -208,13 +193,12 @@ void ab_renderer_send_tick(AbRenderer *renderer, AbBroadcast *broadcast) {
     gboolean is_due = ab_wire_subscription_is_due(&renderer->subscription, broadcast->rate,
                                                   renderer->last_tick, broadcast->tick);
     renderer->last_tick = is_due ? broadcast->tick : renderer->last_tick;
-    drop_unheard_speech(renderer);
     if (is_behind) {
         expire_audio(renderer, broadcast->time_us);
         renderer->ticks_skipped += is_due;
         broadcast->ticks_skipped += is_due;
     } else {
-        write_audio(renderer, broadcast);
+        write_audio(renderer);
     }
     if (is_due && !is_behind) {
         send_frames(renderer, broadcast);

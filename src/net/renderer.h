@@ -1,5 +1,5 @@
 /* One client of the stream: what it has asked for, and what it has been sent. For the engine's
- * thread. Everything but frames and audio waits in its outbox for the next tick. */
+ * thread. Messages gather in its outbox, and go with the next tick or answer. */
 #pragma once
 
 #include "animblend/net/stream_encoder.h"

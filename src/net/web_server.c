@@ -3,6 +3,7 @@
 #include <libsoup/soup.h>
 
 #include "animblend/base/json.h"
+#include "animblend/base/limits.h"
 #include "animblend/base/warning.h"
 #include "animblend/net/metrics.h"
 #include "net/acceptor.h"

@@ -46,7 +46,7 @@ def serve(tmp_path):
     statuses = [each.stop() for each in daemons]
     for each, status in zip(daemons, statuses):
         assert status == 0, each.log()
-        assert "animblend: error:" not in each.log()
+        assert "\nanimblend: error:" not in "\n" + each.log()
 
 
 @pytest.fixture

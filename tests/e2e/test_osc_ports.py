@@ -20,7 +20,8 @@ def speed(daemon):
 
 
 def jaw(daemon):
-    rig, *frames = (line for line in daemon.watch(0.05) if line["type"] in ("rig", "frame"))
+    lines = daemon.watch(0.05, "--character", "agent")
+    rig, *frames = (line for line in lines if line["type"] in ("rig", "frame"))
     return frames[-1]["shapes"][rig["shapes"].index("jawOpen")] if frames else 0
 
 

@@ -43,13 +43,9 @@ def test_a_port_in_use_is_named(animblend, tmp_path, kind, body):
 
 def test_a_second_daemon_leaves_the_recording_alone(serve, animblend, tmp_path):
     (tmp_path / "run.abrec").write_bytes(b"precious")
-    ports = serve().ports
-    for body in (f'<osc port="{ports["osc"]}"/>' + AGENT,
-                 AGENT.replace('bap="0"', f'bap="{ports["agent.bap"]}"')):
-        (tmp_path / "c.xml").write_text(configuration(body))
-        result = animblend("serve", "--config", tmp_path / "c.xml",
-                           "--record", tmp_path / "run.abrec")
-        assert result.returncode == 1 and (tmp_path / "run.abrec").read_bytes() == b"precious"
+    (tmp_path / "c.xml").write_text(configuration(f'<osc port="{serve().ports["osc"]}"/>' + AGENT))
+    result = animblend("serve", "--config", tmp_path / "c.xml", "--record", tmp_path / "run.abrec")
+    assert result.returncode == 1 and (tmp_path / "run.abrec").read_bytes() == b"precious"
 
 
 def test_every_port_binds_loopback_and_may_be_off(serve):

@@ -1,5 +1,6 @@
 """What renderers are sent, however they connect and however slowly they read."""
 
+import contextlib
 import socket
 
 import pytest
@@ -24,9 +25,14 @@ def spawn(daemon, count):
     assert [client.answer()[0] for _ in range(count)] == ["/ok"] * count
 
 
-def speak(daemon, seconds, rate=16000):
-    with greta.Pusher(daemon.ports["agent.audio"]) as pusher:
-        pusher.send(greta.audio_message("hello", 100, seconds, rate))
+@pytest.fixture
+def speak():
+    """speak(daemon, seconds) sends speech from a GRETA that then stays."""
+    with contextlib.ExitStack() as pushers:
+        def send(daemon, seconds):
+            pusher = pushers.enter_context(greta.Pusher(daemon.ports["agent.audio"]))
+            pusher.send(greta.audio_message("hello", 100, seconds))
+        yield send
 
 
 def pieces_of_speech(client):
@@ -114,14 +120,14 @@ def test_a_tick_larger_than_any_buffer_arrives_whole(serve, transport):
     assert len({frame.id for frame in frames if frame.tick == tick.tick}) == 3001
 
 
-def test_a_late_renderer_joins_mid_sentence(daemon):
+def test_a_late_renderer_joins_mid_sentence(daemon, speak):
     early, deaf = daemon.stream(), daemon.stream()
     deaf.subscribe(flags=stream.NO_AUDIO)
     deaf.call("/character/agent/stop")
     early.next(TICK)
-    speak(daemon, 20)
+    speak(daemon, 50)
     pieces = pieces_of_speech(early)
-    assert pieces[0].first == 0 and b"".join(p.data for p in pieces) == b"\x10\0" * 320000
+    assert pieces[0].first == 0 and b"".join(p.data for p in pieces) == b"\x10\0" * 800000
 
     while (before := early.next(TICK).time) < pieces[0].start + 300_000:
         pass
@@ -129,7 +135,7 @@ def test_a_late_renderer_joins_mid_sentence(daemon):
     rest = pieces_of_speech(late)
     joined = rest[0].start + rest[0].first / 16000 * 1e6
     assert rest[0].start == pieces[0].start and before - 100 <= joined <= late.next(TICK).time
-    assert sum(len(piece.data) for piece in rest) == 2 * (320000 - rest[0].first)
+    assert sum(len(piece.data) for piece in rest) == 2 * (800000 - rest[0].first)
 
     daemon.ok("/character/agent/stop")
     assert late.next(stream.AUDIO_CANCEL).request == pieces[0].request
@@ -139,11 +145,12 @@ def test_a_late_renderer_joins_mid_sentence(daemon):
 
 
 @pytest.mark.parametrize("transport", TRANSPORTS)
-def test_a_stalled_renderer_costs_nothing_and_resumes_at_the_present(serve, transport):
+def test_a_stalled_renderer_costs_nothing_and_resumes_at_the_present(serve, speak, transport):
     daemon = serve(AGENT, root='rate="120"', env={"ASAN_OPTIONS": "quarantine_size_mb=0"})
     spawn(daemon, 50)
     stalled = daemon.stream(transport, receive_buffer=65536)
-    other = daemon.stream()
+    stalled.next(HELLO)
+    other = daemon.stream(receive_buffer=4 << 20)
     other.subscribe(["agent"], stream.NO_AUDIO)
     wait_until(lambda: daemon.status()["clients"][0]["ticks_skipped"] > 0)
     other.call("/character/agent/stop")
