@@ -127,7 +127,7 @@ static void give_commands(TestStage *stage, int round) {
     test_stage_send(stage, "/spawn guest%d a", round);
     test_stage_send(stage, "/character/guest%d/layer/action/play wave", round);
     test_stage_send(stage, "/object/ball %d 1 2", round % 3);
-    test_stage_send(stage, "look %s", round % 2 ? "ball" : "");
+    test_stage_send(stage, "look%s", round % 2 ? " ball" : "");
     test_stage_send(stage, "walk %d %d", round % 5, round % 4);
     test_stage_send(stage, "layer/greta/part/Arms %d", round % 3 > 0);
     test_stage_send(stage, "/avatar/parameters/v2/JawOpen 0.%d", round % 10);
