@@ -10,6 +10,7 @@ from harness import Daemon, configuration, run
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "toolchain: needs a browser or another language's tools")
+    config.addinivalue_line("markers", "memory: caps or measures the daemon's memory")
 
 
 @pytest.fixture(scope="session")

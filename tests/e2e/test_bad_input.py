@@ -19,7 +19,7 @@ HTTP = b"GET /status HTTP/1.1\r\nHost: localhost\r\n\r\n"
 TWO_GIB = [struct.pack(form, size) for form in "<I >I".split() for size in (2**31 - 1, 2**31)]
 
 # AddressSanitizer reserves terabytes, so it has to enforce the cap itself.
-IS_SANITIZED = b"san.so" in PROGRAM.read_bytes() if PROGRAM.exists() else False
+IS_SANITIZED = b"__asan_init" in PROGRAM.read_bytes()
 MEMORY_CAP = (
     {"env": {"ASAN_OPTIONS": "max_allocation_size_mb=256:hard_rss_limit_mb=1000"}} if IS_SANITIZED
     else {"prefix": ["prlimit", f"--data={512 << 20}"]}
@@ -62,6 +62,7 @@ def assert_all_is_well(daemon, renderer):
     wait_until(lambda: daemon.status()["characters"][0].get("face", {}).get("used"))
 
 
+@pytest.mark.memory
 def test_every_port_survives(serve):
     daemon = serve(**MEMORY_CAP)
     renderer = daemon.stream()
@@ -80,6 +81,7 @@ def test_every_port_survives(serve):
     assert len(daemon.log().splitlines()) < 30
 
 
+@pytest.mark.memory
 @pytest.mark.parametrize("head, tail", [
     (b"GET /", b"x" * 2**20),
     (b"GET / HTTP/1.1\r\n", b"X: y\r\n" * 2**17),

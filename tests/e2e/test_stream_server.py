@@ -144,6 +144,7 @@ def test_a_late_renderer_joins_mid_sentence(daemon, speak):
     assert AUDIO not in types(after.until(TICK) + after.until(TICK))
 
 
+@pytest.mark.memory
 @pytest.mark.parametrize("transport", TRANSPORTS)
 def test_a_stalled_renderer_costs_nothing_and_resumes_at_the_present(serve, speak, transport):
     daemon = serve(AGENT, root='rate="120"', env={"ASAN_OPTIONS": "quarantine_size_mb=0"})

@@ -1,0 +1,23 @@
+#!/bin/sh
+# races.sh [PYTEST ARGUMENT]...: runs the tests of the real program under ThreadSanitizer. A race
+# makes the daemon exit with status 66, which fails the test that started it.
+set -eu
+cd "$(dirname "$0")/../.."
+build=$PWD/build-tsan
+
+cmake -S . -B "$build" -DANIMBLEND_SANITIZE=thread -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=-O1
+cmake --build "$build" --target animblend --parallel "$(nproc)"
+# shellcheck disable=SC2046 # pkg-config prints several words
+cc -shared -fPIC -O1 -D_GNU_SOURCE $(pkg-config --cflags gio-2.0) tests/soak/glib_for_tsan.c \
+    -o "$build/glib_for_tsan.so"
+
+cat >"$build/watched" <<END
+#!/bin/sh
+export G_SLICE=always-malloc TSAN_OPTIONS=ignore_noninstrumented_modules=1
+LD_PRELOAD='$build/glib_for_tsan.so' exec '$build/animblend' "\$@"
+END
+chmod +x "$build/watched"
+
+# ThreadSanitizer's own memory would fail the tests that measure the daemon's.
+[ $# -gt 0 ] || set -- tests/e2e -m "not toolchain and not memory"
+ANIMBLEND=$build/watched /usr/bin/python3 -m pytest "$@"
