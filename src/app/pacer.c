@@ -73,12 +73,14 @@ static void catch_up(AbPacer *pacer) {
         return;
     }
     gint64 tick = first_tick_after(pacer, start_us) - 1;
+    pacer->handler.skip(pacer->next_tick, tick - pacer->next_tick, pacer->handler.data);
     pacer->handler.tick(tick, pacer->handler.data);
     gint64 end_us = ab_queue_now_us(pacer->queue);
     if (pacer->running) {
         count_tick(pacer, tick, start_us, end_us);
     }
     pacer->next_tick = first_tick_after(pacer, end_us);
+    pacer->handler.skip(tick + 1, pacer->next_tick - tick - 1, pacer->handler.data);
     set_running(pacer, needs_ticks(pacer));
 }
 

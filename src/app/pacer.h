@@ -10,6 +10,8 @@ typedef struct AbPacer AbPacer;
 
 typedef struct {
     void (*tick)(gint64 tick, gpointer data);
+    /* Hears of ticks that are being left out, before anything later happens. There may be none. */
+    void (*skip)(gint64 first, gint64 count, gpointer data);
     /* Whether anything takes the frames. If not, a quiet scene is left alone until its next input.
      */
     gboolean (*is_watched)(gpointer data);

@@ -1,6 +1,8 @@
 #include "app/platform.h"
 #include "app/service_internal.h"
 
+#define MAX_UNSEEN_POSES 2000
+
 /* The hub and the link are made after the scene, which may speak before they exist or after they
  * have gone. */
 
@@ -72,6 +74,17 @@ static void on_tick(gint64 tick, gpointer data) {
     ab_stream_hub_send_tick(service->hub, tick);
     send_vmc(service, ab_scene_tick_time_us(service->scene, tick));
     ab_greta_link_step(service->greta);
+}
+
+/* Fades begin in the tick that is stepped, so a recording bakes to the same poses only if every
+ * tick was. The bound keeps an overloaded scene from falling further behind. */
+static void on_skip(gint64 first, gint64 count, gpointer data) {
+    AbService *service = data;
+    if (service->recorder && count * ab_scene_character_count(service->scene) <= MAX_UNSEEN_POSES) {
+        for (gint64 tick = first; tick < first + count; tick++) {
+            ab_scene_step(service->scene, tick);
+        }
+    }
 }
 
 static gboolean is_watched(gpointer data) {
@@ -180,7 +193,7 @@ static gboolean start(AbService *service, GError **error) {
         !open_character_ports(service, error)) {
         return FALSE;
     }
-    AbPacerHandler handler = {on_tick, is_watched, service};
+    AbPacerHandler handler = {on_tick, on_skip, is_watched, service};
     service->pacer = ab_pacer_new(service->scene, service->queue, &handler, error);
     return service->pacer != NULL;
 }

@@ -17,6 +17,7 @@ sys.path.insert(0, str(pathlib.Path(__file__).resolve().parents[1] / "e2e"))
 import greta  # noqa: E402
 from harness import PROGRAM, Daemon, configuration  # noqa: E402
 
+BARE_TIMER = PROGRAM.parent / "tests/bare_timer"
 TICKS = 1024  # as many as the status looks back over
 IDLE_SECONDS = 7
 HEARTBEAT_SECONDS = 0.7  # GRETA's, on each of its three connections
@@ -44,7 +45,7 @@ def lateness_us(rate):
     """The medians and 99th percentiles of both, over the same seconds."""
     with running(f'rate="{rate}"') as daemon:
         threading.Thread(target=discard, args=(daemon.stream().socket,), daemon=True).start()
-        output = subprocess.check_output([PROGRAM.parent / "tests/bare_timer", str(rate), str(TICKS)])
+        output = subprocess.check_output([BARE_TIMER, str(rate), str(TICKS)])
         ours = daemon.status()["ticks"]["lateness"]
     bare = sorted(map(float, output.split()))
     seconds = ours["median"], bare[(TICKS - 1) // 2], ours["p99"], bare[(TICKS - 1) * 99 // 100]

@@ -98,7 +98,8 @@ def test_an_endless_http_request_takes_no_memory(serve, head, tail):
 def test_bad_stream_input_is_explained(daemon):
     client = daemon.stream()
     client.send(b"\0\0\0\x80\1\1\0\0")
-    assert osc.decode([m for m in client.drain() if m.type == stream.ANSWER][0].packet)[0] == "/error"
+    assert "2147483648" in osc.decode(client.next(stream.ANSWER).packet)[2]
+    client.drain()
 
     client = daemon.stream("websocket")
     filler = stream.message(999, bytes(2**19 - 8))
@@ -113,7 +114,8 @@ def test_bad_stream_input_is_explained(daemon):
 def test_silent_connections_are_bounded(daemon):
     for name in ("osc", "web"):
         with contextlib.ExitStack() as held:
-            peers = [held.enter_context(socket.create_connection((HOST, daemon.ports[name]), TIMEOUT))
+            address = HOST, daemon.ports[name]
+            peers = [held.enter_context(socket.create_connection(address, TIMEOUT))
                      for _ in range(257)]
             assert b"limit is 256" in peers[-1].recv(256)
             daemon.osc().ok("/character/agent/stop")

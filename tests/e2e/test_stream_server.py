@@ -73,7 +73,8 @@ def test_a_client_narrows_and_commands(serve, transport):
     client.subscribe(["b", "later"], stream.QUANTISED, rate=20)
     assert client.next(REMOVED).id == a.id
     ticks = [client.until(TICK) for _ in range(4)]
-    assert [[(m.type, m.id) for m in tick[:-1]] for tick in ticks] == [[(QUANTISED_FRAME, b.id)]] * 4
+    for *frames, _ in ticks:
+        assert [(frame.type, frame.id) for frame in frames] == [(QUANTISED_FRAME, b.id)]
     assert len({tick[-1].tick // 3 for tick in ticks}) == 4
 
     client.send(stream.message(999, b"unknown"))
@@ -102,7 +103,8 @@ def test_websocket_fragments_pings_and_closing(daemon):
     client = daemon.stream("websocket")
     command = stream.command(osc.message("/character/agent/stop"), token=5)
     client.socket.sendall(
-        stream.websocket_frame(command[:5], final=False) + stream.websocket_frame(b"hi", stream.PING)
+        stream.websocket_frame(command[:5], final=False)
+        + stream.websocket_frame(b"hi", stream.PING)
         + stream.websocket_frame(command[5:], opcode=0))
     assert osc.decode(client.next(ANSWER, token=5).packet)[0] == "/ok"
     client.socket.sendall(stream.websocket_frame(b"", stream.CLOSE))

@@ -29,7 +29,8 @@ def run_round(daemon, stand_in, number):
         return HOST, daemon.ports[name]
 
     with contextlib.ExitStack() as clients:
-        bap, audio = (join(greta.Pusher(daemon.ports[f"agent.{name}"])) for name in ("bap", "audio"))
+        bap = join(greta.Pusher(daemon.ports["agent.bap"]))
+        audio = join(greta.Pusher(daemon.ports["agent.audio"]))
         stand_in.on_command = lambda command: answer(command, bap, audio)
         join(stream.Client(address("stream"), receive_buffer=4096))  # never reads
         renderer = join(stream.Client(address("web"), "websocket"))

@@ -114,7 +114,8 @@ static void play_recording(Soak *soak, gint64 shift_ms) {
     for (const AbRecord *record = NULL; (record = ab_recording_next(recording, NULL));) {
         AbGretaMessage *message = NULL;
         if (ab_record_is_from_greta(record) &&
-            ab_thrift_decode(record->bytes, record->channel, AB_THRIFT_FIXED_LAYOUT, &message, NULL) &&
+            ab_thrift_decode(record->bytes, record->channel, AB_THRIFT_FIXED_LAYOUT, &message,
+                             NULL) &&
             message) {
             shift(message, shift_ms);
             run_until(soak, start_us + record->time_us);
