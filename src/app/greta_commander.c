@@ -123,6 +123,15 @@ static void run_task(AbGretaCommander *commander, Task *task) {
     g_clear_pointer(&task->document, ab_fml_document_unref);
 }
 
+static gboolean has_ports(const AbGretaCommander *commander) {
+    for (AbRoute route = 0; route < AB_ROUTE_COUNT; route++) {
+        if (ab_route_port(ab_greta_outlet_settings(commander->outlet), route) != AB_PORT_OFF) {
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
 /* Under the lock: when catch_up() is next needed. */
 static gint64 next_catch_up_us(AbGretaCommander *commander) {
     gboolean up = ab_greta_outlet_is_up(commander->outlet);
@@ -136,7 +145,7 @@ static gint64 next_catch_up_us(AbGretaCommander *commander) {
     if (unsynced && connected) {
         return commander->next_sync_us;
     }
-    return unsynced || (needed && !up) ? commander->next_try_us : NEVER;
+    return unsynced || (needed && !up && has_ports(commander)) ? commander->next_try_us : NEVER;
 }
 
 /* FALSE when all is done and the commander is closing. A NULL task means catch_up(). */
