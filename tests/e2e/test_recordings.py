@@ -5,6 +5,7 @@ import re
 import signal
 import struct
 import subprocess
+import time
 
 import numpy as np
 import pytest
@@ -155,6 +156,13 @@ def test_a_failed_bake_leaves_the_old_output_and_nothing_else(animblend, tmp_pat
     assert list(tmp_path.iterdir()) == [out] and out.read_text() == "precious"
 
 
+def stall(daemon, seconds):
+    """Makes it skip ticks, as a busy machine would."""
+    daemon.process.send_signal(signal.SIGSTOP)
+    time.sleep(seconds)
+    daemon.process.send_signal(signal.SIGCONT)
+
+
 def test_a_bake_of_a_recorded_run_is_what_watch_saw(serve, bake, tmp_path):
     record, seen = tmp_path / "run.abrec", tmp_path / "seen.jsonl"
     with greta.Greta(frames=25) as stand_in, seen.open("w") as out:
@@ -170,6 +178,7 @@ def test_a_bake_of_a_recorded_run_is_what_watch_saw(serve, bake, tmp_path):
             client.ok("/character/agent/param/speed", 1.3)
             client.ok("/character/agent/fml", SPEECH, "first")
             client.wait_for_event(id="first", state="started")
+            stall(daemon, 0.2)
             daemon.osc(port="agent.face").send("/avatar/parameters/v2/JawOpen", 0.7)
             client.ok("/character/agent/stop")
             client.ok("/character/agent/fml", SPEECH, "second")
@@ -177,6 +186,7 @@ def test_a_bake_of_a_recorded_run_is_what_watch_saw(serve, bake, tmp_path):
                 "</character>", '<layer name="base" motion="wave"/>'
                 '<layer name="greta" source="greta"/></character>'))
             client.ok("/reload")
+            stall(daemon, 1.5)
             client.wait_for_event(id="second", state="finished")
             assert daemon.stop() == 0
             watch.wait(TIMEOUT)
