@@ -17,10 +17,19 @@ FLAGS = [
     "--disable-sync", "--no-proxy-server", "--mute-audio", "--disable-dev-shm-usage",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
-# Drawing in software at the full rate would take every core.
-FEW_FRAMES = """
+# Drawing in software at the full rate would take every core, and queue frames faster than they are
+# drawn. So each frame is waited for, by reading a pixel, and followed by a rest.
+FEW_FRAMES = """{
     const request = requestAnimationFrame;
-    requestAnimationFrame = (callback) => setTimeout(() => request(callback), 200);"""
+    let restMs = 0;
+    const draw = (callback) => request((time) => {
+        callback(time);
+        const gl = document.querySelector("canvas").getContext("webgl2");
+        gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
+        restMs = Math.min(100 + performance.now() - time, 1000);
+    });
+    requestAnimationFrame = (callback) => setTimeout(() => setTimeout(draw, restMs, callback));
+}"""
 
 
 class Browser:
@@ -35,7 +44,8 @@ class Browser:
         options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
         for flag in FLAGS + ["--no-sandbox"] * (os.geteuid() == 0):
             options.add_argument(flag)
-        self.driver = webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
+        service = Service(shutil.which("chromedriver"))
+        self.driver = webdriver.Chrome(service=service, options=options)
         self.driver.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", {"source": FEW_FRAMES})
         self.resize(width, height)
 

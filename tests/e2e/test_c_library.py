@@ -27,7 +27,8 @@ def output(*command, **options):
 def library(tmp_path_factory):
     """The installed library's path."""
     prefix = tmp_path_factory.mktemp("prefix")
-    output("cmake", "--install", harness.PROGRAM.parent, "--component", "client", "--prefix", prefix)
+    output("cmake", "--install", harness.PROGRAM.parent, "--component", "client",
+           "--prefix", prefix)
     return next(prefix.rglob("libanimblend-client.so"))
 
 
@@ -49,7 +50,8 @@ def test_example_with_pkg_config(library, example, daemon):
                                 "LD_LIBRARY_PATH": str(library.parent)}
     flags = output("pkg-config", "--cflags", "--libs", "animblend-client", env=environment)
     program = example.with_suffix("")
-    output("cc", "-std=c99", "-pedantic", "-Wall", "-Werror", example, "-o", program, *shlex.split(flags))
+    output("cc", "-std=c99", "-pedantic", "-Wall", "-Werror", example, "-o", program,
+           *shlex.split(flags))
 
     listener = daemon.subscribe()
     lines = output(program, f"localhost:{daemon.ports['stream']}", env=environment).splitlines()

@@ -55,7 +55,7 @@ def wait_for_change(page, before):
 
 
 def test_vectors_in_javascript():
-    subprocess.run(["node", "--test", harness.ROOT / "tests/wire/vectors.test.mjs"], check=True)
+    subprocess.run(["node", harness.ROOT / "tests/wire/vectors.test.mjs"], check=True)
 
 
 def test_shows_the_avatar_its_motion_and_its_face(page, serve):
@@ -124,7 +124,8 @@ def test_skeleton_has_the_colour_of_its_owner(page, serve):
         alike = abs(pixels / np.maximum(brightest, 1) - np.divide(colour, max(colour))) < 0.1
         return (alike & (brightest > 120)).all(axis=2).sum()
 
-    daemon = serve('<character name="agent"><layer name="a" motion="idle"/><layer name="b"/></character>')
+    layers = '<layer name="a" motion="idle"/><layer name="b"/>'
+    daemon = serve(f'<character name="agent">{layers}</character>')
     page.open(daemon.url + "/?skeleton")
     page.wait(lambda: count(FIRST_COLOUR) > 100, "the first layer's colour")
     assert count(SECOND_COLOUR) < 20
@@ -174,7 +175,8 @@ def test_names_are_text_and_a_rig_without_a_mesh_is_a_skeleton(page, serve, tmp_
         "animations": [{"name": markup, "samplers": [{"input": 0, "output": 1}],
                         "channels": [{"sampler": 0, "target": {"node": 0, "path": "rotation"}}]}],
     }))
-    daemon = serve('<character name="&lt;i>a/b" avatar="stick.gltf"><layer name="&lt;i>"/></character>')
+    daemon = serve(
+        '<character name="&lt;i>a/b" avatar="stick.gltf"><layer name="&lt;i>"/></character>')
     page.open(daemon.url)
     assert (picture(page).max(axis=2) > 130).sum() > 100
     page.find("#motions button").send_keys(ENTER)
@@ -212,5 +214,7 @@ def test_reconnects(page, serve):
 def test_real_avatars(page, serve, data, avatar):
     daemon = serve(f'<character name="agent" avatar="{data}/assets/{avatar}"/>')
     page.open(daemon.url)
+    columns = np.flatnonzero((picture(page)[:60].max(axis=2) > 100).any(axis=0))
+    assert 100 < columns.min() < 175 and 195 < columns.max() < 270, "head and chest, in the middle"
     assert not page.text("#log")
     assert all("404" in error for error in page.errors())

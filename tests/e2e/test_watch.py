@@ -48,7 +48,8 @@ def test_vectors_are_those_of_their_generator():
 
 def test_prints_rigs_and_then_whole_ticks(serve):
     lines = serve(PAIR).watch(0.2)
-    assert [(line["type"], line["character"]) for line in lines[:2]] == [("rig", "ann"), ("rig", "bob")]
+    assert [(line["type"], line["character"]) for line in lines[:2]] == [
+        ("rig", "ann"), ("rig", "bob")]
     rig, frames = lines[1], lines[2:]
     assert "leftUpperArm" in [joint["role"] for joint in rig["joints"]]
     assert [frame["character"] for frame in frames] == ["ann", "bob"] * (len(frames) // 2)
@@ -72,11 +73,12 @@ def test_asks_for_what_its_options_say():
         listener.settimeout(harness.TIMEOUT)
         command = [harness.PROGRAM, "watch", "--port", str(listener.getsockname()[1]), "--once",
                    "--rate", "5", "--quantised", "--character", "agent"]
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL), listener.accept()[0] as connection:
-            connection.sendall(VECTORS["unknown types"])
-            connection.shutdown(socket.SHUT_WR)
-            asked = connection.makefile("rb").read()
-    assert asked.endswith(stream.message(stream.SUBSCRIBE, struct.pack("<IfII5s", 1, 5, 1, 5, b"agent")))
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL), listener.accept()[0] as peer:
+            peer.sendall(VECTORS["unknown types"])
+            peer.shutdown(socket.SHUT_WR)
+            asked = peer.makefile("rb").read()
+    choices = struct.pack("<IfII5s", stream.QUANTISED, 5, 1, 5, b"agent")
+    assert asked.endswith(stream.message(stream.SUBSCRIBE, choices))
 
 
 def test_unknown_character(serve):
@@ -90,7 +92,8 @@ def test_unix_socket_from_a_lone_copy_of_the_program(serve, tmp_path):
     copy = shutil.copy(harness.PROGRAM, tmp_path)
     assert "animblend-client" not in subprocess.check_output(["ldd", copy], text=True)
     printed = subprocess.check_output([copy, "watch", "--socket", tmp_path / "s", "--seconds", "0"])
-    assert [json.loads(line)["type"] for line in printed.splitlines()] == ["rig"] * 2 + ["frame"] * 2
+    kinds = [json.loads(line)["type"] for line in printed.splitlines()]
+    assert kinds == ["rig", "rig", "frame", "frame"]
 
 
 @pytest.mark.parametrize("arguments", [["--seconds", "-1"], ["--rate", "nan"], ["extra"]])

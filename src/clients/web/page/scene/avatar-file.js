@@ -3,6 +3,7 @@ import { Color, LoadingManager, Mesh, Texture } from "three";
 import { FBXLoader } from "three/addons/loaders/FBXLoader.js";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { TGALoader } from "three/addons/loaders/TGALoader.js";
+import { mergeGroups } from "three/addons/utils/BufferGeometryUtils.js";
 
 /** @import { Material, Object3D } from "three" */
 /** @import { GLTFParser } from "three/addons/loaders/GLTFLoader.js" */
@@ -107,6 +108,9 @@ async function parseFbx(bytes, folder, manager) {
   for (const mesh of meshesOf(scene)) {
     mesh.userData.shapes = mesh.geometry.morphAttributes.position?.map((target) => target.name);
     dropMissingTextures(mesh);
+    if (mesh.geometry.groups.length > 1) {
+      mergeGroups(mesh.geometry); /* the loader draws each run of one material separately */
+    }
   }
   return scene;
 }

@@ -4,7 +4,7 @@ import { Skeleton } from "./skeleton.js";
 import { Skin } from "./skin.js";
 import { Track } from "./track.js";
 
-/** @import { Object3D } from "three" */
+/** @import { Matrix4, Object3D } from "three" */
 /** @import { Character } from "../stream/decoder.js" */
 /** @import { Rig } from "../stream/rig.js" */
 
@@ -17,8 +17,8 @@ const HEAD_SHARE = 0.87; /* of a body's height, at which its head joint is */
  */
 const files = new WeakMap();
 
-/** @param {Track} track */
-function boundsOf({ joints }) {
+/** @param {Matrix4[]} joints */
+function boundsOf(joints) {
   return new Box3().setFromPoints(
     joints.map((joint) => new Vector3().setFromMatrixPosition(joint)),
   );
@@ -31,6 +31,7 @@ export class Figure {
   loaded = false;
   /** @type {Skin | null} */
   #skin = null;
+  #body;
   #head;
   #eyes;
 
@@ -41,10 +42,13 @@ export class Figure {
     this.track = new Track(character.rig);
     this.skeleton = new Skeleton(character.rig);
     this.object.add(this.skeleton.object).visible = false;
+    /* A file's lights and cameras are joints too, and may stand far off. */
+    const isHumanoid = joints.some((joint) => joint.role);
+    this.#body = this.track.joints.filter((_, i) => joints[i].role || !isHumanoid);
     this.#head = this.track.joints[joints.findIndex((joint) => joint.role === "head")];
     this.#eyes = this.track.joints.filter((_, i) => joints[i].role?.endsWith("Eye"));
 
-    const extent = boundsOf(this.track).getSize(new Vector3()).length();
+    const extent = boundsOf(this.#body).getSize(new Vector3()).length();
     const headHeight = this.#head ? new Vector3().setFromMatrixPosition(this.#head).y : 0;
     /** Roughly, in metres. */
     this.height = headHeight > 0 ? headHeight / HEAD_SHARE : extent || USUAL_HEIGHT;
@@ -82,7 +86,7 @@ export class Figure {
   }
 
   bounds() {
-    return boundsOf(this.track).expandByScalar(this.height * 0.04);
+    return boundsOf(this.#body).expandByScalar(this.height * 0.04);
   }
 
   /** On the ground, under the head if there is one, as a clip may carry a body off its root. */
