@@ -7,6 +7,7 @@
 #include "animblend/mpeg4/file.h"
 #include "animblend/scene/blueprint.h"
 #include "app/check.h"
+#include "app/check_face.h"
 #include "app/check_fml.h"
 #include "app/check_greta.h"
 #include "app/subcommand.h"
@@ -15,6 +16,7 @@ extern const AbSubcommand ab_subcommand_check;
 
 typedef struct {
     gboolean json;
+    char *vrcft_avatar;
 } Options;
 
 static gboolean check_model_file(AbReport *report, const char *path, GError **error) {
@@ -24,6 +26,7 @@ static gboolean check_model_file(AbReport *report, const char *path, GError **er
     }
     ab_report_text(report, "kind", "model");
     ab_check_model(report, model);
+    ab_check_avatar_face(report, model->rig);
     return TRUE;
 }
 
@@ -39,7 +42,8 @@ static gboolean check_frames_file(AbReport *report, const char *path, GError **e
     return TRUE;
 }
 
-static gboolean check_configuration(AbReport *report, const char *path, GError **error) {
+static gboolean check_configuration(AbReport *report, const char *path, const Options *options,
+                                    GError **error) {
     ab_report_text(report, "kind", "configuration");
     AbConfig *config = ab_config_load(&(AbConfigSources){.config = path}, error);
     g_autoptr(AbBlueprint) blueprint = config ? ab_blueprint_new(config, NULL, error) : NULL;
@@ -53,12 +57,16 @@ static gboolean check_configuration(AbReport *report, const char *path, GError *
                        character->avatar_path ? character->avatar_path : "the mannequin");
         ab_check_rig(part, character->rig);
         ab_check_greta(part, ab_blueprint_config(blueprint), character);
+        ab_check_mapper(part, character->mapper);
+        ab_check_tracking(part, character->rig, ab_xml_child(character->element, "face"));
     }
     ab_check_warnings(report, ab_blueprint_warnings(blueprint));
-    return TRUE;
+    return !options->vrcft_avatar || !ab_report_is_ok(report) ||
+           ab_check_write_avatar_file(report, blueprint, options->vrcft_avatar, error);
 }
 
-static gboolean check_xml(AbReport *report, GBytes *bytes, const char *path, GError **error) {
+static gboolean check_xml(AbReport *report, GBytes *bytes, const char *path, const Options *options,
+                          GError **error) {
     if (g_bytes_get_size(bytes) > AB_MAX_CONFIG_BYTES) {
         return ab_fail(error, AB_ERROR_LIMIT, "%s: larger than the limit of %zu MiB", path,
                        AB_MAX_CONFIG_BYTES / AB_MIB);
@@ -68,11 +76,12 @@ static gboolean check_xml(AbReport *report, GBytes *bytes, const char *path, GEr
         return FALSE;
     }
     return ab_xml_is(xmlDocGetRootElement(document), "animblend")
-               ? check_configuration(report, path, error)
+               ? check_configuration(report, path, options, error)
                : ab_check_fml(report, bytes, path, error);
 }
 
-static gboolean check_file(AbReport *report, const char *path, GError **error) {
+static gboolean check_file(AbReport *report, const char *path, const Options *options,
+                           GError **error) {
     if (ab_path_is_mpeg4(path)) {
         return check_frames_file(report, path, error);
     }
@@ -83,7 +92,8 @@ static gboolean check_file(AbReport *report, const char *path, GError **error) {
     gboolean is_xml = ab_path_has_extension(path, ".xml") ||
                       (ab_fml_is_document(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)) &&
                        !ab_path_has_extension(path, ".dae"));
-    return is_xml ? check_xml(report, bytes, path, error) : check_model_file(report, path, error);
+    return is_xml ? check_xml(report, bytes, path, options, error)
+                  : check_model_file(report, path, error);
 }
 
 static void print_json(JsonArray *files, gboolean ok) {
@@ -99,7 +109,7 @@ static void print_json(JsonArray *files, gboolean ok) {
 static gboolean check_one(const char *path, const Options *options, JsonArray *files) {
     g_autoptr(AbReport) report = ab_report_new(path);
     g_autoptr(GError) cause = NULL;
-    if (!check_file(report, path, &cause)) {
+    if (!check_file(report, path, options, &cause)) {
         ab_report_finding(report, AB_FINDING_ERROR, NULL, "%s", cause->message);
     }
     json_array_add_object_element(files, json_object_ref(ab_report_json(report)));
@@ -117,10 +127,19 @@ static gboolean run(int argc, char **argv, GError **error) {
     Options options = {0};
     const GOptionEntry entries[] = {
         {"json", 0, 0, G_OPTION_ARG_NONE, &options.json, "Print one JSON object", NULL},
+        {"vrcft-avatar", 0, 0, G_OPTION_ARG_FILENAME, &options.vrcft_avatar,
+         "Write the file that makes VRCFaceTracking send a configuration's face parameters",
+         "OUT.json"},
         G_OPTION_ENTRY_NULL,
     };
     if (!ab_subcommand_parse(&ab_subcommand_check, entries, NULL, &argc, &argv, error)) {
         return FALSE;
+    }
+    g_autofree char *vrcft_avatar = options.vrcft_avatar;
+    if (vrcft_avatar && (argc != 2 || !ab_path_has_extension(argv[1], ".xml") ||
+                         !ab_path_has_extension(vrcft_avatar, ".json"))) {
+        return ab_fail(error, AB_ERROR_USAGE,
+                       "expected check CONFIGURATION.xml --vrcft-avatar OUT.json");
     }
     if (argc < 2) {
         return ab_fail(error, AB_ERROR_USAGE,

@@ -47,10 +47,6 @@ static void add_warnings(const AbFaceMap *map, const xmlNode *element, GPtrArray
         warn(warnings, element, "face tracking has nothing to move: ",
              "the avatar has no blendshapes, eye bones or jaw");
     }
-    g_autoptr(GPtrArray) clashes = ab_face_map_list_clashes(map);
-    for (guint i = 0; i < clashes->len; i++) {
-        warn(warnings, element, clashes->pdata[i], "");
-    }
 }
 
 AbFaceMap *ab_face_map_new(const AbRig *rig, const xmlNode *element, GPtrArray *warnings,
