@@ -1,5 +1,6 @@
 /* Finds the rig's shapes and bones for the tables' formulas. A value is shown by the first group
  * that can, so that an avatar with two sets of shapes does not move twice. */
+#include "animblend/mpeg4/eye.h"
 #include "face/map_internal.h"
 
 typedef struct {
@@ -75,7 +76,8 @@ static void bind_shape(Binding *binding, const AbExpression *expression, AbFormu
 static void bind_bone(Binding *binding, const xmlNode *row) {
     AbFaceMap *map = binding->map;
     int joint = ab_lookup_joint(map->lookup, ab_xml_text(row, "name", ""));
-    if (joint < 0 || (map->rig->joints[joint].part == AB_PART_EYES && !binding->eye_bones)) {
+    if (joint < 0 || ab_eye_is_still(map->rig, joint) ||
+        (ab_joint_is_eye(map->rig, joint) && !binding->eye_bones)) {
         return;
     }
     AbFormula *formulas[] = {read_formula(map, row, "right", NULL),

@@ -1,5 +1,6 @@
 /* An output's coverage is smoothed along with its value. Over a lower layer at L it therefore shows
  * (1 - coverage) L + value: exactly the exponential approach that starts from L. */
+#include "animblend/mpeg4/eye.h"
 #include "face/decoder.h"
 
 #define SETTLED 1e-7F
@@ -62,8 +63,11 @@ static void show_joint(AbFaceTracker *tracker, int index, const Smoothed *angles
     const AbJoint *joint = &rig->joints[index];
     AbFaceChannel *channel = channel_of(tracker, AB_CHANNEL_ROTATION, index);
     channel->coverage = MAX(angles[0].coverage, angles[1].coverage);
-    AbQuat turn = ab_quat_from_euler((AbVec3){-atan2f(angles[1].value, channel->coverage),
-                                              -atan2f(angles[0].value, channel->coverage), 0});
+    float yaw = -atan2f(angles[0].value, channel->coverage);
+    float pitch = -atan2f(angles[1].value, channel->coverage);
+    AbQuat turn =
+        ab_quat_from_euler((AbVec3){pitch * ab_eye_share(rig, index, (AbVec3){pitch, 0, 0}),
+                                    yaw * ab_eye_share(rig, index, (AbVec3){0, yaw, 0}), 0});
     AbQuat parent = joint->parent < 0 ? AB_QUAT_IDENTITY : rig->joints[joint->parent].model.r;
     channel->rotation = ab_quat_mul(ab_quat_mul(ab_quat_inverse(parent), turn), joint->model.r);
 }

@@ -1,11 +1,16 @@
 #include "mpeg4/face.h"
 
+#include "animblend/mpeg4/eye.h"
+
 static const char *const FEATURE_NAMES[AB_FACE_FEATURES] = {"speech", "mouth", "brows",
                                                             "lids",   "gaze",  "cheeks"};
 
 static gboolean rig_has(const AbTables *tables, const xmlNode *row) {
-    return ab_xml_is(row, "bone") ? ab_tables_joint(tables, row, "name") >= 0
-                                  : ab_tables_shape(tables, row, "name") != NULL;
+    if (ab_xml_is(row, "shape")) {
+        return ab_tables_shape(tables, row, "name") != NULL;
+    }
+    int joint = ab_tables_joint(tables, row, "name");
+    return joint >= 0 && !ab_eye_is_still(tables->rig, joint);
 }
 
 static gboolean fits(const AbTables *tables, const xmlNode *group) {
@@ -24,7 +29,7 @@ static GPtrArray *list_missing(const AbTables *tables, const xmlNode *group) {
     GPtrArray *missing = g_ptr_array_new_with_free_func(g_free);
     AB_XML_FOR_EACH (row, group) {
         g_auto(GStrv) names = g_strsplit(ab_xml_text(row, "name", ""), "|", 2);
-        if (!rig_has(tables, row) && !ab_xml_flag(row, "optional", FALSE) &&
+        if (!rig_has(tables, row) &&
             !g_ptr_array_find_with_equal_func(missing, names[0], g_str_equal, NULL)) {
             g_ptr_array_add(missing, g_strdup(names[0]));
         }
@@ -45,10 +50,11 @@ static gboolean claim(AbFaceMapping *face, const AbTables *tables, const xmlNode
     if (!fits(tables, group)) {
         return FALSE;
     }
+    g_autoptr(GPtrArray) missing = list_missing(tables, group);
     for (int i = 0; i < AB_FACE_FEATURES; i++) {
         if (wants[i]) {
             face->features[i].shown_by = g_strdup(ab_xml_text(group, "name", ""));
-            face->features[i].missing = list_missing(tables, group);
+            face->features[i].missing = g_ptr_array_ref(missing);
         }
     }
     return TRUE;
@@ -73,7 +79,7 @@ AbFaceMapping *ab_face_mapping_new(const AbTables *tables, AbChannels *channels,
     }
     ab_fap_ranges_read(&face->ranges, tables);
     face->exact = tables->options->exact;
-    face->bones = ab_face_bones_new(face->exact ? NULL : &face->ranges);
+    face->bones = ab_face_bones_new(tables->rig, face->exact ? NULL : &face->ranges);
     face->shapes = ab_face_shapes_new(tables, error);
     if (!face->shapes) {
         return NULL;

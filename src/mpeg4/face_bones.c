@@ -1,6 +1,7 @@
 #include "mpeg4/face_bones.h"
 
 #include "animblend/base/names.h"
+#include "animblend/mpeg4/eye.h"
 
 #define FAP_STEPS_PER_UNIT 1024
 
@@ -10,18 +11,19 @@ typedef struct {
     int fap;
     int other_fap; /* the greater of the two counts; or 0 */
     AbVec3 step;   /* per unit of the FAP: a local offset, a rotation vector or a change of scale */
-    AbTransform rest;
+    AbVec3 turn;   /* a rotation's step in model axes */
     gboolean first; /* of this channel, so it starts from the rest pose */
 } Motion;
 
 struct AbFaceBones {
     GArray *motions;
+    const AbRig *rig;
     const AbFapRanges *ranges;
 };
 
-AbFaceBones *ab_face_bones_new(const AbFapRanges *ranges) {
+AbFaceBones *ab_face_bones_new(const AbRig *rig, const AbFapRanges *ranges) {
     AbFaceBones *bones = g_new(AbFaceBones, 1);
-    *bones = (AbFaceBones){g_array_new(FALSE, FALSE, sizeof(Motion)), ranges};
+    *bones = (AbFaceBones){g_array_new(FALSE, FALSE, sizeof(Motion)), rig, ranges};
     return bones;
 }
 
@@ -88,8 +90,9 @@ static gboolean read_step(const AbTables *tables, const xmlNode *row, Motion *mo
                           GError **error) {
     int parent = tables->rig->joints[motion->joint].parent;
     if (motion->kind == AB_CHANNEL_ROTATION) {
-        AbVec3 axis = ab_quat_rotate(into_axes_of(tables, parent), ab_row_vector(row, "about"));
-        motion->step = ab_vec3_scale(ab_vec3_normalize(axis), ab_xml_number(row, "radians", 0));
+        AbVec3 axis = ab_vec3_normalize(ab_row_vector(row, "about"));
+        motion->turn = ab_vec3_scale(axis, (float)ab_xml_number(row, "radians", 0));
+        motion->step = ab_quat_rotate(into_axes_of(tables, parent), motion->turn);
         return TRUE;
     }
     float metres = 0;
@@ -119,7 +122,6 @@ static gboolean add_motion(AbFaceBones *bones, const AbTables *tables, const xml
                      .joint = joint,
                      .fap = (int)ab_xml_number(row, "fap", 0),
                      .other_fap = (int)ab_xml_number(row, "or", 0),
-                     .rest = tables->rig->joints[joint].rest,
                      .first = !channels->has[kind][joint]};
     if (!read_step(tables, row, &motion, error)) {
         return FALSE;
@@ -158,12 +160,15 @@ void ab_face_bones_apply(const AbFaceBones *bones, const AbFaps *faps, AbLocalPo
     for (guint i = 0; i < bones->motions->len; i++) {
         const Motion *motion = &g_array_index(bones->motions, Motion, i);
         AbTransform *joint = &pose->joints[motion->joint];
-        const AbTransform *start = motion->first ? &motion->rest : joint;
+        const AbTransform *start = motion->first ? &bones->rig->joints[motion->joint].rest : joint;
         float value = value_of(bones, motion, faps);
         AbVec3 step = ab_vec3_scale(motion->step, value);
         if (motion->kind == AB_CHANNEL_TRANSLATION) {
             joint->t = ab_vec3_add(start->t, step);
         } else if (motion->kind == AB_CHANNEL_ROTATION) {
+            float share =
+                ab_eye_share(bones->rig, motion->joint, ab_vec3_scale(motion->turn, value));
+            step = ab_vec3_scale(step, share);
             joint->r = value != 0 ? ab_quat_mul(ab_quat_exp(step), start->r) : start->r;
         } else {
             joint->s = ab_vec3_mul(start->s, ab_vec3_add(AB_VEC3_ONE, step));

@@ -5,8 +5,8 @@
 
 typedef struct AbFaceBones AbFaceBones;
 
-/* Borrows the ranges; with NULL nothing is clamped. */
-AbFaceBones *ab_face_bones_new(const AbFapRanges *ranges);
+/* Borrows both. With no ranges nothing is clamped. */
+AbFaceBones *ab_face_bones_new(const AbRig *rig, const AbFapRanges *ranges);
 void ab_face_bones_free(AbFaceBones *bones);
 
 /* Binds those of a <group>'s <bone> rows that the rig has, and marks their channels. */

@@ -41,7 +41,7 @@
   </part>
   <part name="Brows">
     <group name="ARKit shapes" shows="brows">
-      <shape name="browInnerUp" from="AU1" gain="1.2"/>
+      <shape name="browInnerUp" from="AU1" gain="1.2" required="true"/>
       <shape name="browInnerUp" from="AU2" gain="0.3"/>
       <shape name="browOuterUpLeft" from="AU2L" gain="1.2"/>
       <shape name="browOuterUpRight" from="AU2R" gain="1.2"/>
@@ -49,6 +49,16 @@
       <shape name="browDownRight" from="AU4R" gain="1.4"/>
       <shape name="browDownLeft" from="AU1L" gain="-0.8"/>
       <shape name="browDownRight" from="AU1R" gain="-0.8"/>
+    </group>
+    <group name="brow shapes for each side" shows="brows">
+      <shape name="browInnerUpLeft|Brow_Raise_Inner_Left" from="AU1L" gain="1.2"/>
+      <shape name="browInnerUpRight|Brow_Raise_Inner_Right" from="AU1R" gain="1.2"/>
+      <shape name="browOuterUpLeft|Brow_Raise_Outer_Left" from="AU2L" gain="1.2"/>
+      <shape name="browOuterUpRight|Brow_Raise_Outer_Right" from="AU2R" gain="1.2"/>
+      <shape name="browDownLeft|BrowLowererLeft|Brow_Drop_Left" from="AU4L" gain="1.4"/>
+      <shape name="browDownRight|BrowLowererRight|Brow_Drop_Right" from="AU4R" gain="1.4"/>
+      <shape name="browDownLeft|BrowLowererLeft|Brow_Drop_Left" from="AU1L" gain="-0.8"/>
+      <shape name="browDownRight|BrowLowererRight|Brow_Drop_Right" from="AU1R" gain="-0.8"/>
     </group>
   </part>
   <part name="Face">
@@ -93,9 +103,9 @@
       <shape name="mouthStretchRight" from="e" gain="0.25" yields="closure"/>
       <shape name="mouthStretchLeft" from="i" gain="0.35" yields="closure"/>
       <shape name="mouthStretchRight" from="i" gain="0.35" yields="closure"/>
-      <shape name="mouthFunnel" from="o" gain="0.6" yields="closure"/>
-      <shape name="mouthFunnel" from="u" gain="0.3" yields="closure"/>
-      <shape name="mouthPucker" from="u" gain="0.8" yields="closure"/>
+      <shape name="mouthFunnel|LipFunnel" from="o" gain="0.6" yields="closure"/>
+      <shape name="mouthFunnel|LipFunnel" from="u" gain="0.3" yields="closure"/>
+      <shape name="mouthPucker|LipPucker|Mouth_Pout" from="u" gain="0.8" yields="closure"/>
       <shape name="mouthPressLeft" from="m" gain="0.2"/>
       <shape name="mouthPressRight" from="m" gain="0.2"/>
       <shape name="mouthPressLeft" from="closure" gain="0.25"/>
@@ -120,18 +130,18 @@
     </group>
     <!-- Speech has the mouth first: what would keep the lips apart yields to it. -->
     <group name="ARKit shapes" shows="mouth">
-      <shape name="mouthSmileLeft" from="AU12L" gain="0.35" required="true"/>
-      <shape name="mouthSmileRight" from="AU12R" gain="0.35" required="true"/>
-      <shape name="mouthSmileLeft" from="AU12L" gain="0.2" yields="closure"/>
-      <shape name="mouthSmileRight" from="AU12R" gain="0.2" yields="closure"/>
-      <shape name="mouthSmileLeft" from="AU12L" gain="0.3" yields="speaking"/>
-      <shape name="mouthSmileRight" from="AU12R" gain="0.3" yields="speaking"/>
+      <shape name="mouthSmileLeft|MouthCornerPullLeft" from="AU12L" gain="0.35" required="true"/>
+      <shape name="mouthSmileRight|MouthCornerPullRight" from="AU12R" gain="0.35" required="true"/>
+      <shape name="mouthSmileLeft|MouthCornerPullLeft" from="AU12L" gain="0.2" yields="closure"/>
+      <shape name="mouthSmileRight|MouthCornerPullRight" from="AU12R" gain="0.2" yields="closure"/>
+      <shape name="mouthSmileLeft|MouthCornerPullLeft" from="AU12L" gain="0.3" yields="speaking"/>
+      <shape name="mouthSmileRight|MouthCornerPullRight" from="AU12R" gain="0.3" yields="speaking"/>
       <shape name="mouthUpperUpLeft" from="AU10L" yields="closure"/>
       <shape name="mouthUpperUpRight" from="AU10R" yields="closure"/>
       <shape name="mouthDimpleLeft" from="AU14L"/>
       <shape name="mouthDimpleRight" from="AU14R"/>
-      <shape name="mouthFrownLeft" from="AU15L"/>
-      <shape name="mouthFrownRight" from="AU15R"/>
+      <shape name="mouthFrownLeft|MouthSadLeft" from="AU15L"/>
+      <shape name="mouthFrownRight|MouthSadRight" from="AU15R"/>
       <shape name="mouthLowerDownLeft" from="AU16L" yields="closure"/>
       <shape name="mouthLowerDownRight" from="AU16R" yields="closure"/>
       <shape name="mouthLowerDownLeft" from="AU25L" gain="0.3" yields="speaking"/>
@@ -139,13 +149,13 @@
       <shape name="mouthUpperUpLeft" from="AU25L" gain="0.2" yields="speaking"/>
       <shape name="mouthUpperUpRight" from="AU25R" gain="0.2" yields="speaking"/>
       <shape name="mouthShrugLower" from="AU17"/>
-      <shape name="mouthPucker" from="AU18"/>
-      <shape name="mouthFrownLeft" from="AU23L" gain="0.7"/>
-      <shape name="mouthFrownRight" from="AU23R" gain="0.7"/>
+      <shape name="mouthPucker|LipPucker|Mouth_Pout" from="AU18"/>
+      <shape name="mouthFrownLeft|MouthSadLeft" from="AU23L" gain="0.7"/>
+      <shape name="mouthFrownRight|MouthSadRight" from="AU23R" gain="0.7"/>
       <shape name="mouthShrugLower" from="AU23" gain="0.3"/>
       <shape name="mouthStretchLeft" from="AU20L"/>
       <shape name="mouthStretchRight" from="AU20R"/>
-      <shape name="mouthFunnel" from="AU22" yields="closure"/>
+      <shape name="mouthFunnel|LipFunnel" from="AU22" yields="closure"/>
       <shape name="mouthPressLeft" from="AU23L" gain="0.3"/>
       <shape name="mouthPressRight" from="AU23R" gain="0.3"/>
       <shape name="mouthPressLeft" from="AU24L"/>
