@@ -29,7 +29,7 @@ static GPtrArray *list_missing(const AbTables *tables, const xmlNode *group) {
     GPtrArray *missing = g_ptr_array_new_with_free_func(g_free);
     AB_XML_FOR_EACH (row, group) {
         g_auto(GStrv) names = g_strsplit(ab_xml_text(row, "name", ""), "|", 2);
-        if (!rig_has(tables, row) &&
+        if (ab_xml_is(row, "shape") && !rig_has(tables, row) &&
             !g_ptr_array_find_with_equal_func(missing, names[0], g_str_equal, NULL)) {
             g_ptr_array_add(missing, g_strdup(names[0]));
         }

@@ -9,7 +9,7 @@ import pytest
 
 import greta
 import osc
-from harness import ROOT, run, wait_until
+from harness import ROOT, configuration, run, wait_until
 
 PREFIX = "/avatar/parameters/"
 SIDES = ("Left", "Right")
@@ -65,8 +65,8 @@ def write_avatar(folder, shapes):
 def bake(folder, shapes, face, records, seconds):
     """Gives each frame's shapes by name, and the events."""
     avatar = f'avatar="{write_avatar(folder, shapes)}"' if shapes else ""
-    (folder / "scene.xml").write_text(f'<animblend version="1" rate="{RATE}">'
-                                      f'<character name="a" {avatar}>{face}</character></animblend>')
+    (folder / "scene.xml").write_text(
+        configuration(f'<character name="a" {avatar}>{face}</character>', f'rate="{RATE}"'))
     result = run("bake", "--config", folder / "scene.xml", "--seconds", seconds,
                  greta.write_recording(folder / "in.abrec", records), "-o", folder / "out.jsonl")
     assert result.returncode == 0, result.stderr

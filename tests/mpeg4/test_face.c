@@ -208,7 +208,7 @@ static void test_face_bones_move_by_the_faces_own_measures(void) {
     add_bone(rig, "Bip01 MNose", (AbVec3){0, 0.03F, 0.1F});
     g_auto(Face) face = face_on(rig, NULL, NULL);
     show(&face, "3=9000 53=128 59=256");
-    assert_vec3_near(face.pose->joints[corner].t, ((AbVec3){0.03125F, 0.0075F, 0.1F}), 1e-6);
+    assert_vec3_near(face.pose->joints[corner].t, ((AbVec3){0.029375F, 0.003F, 0.1F}), 1e-6);
     assert_quat_near(face.pose->joints[AB_ROLE_JAW].r, ab_quat_about(AB_VEC3_X, 0.4F), 0.01);
 }
 

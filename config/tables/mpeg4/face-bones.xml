@@ -85,6 +85,14 @@
       <translate fap="54" along="-0.25 0 0" unit="MW"/>
       <rotate fap="11" about="-1 0 0" radians="0.0008"/>
     </bone>
+    <bone name="MUpperLip">
+      <translate fap="55" along="0 -1 0" unit="MNS"/>
+      <translate fap="17" along="0 0 1" unit="MNS"/>
+    </bone>
+    <bone name="MBottomLip">
+      <translate fap="57" along="0 0.6 0" unit="MNS"/>
+      <translate fap="16" along="0 0 1" unit="MNS"/>
+    </bone>
   </group>
   <group name="the jaw bone" shows="speech">
     <bone name="jaw|Jaw">

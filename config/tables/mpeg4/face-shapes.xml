@@ -170,12 +170,12 @@
       <shape name="mouthRollLower" from="AU32" gain="0.7"/>
     </group>
     <group name="VRM emotions" shows="mouth" limit="1">
-      <shape name="happy|joy" from="AU12" gain="0.5"/>
+      <shape name="happy|joy" from="AU12" gain="0.5" yields="closure"/>
       <shape name="happy|joy" from="AU12" gain="0.4" yields="speaking"/>
       <shape name="sad|sorrow" from="AU15"/>
       <shape name="angry" from="AU4" gain="1.2"/>
       <shape name="angry" from="AU1" gain="-1.2"/>
-      <shape name="surprised" from="AU2" gain="0.5"/>
+      <shape name="surprised" from="AU2" gain="0.5" yields="closure"/>
       <shape name="surprised" from="AU2" gain="0.4" yields="speaking"/>
     </group>
     <group name="one smile shape" shows="mouth">

@@ -83,9 +83,14 @@
 
   <!-- A face's own measures. The first row whose bones the rig has counts. -->
   <unit name="ES" from="leftEye" to="rightEye"/>
-  <unit name="ENS" from="leftEye rightEye" to="Nostrils|MNose"/>
-  <unit name="MW" from="LipCornerL|LMouthCorner" to="LipCornerR|RMouthCorner"/>
-  <unit name="MNS" from="LipCornerL|LMouthCorner LipCornerR|RMouthCorner" to="Nostrils|MNose"/>
+  <unit name="ENS" from="leftEye rightEye" to="Nostrils"/>
+  <unit name="MW" from="LipCornerL" to="LipCornerR"/>
+  <unit name="MNS" from="LipCornerL LipCornerR" to="Nostrils"/>
   <unit name="LIDL" from="UpperLidL|LEyeBlinkTop" to="LowerLidL|LEyeBlinkBottom"/>
   <unit name="LIDR" from="UpperLidR|REyeBlinkTop" to="LowerLidR|REyeBlinkBottom"/>
+
+  <!-- Rocketbox's bones each hold less skin, which tears if they go as far. -->
+  <unit name="ENS" from="leftEye rightEye" to="MNose" times="0.7"/>
+  <unit name="MW" from="LMouthCorner" to="RMouthCorner" times="0.7"/>
+  <unit name="MNS" from="LMouthCorner RMouthCorner" to="MNose" times="0.4"/>
 </mapper-table>

@@ -35,7 +35,7 @@ const GPtrArray *ab_mapper_warnings(const AbMapper *mapper);
 typedef struct {
     const char *name;   /* "speech", "mouth", "brows", "lids", "gaze" or "cheeks" */
     char *shown_by;     /* the name of a group of rows, or NULL if none fits */
-    GPtrArray *missing; /* strings: what that group would also drive, but the rig lacks */
+    GPtrArray *missing; /* names of that group's shapes which the rig lacks */
 } AbFaceFeature;
 
 #define AB_FACE_FEATURES 6
