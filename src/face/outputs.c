@@ -98,7 +98,11 @@ static void bind_group(Binding *binding, const xmlNode *group) {
     const AbFaceMap *map = binding->map;
     const char *needs = ab_xml_text(group, "needs", NULL);
     binding->group++;
-    AB_XML_FOR_EACH (row, !needs || ab_lookup_shape(map->lookup, needs) ? group : NULL) {
+    if ((needs && !ab_lookup_shape(map->lookup, needs)) ||
+        ab_lookup_shape(map->lookup, ab_xml_text(group, "unless", ""))) {
+        return;
+    }
+    AB_XML_FOR_EACH (row, group) {
         const AbExpression *expression = NULL;
         if (ab_xml_is(row, "bone")) {
             bind_bone(binding, row);

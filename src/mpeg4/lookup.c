@@ -17,7 +17,9 @@ enum {
 /* Keys to GArrays of indices. */
 typedef struct {
     GHashTable *whole;
-    GHashTable *tails;
+    GHashTable *scoped; /* what follows a namespace */
+    GHashTable *tails;  /* what follows another separator */
+    GPtrArray *names;
 } Index;
 
 struct AbLookup {
@@ -78,6 +80,8 @@ static void enter(GHashTable *table, char *key, int index) {
 }
 
 static void index_add(Index *index, const char *name, int target, gsize shortest_tail) {
+    g_ptr_array_set_size(index->names, target + 1);
+    index->names->pdata[target] = (gpointer)name;
     enter(index->whole, sided_key(name), target);
     enter(index->whole, ab_name_fold(name), target);
     for (const char *c = strlen(name) <= LONGEST_NAME ? name : ""; *c; c++) {
@@ -86,7 +90,7 @@ static void index_add(Index *index, const char *name, int target, gsize shortest
         }
         char *key = sided_key(c + 1);
         if (strchr(NAMESPACE_ENDS, *c)) {
-            enter(index->whole, key, target);
+            enter(index->scoped, key, target);
         } else if (strlen(key) >= shortest_tail) {
             enter(index->tails, key, target);
         } else {
@@ -95,29 +99,48 @@ static void index_add(Index *index, const char *name, int target, gsize shortest
     }
 }
 
+static GHashTable *table_new(void) {
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
+}
+
 static Index index_new(void) {
-    GDestroyNotify free_array = (GDestroyNotify)g_array_unref;
-    return (Index){g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_array),
-                   g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_array)};
+    return (Index){table_new(), table_new(), table_new(), g_ptr_array_new()};
 }
 
 static void index_clear(Index *index) {
     g_hash_table_unref(index->whole);
+    g_hash_table_unref(index->scoped);
     g_hash_table_unref(index->tails);
+    g_ptr_array_unref(index->names);
 }
 
-/* Gives the matches and their number. */
-static int index_find(const Index *index, const char *name, const int **matches) {
+static void add_spelled(const Index *index, const GArray *candidates, const char *name,
+                        GArray *matches) {
+    for (guint i = 0; i < candidates->len; i++) {
+        int target = g_array_index(candidates, int, i);
+        g_array_append_vals(matches, &target,
+                            g_ascii_strcasecmp(index->names->pdata[target], name) == 0);
+    }
+}
+
+/* An avatar with both "jawOpen" and "Jaw_Open" has two ways to do one thing, so only one spelling
+ * counts. The same name under several namespaces is one shape on several meshes. */
+static GArray *index_find(const Index *index, const char *name) {
     g_autofree char *key = sided_key(name);
     g_autofree char *folded = ab_name_fold(name);
-    const GArray *whole = g_hash_table_lookup(index->whole, key);
-    whole = whole ? whole : g_hash_table_lookup(index->whole, folded);
-    const GArray *found = whole ? whole : g_hash_table_lookup(index->tails, key);
-    if (!found || !*key) {
-        return 0;
+    GArray *matches = g_array_new(FALSE, FALSE, sizeof(int));
+    const GArray *found = g_hash_table_lookup(index->whole, key);
+    if (found || (found = g_hash_table_lookup(index->whole, folded))) {
+        add_spelled(index, found, name, matches);
+        if (matches->len == 0) {
+            add_spelled(index, found, index->names->pdata[g_array_index(found, int, 0)], matches);
+        }
+    } else if (*key && (found = g_hash_table_lookup(index->scoped, key))) {
+        g_array_append_vals(matches, found->data, found->len);
+    } else if ((found = g_hash_table_lookup(index->tails, key))) {
+        g_array_append_vals(matches, found->data, 1);
     }
-    *matches = &g_array_index(found, int, 0);
-    return whole ? (int)whole->len : 1;
+    return matches;
 }
 
 static void group_free(gpointer data) {
@@ -173,13 +196,13 @@ static const AbExpression *group_of(const AbLookup *lookup, const int *shapes, i
 const AbExpression *ab_lookup_shape(const AbLookup *lookup, const char *query) {
     g_auto(GStrv) names = g_strsplit(query, "|", -1);
     for (char **name = names; *name; name++) {
-        const int *matches = NULL;
-        if (index_find(&lookup->expressions, *name, &matches)) {
-            return &lookup->rig->expressions[matches[0]];
+        g_autoptr(GArray) expressions = index_find(&lookup->expressions, *name);
+        if (expressions->len > 0) {
+            return &lookup->rig->expressions[g_array_index(expressions, int, 0)];
         }
-        int count = index_find(&lookup->shapes, *name, &matches);
-        if (count > 0) {
-            return group_of(lookup, matches, count);
+        g_autoptr(GArray) shapes = index_find(&lookup->shapes, *name);
+        if (shapes->len > 0) {
+            return group_of(lookup, &g_array_index(shapes, int, 0), (int)shapes->len);
         }
     }
     return NULL;
@@ -191,8 +214,8 @@ static int find_joint(const AbLookup *lookup, const char *name) {
         return lookup->rig->role_joints[role];
     }
     int exact = ab_rig_find_joint(lookup->rig, name, NULL);
-    const int *matches = NULL;
-    return exact < 0 && index_find(&lookup->joints, name, &matches) ? matches[0] : exact;
+    g_autoptr(GArray) matches = index_find(&lookup->joints, name);
+    return exact < 0 && matches->len > 0 ? g_array_index(matches, int, 0) : exact;
 }
 
 int ab_lookup_joint(const AbLookup *lookup, const char *query) {

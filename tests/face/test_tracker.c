@@ -185,6 +185,19 @@ static void test_vocabularies_convert_and_the_finest_wins(void) {
     assert_shows(&vive, "Mouth_Ape_Shape", 0.3);
 }
 
+static void test_an_avatar_with_two_sets_of_shapes_moves_once(void) {
+    g_auto(Face) face =
+        face_with(SHAPES("Jaw_Open", "Mouth_Pout", "jawOpen", "mouthPucker", "mouthFunnel", "aa"),
+                  UNSMOOTHED);
+    set(&face, "JawOpen", 1);
+    set(&face, "MouthPout", 1);
+    assert_shows(&face, "jawOpen", 1);
+    assert_shows(&face, "mouthPucker", 1);
+    assert_passes_through(&face, "Jaw_Open");
+    assert_passes_through(&face, "Mouth_Pout");
+    assert_passes_through(&face, "aa");
+}
+
 static void test_vrm_expressions(void) {
     AbRig *rig = test_humanoid_new(SHAPES("m0", "m1", "m2"));
     ab_rig_add_expression(rig, "aa", FALSE, (AbShapeBinding[]){{0, 1}, {1, 0.5F}}, 2);
@@ -317,6 +330,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/tracker/binary-lids", test_binary_lids_follow_their_toggles);
     g_test_add_func("/tracker/gaze", test_gaze_turns_bones_or_else_shapes);
     g_test_add_func("/tracker/vocabularies", test_vocabularies_convert_and_the_finest_wins);
+    g_test_add_func("/tracker/two-sets", test_an_avatar_with_two_sets_of_shapes_moves_once);
     g_test_add_func("/tracker/vrm", test_vrm_expressions);
     g_test_add_func("/tracker/switches", test_switches);
     g_test_add_func("/tracker/bad-messages", test_bad_messages);

@@ -102,6 +102,17 @@ static void test_one_name_drives_every_mesh(void) {
     assert_shape(&face, "teeth.jawOpen", 0.1);
 }
 
+static void test_a_second_spelling_is_left_alone(void) {
+    g_auto(Face) face =
+        face_on(test_humanoid_new(SHAPES("Jaw_Open", "jawOpen", "Mouth.Joy", "Joy")), NULL, NULL);
+    show(&face, SMILE);
+    assert_shape(&face, "Joy", 0.9);
+    assert_shape(&face, "Mouth.Joy", 0);
+    show(&face, VOWEL_U);
+    assert_shape(&face, "jawOpen", 0.1);
+    assert_shape(&face, "Jaw_Open", 0);
+}
+
 static void test_action_units_come_back(void) {
     g_auto(Face) face = face_on(test_humanoid_new(SHAPES(ARKIT)), NULL, NULL);
     show(&face, SMILE " 19=940 21=200");
@@ -283,6 +294,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/face/schema", test_built_in_tables_pass_the_schema);
     g_test_add_func("/face/spelling", test_any_spelling);
     g_test_add_func("/face/meshes", test_one_name_drives_every_mesh);
+    g_test_add_func("/face/second-spelling", test_a_second_spelling_is_left_alone);
     g_test_add_func("/face/action-units", test_action_units_come_back);
     g_test_add_func("/face/history", test_the_answer_does_not_depend_on_earlier_frames);
     g_test_add_func("/face/lips", test_lips_meet_whatever_the_expression);

@@ -11,8 +11,10 @@
       right="EyeLookOutRight - EyeLookInRight"
       up="EyeLookUpRight - EyeLookDownRight"/>
   </group>
+  <!-- An avatar that also has ARKit's shapes uses those, as GRETA does. -->
   <group name="SRanipal lips"
-    needs="Mouth_Ape_Shape|Mouth_Pout|Mouth_Lower_Overlay|Mouth_Upper_Overturn|Tongue_LongStep1">
+    needs="Mouth_Ape_Shape|Mouth_Pout|Mouth_Lower_Overlay|Mouth_Upper_Overturn|Tongue_LongStep1"
+    unless="mouthFunnel">
     <shape name="Jaw_Right" value="Jaw_Right"/>
     <shape name="Jaw_Left" value="Jaw_Left"/>
     <shape name="Jaw_Forward" value="Jaw_Forward"/>
@@ -235,14 +237,14 @@
     <shape name="lookRight" value="0.5 * (EyeLookInLeft + EyeLookOutRight)"/>
     <shape name="lookUp" value="0.5 * (EyeLookUpLeft + EyeLookUpRight)"/>
     <shape name="lookDown" value="0.5 * (EyeLookDownLeft + EyeLookDownRight)"/>
-    <shape name="aa|Fcl_MTH_A|あ|viseme_aa|v_aa|mouthOpen" value="JawOpen - MouthClosed"/>
-    <shape name="oh|Fcl_MTH_O|お|viseme_O|v_oh"
+    <shape name="aa|Fcl_MTH_A|あ|A|viseme_aa|v_aa|mouthOpen" value="JawOpen - MouthClosed"/>
+    <shape name="oh|Fcl_MTH_O|お|O|viseme_O|v_oh"
       value="0.25 * (LipFunnelUpperLeft + LipFunnelUpperRight + LipFunnelLowerLeft +
         LipFunnelLowerRight)"/>
-    <shape name="ou|Fcl_MTH_U|う|viseme_U|v_ou"
+    <shape name="ou|Fcl_MTH_U|う|U|viseme_U|v_ou"
       value="0.25 * (LipPuckerUpperLeft + LipPuckerUpperRight + LipPuckerLowerLeft +
         LipPuckerLowerRight)"/>
-    <shape name="ih|Fcl_MTH_I|い|viseme_I|v_ih"
+    <shape name="ih|Fcl_MTH_I|い|I|viseme_I|v_ih"
       value="0.5 * (MouthStretchLeft + MouthStretchRight)"/>
     <shape name="happy|joy" value="0.5 * (MouthCornerPullLeft + MouthCornerPullRight)"/>
     <shape name="sad|sorrow" value="0.5 * (MouthFrownLeft + MouthFrownRight)"/>

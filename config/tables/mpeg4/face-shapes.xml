@@ -83,9 +83,9 @@
       <shape name="viseme_FF|v_FF|FF" from="f"/>
       <shape name="viseme_aa|v_aa|aa" from="a" required="true" yields="closure"/>
       <shape name="viseme_E|v_E|E" from="e" yields="closure"/>
-      <shape name="viseme_I|v_ih|ih" from="i" yields="closure"/>
-      <shape name="viseme_O|v_oh|oh" from="o" yields="closure"/>
-      <shape name="viseme_U|v_ou|ou" from="u" yields="closure"/>
+      <shape name="viseme_I|v_ih|ih|I" from="i" yields="closure"/>
+      <shape name="viseme_O|v_oh|oh|O" from="o" yields="closure"/>
+      <shape name="viseme_U|v_ou|ou|U" from="u" yields="closure"/>
     </group>
     <group name="ARKit shapes" shows="speech">
       <shape name="jawOpen" from="a" gain="0.45" required="true" yields="closure"/>
@@ -115,11 +115,11 @@
       <shape name="mouthUpperUpRight" from="f" gain="0.2"/>
     </group>
     <group name="VRM expressions" shows="speech" limit="1">
-      <shape name="aa|Fcl_MTH_A|あ" from="a" required="true" yields="closure"/>
-      <shape name="ee|Fcl_MTH_E|え" from="e" yields="closure"/>
-      <shape name="ih|Fcl_MTH_I|い" from="i" yields="closure"/>
-      <shape name="oh|Fcl_MTH_O|お" from="o" yields="closure"/>
-      <shape name="ou|Fcl_MTH_U|う" from="u" yields="closure"/>
+      <shape name="aa|Fcl_MTH_A|あ|A" from="a" required="true" yields="closure"/>
+      <shape name="ee|Fcl_MTH_E|え|E" from="e" yields="closure"/>
+      <shape name="ih|Fcl_MTH_I|い|I" from="i" yields="closure"/>
+      <shape name="oh|Fcl_MTH_O|お|O" from="o" yields="closure"/>
+      <shape name="ou|Fcl_MTH_U|う|U" from="u" yields="closure"/>
     </group>
     <group name="one open-mouth shape" shows="speech">
       <shape name="mouthOpen" from="a" gain="0.8" yields="closure"/>

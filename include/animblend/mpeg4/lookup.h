@@ -1,6 +1,6 @@
 /* Finds a rig's blendshapes and bones by name, however its exporter spelled them. Case, separators
  * and a prefix do not matter, nor how and where the side is written: "eyeBlinkLeft" finds
- * "eyeBlink_L", "Eye_Left_Blink" and "blendShape1.EyeBlinkLeft".
+ * "eyeBlink_L", "Eye_Left_Blink" and "blendShape1.EyeBlinkLeft", but only the closest of them.
  *
  * A query may list alternatives, as in "viseme_aa|v_aa"; the first that is found is taken. */
 #pragma once
