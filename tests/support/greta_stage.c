@@ -65,10 +65,7 @@ static void clear_audio(gpointer audio) {
     g_free(((StageAudio *)audio)->id);
 }
 
-AbBlueprint *stage_blueprint(const char *attributes, const char *layers, gboolean exact) {
-    g_autofree char *text =
-        g_strdup_printf("<animblend><character name='a'><greta %s/>%s</character></animblend>",
-                        attributes, layers ? layers : "<layer name='greta' source='greta'/>");
+static AbBlueprint *build(const char *text, gboolean exact) {
     g_autoptr(GBytes) bytes = g_bytes_new(text, strlen(text));
     g_autoptr(GError) error = NULL;
     AbConfig *config = ab_config_parse(bytes, "stage.xml", &error);
@@ -77,6 +74,18 @@ AbBlueprint *stage_blueprint(const char *attributes, const char *layers, gboolea
         ab_blueprint_new(config, &(AbBlueprintOptions){.greta_only = exact}, &error);
     g_assert_no_error(error);
     return blueprint;
+}
+
+/* Building one takes longer than most tests do, so each is kept. */
+AbBlueprint *stage_blueprint(const char *attributes, const char *layers, gboolean exact) {
+    static GData *built[2];
+    g_autofree char *text =
+        g_strdup_printf("<animblend><character name='a'><greta %s/>%s</character></animblend>",
+                        attributes, layers ? layers : "<layer name='greta' source='greta'/>");
+    if (!g_datalist_get_data(&built[exact], text)) {
+        g_datalist_set_data(&built[exact], text, build(text, exact));
+    }
+    return ab_blueprint_ref(g_datalist_get_data(&built[exact], text));
 }
 
 static int elbow_joint(const Stage *stage) {
