@@ -10,7 +10,7 @@ enum {
     FADE_FRAMES = 8,
 };
 
-/* Frame numbers, read from the recordings with Apache Thrift's Python library. */
+/* Frame numbers, as in the recordings. One that is interrupted ends where the next begins. */
 typedef struct {
     const char *name;
     int first, last; /* of anything that bears its name */
