@@ -1,8 +1,11 @@
 #include "app/log.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 
 #include "animblend/base/error.h"
+
+#define MAX_LINE_BYTES 4000 /* a pipe with any room takes this much */
 
 typedef struct {
     const char *name;
@@ -48,6 +51,20 @@ static char *escaped_message(const GLogField *fields, gsize count) {
     return g_strdup("");
 }
 
+/* The engine's thread logs too, and must not wait for a pipe that nobody reads. */
+static void write_line(const char *level, const char *message) {
+    static atomic_uint lost;
+    GPollFD output = {.fd = fileno(stderr), .events = G_IO_OUT};
+    if (g_poll(&output, 1, 0) != 1) {
+        lost++;
+        return;
+    }
+    guint missing = atomic_exchange(&lost, 0);
+    g_autofree char *note = missing ? g_strdup_printf(" (after %u lost lines)", missing) : NULL;
+    g_autofree char *cut = g_utf8_make_valid(message, (gssize)strnlen(message, MAX_LINE_BYTES));
+    fprintf(stderr, "animblend: %s: %s%s\n", level, cut, note ? note : "");
+}
+
 static GLogWriterOutput write_entry(GLogLevelFlags flags, const GLogField *fields, gsize count,
                                     gpointer threshold) {
     const Level *level = level_of(flags);
@@ -60,7 +77,7 @@ static GLogWriterOutput write_entry(GLogLevelFlags flags, const GLogField *field
                                {"SYSLOG_IDENTIFIER", "animblend", -1}};
     if (!g_log_writer_is_journald(fileno(stderr)) ||
         g_log_writer_journald(flags, entry, G_N_ELEMENTS(entry), NULL) != G_LOG_WRITER_HANDLED) {
-        fprintf(stderr, "animblend: %s: %s\n", level->name, message);
+        write_line(level->name, message);
     }
     return G_LOG_WRITER_HANDLED;
 }

@@ -2,6 +2,7 @@
 #include "app/service_internal.h"
 
 #define MAX_UNSEEN_POSES 2000
+#define NOTICES_IN_A_BURST 20
 
 /* The hub and the link are made after the scene, which may speak before they exist or after they
  * have gone. */
@@ -20,13 +21,23 @@ static void on_character_removed(const AbCharacterView *character, gpointer data
     }
 }
 
+/* Failures and sources are worth a notice, but clients can cause them: one a second on average. */
+static GLogLevelFlags level_for(AbService *service, const AbEvent *event) {
+    if (!g_str_equal(event->state, "failed") && !g_str_equal(event->name, "source")) {
+        return G_LOG_LEVEL_INFO;
+    }
+    gint64 due_us = MAX(service->notices_until_us, event->time_us) + G_USEC_PER_SEC;
+    if (due_us > event->time_us + (gint64)NOTICES_IN_A_BURST * G_USEC_PER_SEC) {
+        return G_LOG_LEVEL_INFO;
+    }
+    service->notices_until_us = due_us;
+    return G_LOG_LEVEL_MESSAGE;
+}
+
 static void on_event(const AbEvent *event, gpointer data) {
     AbService *service = data;
-    gboolean is_failure = g_str_equal(event->state, "failed");
-    gboolean is_notable = is_failure || g_str_equal(event->name, "source");
-    g_log(G_LOG_DOMAIN, is_notable ? G_LOG_LEVEL_MESSAGE : G_LOG_LEVEL_INFO, "%s: %s %s %s%s%s",
-          event->character->name, event->name, event->id, event->state, *event->detail ? ": " : "",
-          event->detail);
+    g_log(G_LOG_DOMAIN, level_for(service, event), "%s: %s %s %s%s%s", event->character->name,
+          event->name, event->id, event->state, *event->detail ? ": " : "", event->detail);
     ab_subscribers_tell(&service->subscribers, event);
     if (service->hub) {
         ab_stream_hub_add_event(service->hub, event);

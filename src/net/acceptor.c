@@ -5,6 +5,7 @@
 #include "animblend/base/limits.h"
 #include "animblend/base/warning.h"
 
+#define SLOT_KEY "animblend-slot"
 #define PAUSE_AFTER_FAILURE_US 20000
 #define KEEPALIVE_IDLE_SECONDS 30
 #define KEEPALIVE_INTERVAL_SECONDS 10
@@ -16,19 +17,68 @@ typedef struct {
     AbWarningLimit warning;
 } Acceptor;
 
+typedef struct {
+    AbSlots *slots; /* NULL once it has been taken back */
+    GWeakRef socket;
+} Slot;
+
+G_LOCK_DEFINE_STATIC(slots);
+
 static void release_slot(gpointer data) {
-    AbSlots *slots = data;
-    slots->taken--;
+    Slot *slot = data;
+    G_LOCK(slots);
+    if (slot->slots) {
+        slot->slots->taken--;
+        g_queue_remove(&slot->slots->silent, slot);
+    }
+    G_UNLOCK(slots);
+    g_weak_ref_clear(&slot->socket);
+    g_free(slot);
 }
 
-gboolean ab_slots_take(AbSlots *slots, GSocket *socket) {
-    if (++slots->taken > AB_MAX_CLIENTS) {
-        slots->taken--;
-        slots->refusals++;
-        return FALSE;
+/* Under the lock. Gives the socket to disconnect, unless that has just gone by itself. */
+static GSocket *take_back(Slot *slot) {
+    slot->slots->taken--;
+    slot->slots->refusals++;
+    slot->slots = NULL;
+    return g_weak_ref_get(&slot->socket);
+}
+
+static Slot *new_slot(AbSlots *slots, GSocket *socket, gboolean must_speak) {
+    Slot *slot = g_new(Slot, 1);
+    slot->slots = slots;
+    g_weak_ref_init(&slot->socket, socket);
+    slots->taken++;
+    if (must_speak) {
+        g_queue_push_tail(&slots->silent, slot);
     }
-    g_object_set_data_full(G_OBJECT(socket), "animblend-slot", slots, release_slot);
-    return TRUE;
+    return slot;
+}
+
+gboolean ab_slots_take(AbSlots *slots, GSocket *socket, gboolean must_speak) {
+    G_LOCK(slots);
+    Slot *oldest = slots->taken == AB_MAX_CLIENTS ? g_queue_pop_head(&slots->silent) : NULL;
+    g_autoptr(GSocket) evicted = oldest ? take_back(oldest) : NULL;
+    Slot *slot = slots->taken < AB_MAX_CLIENTS ? new_slot(slots, socket, must_speak) : NULL;
+    G_UNLOCK(slots);
+    if (evicted) {
+        g_socket_shutdown(evicted, TRUE, TRUE, NULL);
+    }
+    if (slot) {
+        g_object_set_data_full(G_OBJECT(socket), SLOT_KEY, slot, release_slot);
+    } else {
+        slots->refusals++;
+    }
+    return slot != NULL;
+}
+
+void ab_slot_confirm(GSocket *socket) {
+    Slot *slot = g_object_get_data(G_OBJECT(socket), SLOT_KEY);
+    G_LOCK(slots);
+    if (slot->slots) {
+        g_queue_remove(&slot->slots->silent, slot);
+    }
+    G_UNLOCK(slots);
 }
 
 /* Keepalive frees the slot of a peer that vanished without closing. */

@@ -5,14 +5,18 @@
 
 #include "animblend/net/access.h"
 
-/* Zero it to begin. It must outlive every socket that it has admitted. */
+/* Zero it to begin. It must outlive every socket that it has admitted. Any thread. */
 typedef struct {
     atomic_int taken;
     atomic_ullong refusals;
+    GQueue silent; /* the slots that can be taken back, oldest first */
 } AbSlots;
 
-/* Gives the socket one of AB_MAX_CLIENTS slots until it is finalised or takes another. */
-gboolean ab_slots_take(AbSlots *slots, GSocket *socket);
+/* Gives the socket one of AB_MAX_CLIENTS slots until it is finalised or takes another. A peer that
+ * `must_speak` can be disconnected to make room until ab_slot_confirm(), so that half-open
+ * connections cannot lock anybody out. */
+gboolean ab_slots_take(AbSlots *slots, GSocket *socket, gboolean must_speak);
+void ab_slot_confirm(GSocket *socket);
 
 /* The socket is non-blocking, and borrowed. */
 typedef void (*AbAcceptFunc)(GSocket *socket, gpointer data);

@@ -34,6 +34,7 @@ static AbPeer *new_sender(const Session *session) {
 static void on_packet(GBytes *packet, gpointer data) {
     Session *session = data;
     g_autoptr(AbPeer) sender = new_sender(session);
+    ab_slot_confirm(ab_connection_socket(session->connection));
     ab_intake_receive(session->intake, packet, sender);
 }
 
@@ -59,7 +60,7 @@ static void free_session(gpointer data) {
 
 static void on_accept(GSocket *socket, gpointer data) {
     AbOscServer *server = data;
-    if (!ab_slots_take(&server->slots, socket)) {
+    if (!ab_slots_take(&server->slots, socket, TRUE)) {
         g_autoptr(GBytes) message = ab_peer_limit_message();
         g_autoptr(GBytes) framed = ab_osc_frame(message, AB_OSC_FRAMING_LENGTH);
         ab_socket_send_farewell(socket, framed);

@@ -124,7 +124,7 @@ static void free_session(gpointer data) {
 }
 
 gboolean ab_stream_server_admit(AbStreamServer *server, GSocket *socket) {
-    return ab_slots_take(&server->slots, socket);
+    return ab_slots_take(&server->slots, socket, FALSE);
 }
 
 void ab_stream_server_serve(AbStreamServer *server, GSocket *socket, GIOStream *upgraded) {

@@ -109,6 +109,7 @@ static void answer_file(AbWebServer *server, SoupServerMessage *message, const c
 
 static void on_request(G_GNUC_UNUSED SoupServer *soup, SoupServerMessage *message, const char *path,
                        G_GNUC_UNUSED GHashTable *query, gpointer data) {
+    ab_slot_confirm(socket_of(message));
     if (g_str_equal(path, "/stream")) {
         answer_stream(data, message);
     } else if (g_str_equal(path, "/status") || g_str_equal(path, "/metrics")) {
@@ -157,7 +158,7 @@ static void on_accept(GSocket *socket, gpointer data) {
     static const char BUSY[] =
         "HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\n\r\n" TOO_MANY_CLIENTS "\n";
     AbWebServer *server = data;
-    if (!ab_slots_take(&server->slots, socket)) {
+    if (!ab_slots_take(&server->slots, socket, TRUE)) {
         g_autoptr(GBytes) farewell = g_bytes_new_static(BUSY, strlen(BUSY));
         ab_socket_send_farewell(socket, farewell);
         return;

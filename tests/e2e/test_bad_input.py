@@ -111,17 +111,31 @@ def test_bad_stream_input_is_explained(daemon):
     assert client.controls == [(stream.CLOSE, struct.pack(">H", 1009))]
 
 
-def test_silent_connections_are_bounded(daemon):
-    for name in ("osc", "web"):
-        with contextlib.ExitStack() as held:
-            address = HOST, daemon.ports[name]
-            peers = [held.enter_context(socket.create_connection(address, TIMEOUT))
-                     for _ in range(257)]
-            assert b"limit is 256" in peers[-1].recv(256)
-            daemon.osc().ok("/character/agent/stop")
-    client = daemon.osc()
-    wait_until(lambda: '"web":{"connections":0' in client.call("/status")[1])
-    assert_all_is_well(daemon, daemon.stream())
+@pytest.mark.parametrize("name", ["osc", "web"])
+def test_silent_connections_lock_nobody_out(daemon, name):
+    subscriber = daemon.subscribe()
+    with contextlib.ExitStack() as held:
+        address = HOST, daemon.ports[name]
+        peers = [held.enter_context(socket.create_connection(address, TIMEOUT)) for _ in range(300)]
+        assert peers[0].recv(1) == b""
+        assert_all_is_well(daemon, daemon.stream())
+        assert daemon.status()[name]["connections"] <= 256
+    subscriber.ok("/unsubscribe")
+
+
+def test_the_osc_connection_past_the_limit_is_told_why(daemon):
+    for _ in range(256):
+        daemon.osc("tcp").ok("/unsubscribe")
+    assert "limit is 256" in daemon.osc("tcp").answer()[2]
+    daemon.osc().ok("/character/agent/stop")
+
+
+def test_a_log_that_nobody_reads_stops_nothing(serve):
+    daemon = serve(None, "--log-level", "info", prefix=["sh", "-c", 'exec "$@" 2>&1', "sh"])
+    client = daemon.osc("tcp")
+    for _ in range(100):
+        client.error("/" + "x" * 5000)
+    assert daemon.stream().next(stream.FRAME)
 
 
 def test_a_face_flood_stops_neither_commands_nor_ticks(daemon):
