@@ -36,7 +36,8 @@ GSource *ab_alarm_new(GError **error) {
     GSource *source = g_source_new(&functions, sizeof(Alarm));
     ((Alarm *)source)->timer = timer;
     g_source_add_unix_fd(source, timer, G_IO_IN);
-    /* It never does; but otherwise GLib unlists it around each call, at four system calls a tick. */
+    /* It never does; but otherwise GLib unlists it around each call, at four system calls a tick.
+     */
     g_source_set_can_recurse(source, TRUE);
     return source;
 }

@@ -1,12 +1,17 @@
 /* Runs OSC commands, does what the scene leaves to its host, and answers. */
+#include "animblend/base/error.h"
 #include "animblend/base/limits.h"
 #include "app/service_internal.h"
+
+/* Finding out what a mistake was meant to be is slow enough for a bundle of them to stall ticks. */
+#define MAX_EXPLAINED_REFUSALS 64
 
 /* One packet being run. */
 typedef struct {
     AbService *service;
     AbPeer *sender;
     gint64 time_us;
+    int refusals;
     GBytes *status; /* made at most once, however often a bundle asks for it */
 } Batch;
 
@@ -94,9 +99,18 @@ static gboolean is_never_answered(const char *address) {
 static void run_command(Batch *batch, const AbCommand *command) {
     AbOutcome outcome = {0};
     g_autoptr(GError) error = NULL;
-    if (ab_scene_command(batch->service->scene, batch->time_us, command, &outcome, &error)) {
+    GError **reason = batch->refusals < MAX_EXPLAINED_REFUSALS ? &error : NULL;
+    if (ab_scene_command(batch->service->scene, batch->time_us, command, &outcome, reason)) {
         finish_command(batch, command, &outcome);
-    } else if (!is_never_answered(command->address)) {
+        return;
+    }
+    batch->refusals++;
+    if (!reason) {
+        ab_error_set(&error, AB_ERROR_INVALID,
+                     "refused, like %d before it in this bundle; send it alone to hear why",
+                     batch->refusals - 1);
+    }
+    if (!is_never_answered(command->address)) {
         ab_service_answer(batch->service, batch->sender, command->address, NULL, error);
     }
 }

@@ -36,7 +36,7 @@ struct AbService {
     AbReloads reloads;
     guint64 commands, commands_refused;
     gint64 notices_until_us; /* each event that is logged as a notice uses up a second */
-    gint64 ready_us; /* the time of the `ready` call; -1 before it */
+    gint64 ready_us;         /* the time of the `ready` call; -1 before it */
     gboolean stopping;
 };
 

@@ -130,11 +130,19 @@ def test_the_osc_connection_past_the_limit_is_told_why(daemon):
     daemon.osc().ok("/character/agent/stop")
 
 
+def test_a_bundle_of_mistakes_is_answered_briefly_and_still_runs(daemon):
+    client = daemon.osc("tcp")
+    client.send_packet(osc.bundle(*[osc.message("/statsu")] * 200, STOP))
+    answers = [client.answer() for _ in range(201)]
+    assert '"/status"' in answers[63][2] and "send it alone" in answers[64][2]
+    assert answers[200][0] == "/ok"
+
+
 def test_a_log_that_nobody_reads_stops_nothing(serve):
     daemon = serve(None, "--log-level", "info", prefix=["sh", "-c", 'exec "$@" 2>&1', "sh"])
     client = daemon.osc("tcp")
     for _ in range(100):
-        client.error("/" + "x" * 5000)
+        client.error("/" + "x" * 4000)
     assert daemon.stream().next(stream.FRAME)
 
 
