@@ -63,9 +63,48 @@ static const char *guess_image_type(GBytes *image) {
     return NULL;
 }
 
+/* Old exporters round a skin's weights so that they miss 1, which validators count as an error. */
+static void normalise_weights(AbGlb *glb, JsonNode *attributes) {
+    JsonNode *accessor =
+        ab_gltf_item(glb->file, "accessors", ab_json_get(attributes, "WEIGHTS_0"), NULL);
+    JsonNode *view =
+        ab_gltf_item(glb->file, "bufferViews", ab_json_get(accessor, "bufferView"), NULL);
+    if (ab_json_get(attributes, "WEIGHTS_1") ||
+        ab_json_size(ab_json_get(view, "buffer"), -1) != 0 ||
+        ab_json_size(ab_json_get(accessor, "componentType"), -1) != AB_GLTF_FLOAT) {
+        return;
+    }
+    float weights[4];
+    gsize stride = MAX(ab_json_size(ab_json_get(view, "byteStride"), 0), (gint64)sizeof weights);
+    gsize at = ab_json_size(ab_json_get(view, "byteOffset"), 0) +
+               MAX(ab_json_size(ab_json_get(accessor, "byteOffset"), 0), 0);
+    for (gint64 left = ab_json_size(ab_json_get(accessor, "count"), 0);
+         left > 0 && at + sizeof weights <= glb->binary->len; left--, at += stride) {
+        memcpy(weights, glb->binary->data + at, sizeof weights);
+        double sum = (double)weights[0] + weights[1] + weights[2] + weights[3];
+        for (guint i = 0; sum > 0 && i < G_N_ELEMENTS(weights); i++) {
+            weights[i] = (float)(weights[i] / sum);
+        }
+        memcpy(glb->binary->data + at, weights, sizeof weights);
+    }
+    json_object_remove_member(json_node_get_object(accessor), "min");
+    json_object_remove_member(json_node_get_object(accessor), "max");
+}
+
+static void normalise_skins(AbGlb *glb) {
+    JsonNode *meshes = ab_json_get(glb->file->root, "meshes");
+    for (int mesh = 0; mesh < ab_json_length(meshes); mesh++) {
+        JsonNode *primitives = ab_json_get(ab_json_at(meshes, mesh), "primitives");
+        for (int i = 0; i < ab_json_length(primitives); i++) {
+            normalise_weights(glb, ab_json_get(ab_json_at(primitives, i), "attributes"));
+        }
+    }
+}
+
 /* An image that cannot be read keeps its address. */
 void ab_glb_take_in_files(AbGlb *glb) {
     take_in_buffers(glb);
+    normalise_skins(glb);
     JsonNode *images = ab_json_get(glb->file->root, "images");
     for (int i = 0; i < ab_json_length(images); i++) {
         const char *uri = ab_json_text(ab_json_get(ab_json_at(images, i), "uri"), NULL);

@@ -158,6 +158,12 @@ static int count_spare_words(const GPtrArray *words, const char *entry) {
             }
         }
     }
+    /* A prefix that is run into the name, as in "mixamorighead", makes the poorest match. */
+    for (guint i = 0; strlen(entry) >= SHORTEST_COMPARED && i < words->len; i++) {
+        if (g_str_has_suffix(words->pdata[i], entry)) {
+            return (int)words->len + 1;
+        }
+    }
     return -1;
 }
 

@@ -105,13 +105,15 @@ static float find_sole(const AbRig *rig) {
     return sole;
 }
 
-/* A skeleton without a skin that rests off the floor is motion capture. Its clips have a floor and
- * a place of their own, as have those of a rig whose rest pose we made. */
+/* A skeleton without a skin that rests off the floor or the origin is motion capture. Its clips
+ * have a floor and a place of their own, as have those of a rig whose rest pose we made. */
 static void stand_on_floor(AbDraft *draft, gboolean is_rest_made) {
     AbModel *model = draft->model;
     AbRig *rig = model->rig;
     float sole = find_sole(rig);
-    gboolean is_off = fabsf(sole) > OFF_THE_FLOOR * ab_stance_leg_length(rig);
+    AbVec3 hips = rig->joints[rig->role_joints[AB_ROLE_HIPS]].model.t;
+    float aside = draft->has_skin ? 0 : hypotf(hips.x, hips.z);
+    gboolean is_off = MAX(fabsf(sole), aside) > OFF_THE_FLOOR * ab_stance_leg_length(rig);
     if (!rig->is_capture && !is_rest_made && !is_off) {
         return;
     }
@@ -125,7 +127,6 @@ static void stand_on_floor(AbDraft *draft, gboolean is_rest_made) {
         ab_model_place(model, lift);
         return;
     }
-    AbVec3 hips = rig->joints[rig->role_joints[AB_ROLE_HIPS]].model.t;
     lift.t = (AbVec3){-hips.x, -sole, -hips.z};
     move_rest(rig, carrier, lift);
 }

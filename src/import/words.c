@@ -53,7 +53,7 @@ gboolean ab_words_number(AbWords *words, double *number, GError **error) {
     memcpy(text, words->at, MIN(length, LONGEST_NUMBER));
     char *end = NULL;
     *number = g_ascii_strtod(g_strdelimit(text, ",", '.'), &end);
-    if (length == 0 || end != text + length || !isfinite(*number)) {
+    if (length == 0 || (gsize)(end - text) != length || !isfinite(*number)) {
         return ab_words_fail(words, "a finite number", error);
     }
     words->at += length;
