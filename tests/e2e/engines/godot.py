@@ -2,6 +2,7 @@
 import functools
 import hashlib
 import http.server
+import json
 import os
 import shutil
 import signal
@@ -27,9 +28,12 @@ gdscript/warnings/unsafe_cast=2
 gdscript/warnings/unsafe_call_argument=2
 gdscript/warnings/exclude_addons=false
 gdscript/warnings/directory_rules={"res://addons": 1, "res://tests": 0}
+[display]
+window/size/viewport_width=32
+window/size/viewport_height=32
 """
 CHROMIUM_FLAGS = [
-    "--headless", "--disable-gpu", "--disable-quic",
+    "--headless", "--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic",
     "--no-first-run", "--disable-background-networking", "--disable-component-update",
     "--disable-sync", "--autoplay-policy=no-user-gesture-required", "--mute-audio",
 ] + ["--no-sandbox"] * (os.geteuid() == 0)
@@ -47,6 +51,17 @@ def pack(project):
         data += content
     header = struct.Struct("<4s5IQ64xI")
     return header.pack(b"GDPC", 2, 4, 4, 0, 0, header.size + len(index), len(files)) + index + data
+
+
+def declare_classes(project):
+    """Gives the project classes of its own, which would hide any of the addon's of those names."""
+    entries = []
+    for name in ("Body", "Event", "Fade", "Frame", "Request", "Session", "Slot"):
+        (project / f"tests/{name}.gd").write_text(f"class_name {name}\nextends Node\n")
+        entries.append({"base": "Node", "class": name, "icon": "", "is_abstract": False,
+                        "is_tool": False, "language": "GDScript", "path": f"res://tests/{name}.gd"})
+    (project / ".godot").mkdir(exist_ok=True)
+    (project / ".godot/global_script_class_cache.cfg").write_text(f"list={json.dumps(entries)}\n")
 
 
 class Page(http.server.SimpleHTTPRequestHandler):
@@ -72,12 +87,12 @@ class Godot(Engine):
         project = folder / "project"
         shutil.copytree(ROOT / "src/clients/godot", project)
         shutil.copytree(HARNESS, project / "tests")
-        (project / ".godot").mkdir(exist_ok=True)
-        (project / ".godot/global_script_class_cache.cfg").write_text("list=[]\n")
+        declare_classes(project)
         with open(project / "project.godot", "a") as settings:
             settings.write(OVERRIDE)
         with listen() as listener:
-            arguments = ["--display-driver", "headless", "--max-fps", "60",
+            # The web build traps, now and then, with the headless display driver.
+            arguments = ["--disable-render-loop", "--max-fps", "60",
                          "--", f"ws://127.0.0.1:{listener.getsockname()[1]}"]
             self.process = subprocess.Popen(
                 ["godot", "--headless", "--path", project, *arguments]

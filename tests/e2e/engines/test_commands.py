@@ -104,11 +104,11 @@ def test_the_daemon_may_decide_where_it_starts(engine, scripted):
 def test_the_engine_may_own_the_root(engine, scripted):
     build(engine, scripted, root_owner=ENGINE)
     engine.ask("move", "root", STILL, 0, [0.9, 0, 1.2])
-    scripted.expect(AGENT + "param/speed", 1.5)
+    scripted.expect(AGENT + "param/speed", 1.5, 0)
     scripted.commands.clear()
     engine.ask("move", "root", engine.world([500, 0, 6]), 45 * engine.handedness, STILL)
     scripted.expect(AGENT + "place", 500, 0, 6, 45)
-    scripted.expect(AGENT + "param/speed", 0)
+    scripted.expect(AGENT + "param/speed", 0, 0)
     assert max(command[1] for command in scripted.commands if "speed" in command[0]) <= 1.5
 
     scripted.root = [0, 0, 0, *figures.IDENTITY]

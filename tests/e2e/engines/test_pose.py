@@ -86,6 +86,16 @@ def test_a_rig_without_roles_binds_by_name(engine, scripted):
     assert shown == pytest.approx(wanted, abs=1e-4)
 
 
+@pytest.mark.parametrize("collapsed", ["daemon", "engine"])
+def test_a_skeleton_without_lengths_gives_numbers(engine, scripted, collapsed):
+    bones = imported(scripted.joints, 1)
+    for joint in scripted.joints if collapsed == "daemon" else bones:
+        joint["t"] = [0, 0, 0]
+    engine.build(bones, scripted.port)
+    engine.until_live()
+    assert np.isfinite([bone["t"] + bone["r"] for bone in engine.bones().values()]).all()
+
+
 def test_scale_follows_the_bones_own_axes(engine, scripted):
     scripted.pose["s"][scripted.index("lip")] = [2, 1, 1]
     bones = imported(scripted.joints, (engine.handedness, 1, 1))

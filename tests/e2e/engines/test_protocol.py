@@ -1,6 +1,7 @@
 """The shared protocol vectors, and what the clients do about a peer that breaks the protocol."""
 import base64
 import json
+import random
 
 import pytest
 
@@ -57,6 +58,17 @@ def test_requests_encode(engine):
 def test_a_number_that_is_not_finite_is_refused(engine):
     data = BY_NAME["every kind"].replace(wire.floats([100.5]), wire.floats([float("nan")]))
     assert "not finite" in decode(engine, data, len(data))["error"]
+
+
+def test_changed_bytes_never_break_the_decoder(engine):
+    choose = random.Random(1)
+    refusals = set()
+    for _ in range(40):
+        data = bytearray(BY_NAME["every kind"])
+        for _ in range(3):
+            data[choose.randrange(len(data))] = choose.choice((0, 0x7F, 0x80, 0xFF))
+        refusals.add(decode(engine, data, len(data))["error"])
+    assert "" in refusals and len(refusals) > 3
 
 
 @pytest.mark.parametrize("vector, kind", [

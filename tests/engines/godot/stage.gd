@@ -74,7 +74,7 @@ func configure(settings):
 func invoke(method, arguments):
 	var converted = arguments if method == "send" else arguments.map(_convert)
 	var result = _character.callv(method, converted)
-	if result is Character.Request:
+	if result is Character.AbRequest:
 		var entry := {"request": result, "waiting": true}
 		_requests.append(entry)
 		_wait_for(entry)

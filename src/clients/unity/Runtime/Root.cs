@@ -18,6 +18,9 @@ namespace Animblend
         /// <summary>Evens out a transform that moves in physics steps rather than every frame.</summary>
         const float SpeedSmoothingSeconds = 0.1f;
 
+        /// <summary>The speed is smooth already, and a fade would start afresh in every frame.</summary>
+        const float NoFade = 0;
+
         readonly Transform transform;
         readonly Session session;
         Trs? home;
@@ -59,7 +62,7 @@ namespace Animblend
             float rounded = MathF.Round(speed / SpeedStep) * SpeedStep;
             if (rounded != reportedSpeed && !string.IsNullOrEmpty(speedParameter))
             {
-                session.Send(session.CharacterCommand("/param/").Name(speedParameter).Add(rounded));
+                session.Send(session.CharacterCommand("/param/").Name(speedParameter).Add(rounded).Add(NoFade));
                 reportedSpeed = rounded;
             }
         }

@@ -8,7 +8,7 @@ extends SkeletonModifier3D
 ## The character's frames have begun to arrive, and the skeleton is bound.
 signal connected
 ## One of the daemon's events, in the frame that shows it.
-signal event_raised(event: Event)
+signal event_raised(event: AbEvent)
 ## A lost connection or a refused command. It is pushed as a warning too.
 signal problem_found(problem: String)
 
@@ -29,18 +29,19 @@ enum MotionMode {
 	THEN,  ## In a loop, when the present motion ends.
 }
 
-const BlendShapes := preload("scene/blend_shapes.gd")
-const Body := preload("scene/body.gd")
-const Event := preload("stream/event.gd")
-const Frame := preload("stream/frame.gd")
-const Parts := preload("pose/parts.gd")
-const PartWeights := preload("pose/part_weights.gd")
-const Request := preload("session/request.gd")
-const Root := preload("scene/root.gd")
-const Session := preload("session/session.gd")
-const Targets := preload("scene/targets.gd")
-const TreeLayers := preload("scene/tree_layers.gd")
-const Voice := preload("scene/voice.gd")
+# The prefix keeps a project's own classes, which take precedence, from hiding these.
+const AbBlendShapes := preload("scene/blend_shapes.gd")
+const AbBody := preload("scene/body.gd")
+const AbEvent := preload("stream/event.gd")
+const AbFrame := preload("stream/frame.gd")
+const AbParts := preload("pose/parts.gd")
+const AbPartWeights := preload("pose/part_weights.gd")
+const AbRequest := preload("session/request.gd")
+const AbRoot := preload("scene/root.gd")
+const AbSession := preload("session/session.gd")
+const AbTargets := preload("scene/targets.gd")
+const AbTreeLayers := preload("scene/tree_layers.gd")
+const AbVoice := preload("scene/voice.gd")
 
 const MOTION_VERBS: PackedStringArray = ["play", "loop", "hold", "then"]
 const DEFAULT: float = -1.0
@@ -83,14 +84,14 @@ const DEFAULT: float = -1.0
 ## A bone's name for each joint name or role that cannot be found otherwise.
 @export var bone_choices: Dictionary[String, String]
 
-var _session: Session = Session.new()
-var _targets: Targets = Targets.new(_session)
-var _weights: PartWeights = PartWeights.new()
-var _layers: TreeLayers = TreeLayers.new()
-var _voice: Voice = Voice.new()
-var _root: Root
-var _body: Body
-var _shapes: BlendShapes
+var _session: AbSession = AbSession.new()
+var _targets: AbTargets = AbTargets.new(_session)
+var _weights: AbPartWeights = AbPartWeights.new()
+var _layers: AbTreeLayers = AbTreeLayers.new()
+var _voice: AbVoice = AbVoice.new()
+var _root: AbRoot
+var _body: AbBody
+var _shapes: AbBlendShapes
 var _unbound: PackedStringArray
 var _head_player: AudioStreamPlayer3D
 
@@ -175,7 +176,7 @@ func get_weight(part: String) -> float:
 
 ## Plays FML or BML: the document itself, or a path on the daemon's machine.
 ## To wait for the end: [code]await character.say(source).wait()[/code].
-func say(source: String, id: String = "") -> Request:
+func say(source: String, id: String = "") -> AbRequest:
 	_aimed()
 	_targets.report(shared_objects)  # It may point at something that has only just moved.
 	return _session.say(source, id)
@@ -258,7 +259,7 @@ func send(address: String, arguments: Array = []) -> void:
 	_aimed().send(address, arguments)
 
 
-func _aimed() -> Session:
+func _aimed() -> AbSession:
 	_session.aim(host, port, character)
 	return _session
 
@@ -268,9 +269,9 @@ func _command(path: String, arguments: Array, optional: float) -> void:
 
 
 func _parts_named(part: String) -> int:
-	var parts: int = Parts.from_name(part)
+	var parts: int = AbParts.from_name(part)
 	if parts == 0:
-		var names: String = ", ".join(Parts.NAMED.keys())
+		var names: String = ", ".join(AbParts.NAMED.keys())
 		_session.report("there is no part '%s'; expected All, Other, %s" % [part, names])
 	return parts
 
@@ -284,7 +285,7 @@ func _find_root() -> bool:
 	if not root and (not node or node == get_tree().current_scene):
 		node = skeleton
 	if not _root or _root.node != node:
-		_root = Root.new(node, _session)
+		_root = AbRoot.new(node, _session)
 	return true
 
 
@@ -300,15 +301,15 @@ func _greet() -> void:
 
 
 func _bind() -> void:
-	var pose: Frame = _session.playback.pose
+	var pose: AbFrame = _session.playback.pose
 	if (_body and _body.binding.rig == pose.rig) or not _find_root():
 		return
-	_body = Body.new(get_parent() as Skeleton3D, _root.node, bone_map)
+	_body = AbBody.new(get_parent() as Skeleton3D, _root.node, bone_map)
 	_body.bind(pose.rig, bone_choices)
 	_root.facing = _body.space.facing
 	if _shapes:
 		_shapes.release()
-	_shapes = BlendShapes.new(_root.node, pose.rig)
+	_shapes = AbBlendShapes.new(_root.node, pose.rig)
 	if not _head_player:
 		_head_player = AudioStreamPlayer3D.new()
 		add_child(_head_player)
@@ -326,7 +327,7 @@ func _move_root(seconds: float) -> void:
 
 
 func _share_parts(seconds: float) -> void:
-	var claimed: int = Parts.ALL if _session.is_lost else 0
+	var claimed: int = AbParts.ALL if _session.is_lost else 0
 	if weight_source == WeightSource.ANIMATION_TREE:
 		claimed |= _layers.claimed(animation_tree, layer_threshold)
 	_weights.share(claimed, weight_source == WeightSource.GRETA, fade_seconds)

@@ -1,28 +1,28 @@
 extends RefCounted
 ## Which of the engine's bones follows which of the daemon's joints.
 
-const BoneTree := preload("bone_tree.gd")
-const NameIndex := preload("name_index.gd")
-const Rig := preload("../stream/rig.gd")
+const AbBoneTree := preload("bone_tree.gd")
+const AbNameIndex := preload("name_index.gd")
+const AbRig := preload("../stream/rig.gd")
 
-var rig: Rig
-var source: BoneTree
-var target: BoneTree
+var rig: AbRig
+var source: AbBoneTree
+var target: AbBoneTree
 ## -1 for a bone that follows nothing.
 var joint_of_bone: PackedInt32Array
 ## Joints that the daemon may move and the engine lacks.
 var unbound_joints: PackedStringArray
 
 var _bone_of_joint: PackedInt32Array
-var _names: NameIndex
+var _names: AbNameIndex
 
 
 ## [param chosen] holds the bones that the user picked, by joint name or role.
-func _init(daemons: Rig, engines: BoneTree, chosen: Dictionary[String, String]) -> void:
+func _init(daemons: AbRig, engines: AbBoneTree, chosen: Dictionary[String, String]) -> void:
 	rig = daemons
 	source = rig.tree
 	target = engines
-	_names = NameIndex.new(target.names)
+	_names = AbNameIndex.new(target.names)
 	_bone_of_joint.resize(source.size())
 	_bone_of_joint.fill(-1)
 	joint_of_bone.resize(target.size())
@@ -52,21 +52,21 @@ func bone_of_role(role: String) -> int:
 
 
 ## The way from one role to another in both rest poses; null if either is unbound.
-func span(from_role: String, to_role: String) -> Span:
+func span(from_role: String, to_role: String) -> AbSpan:
 	var from: int = bone_of_role(from_role)
 	var to: int = bone_of_role(to_role)
 	if from < 0 or to < 0:
 		return null
-	return Span.new(source.span(joint_of_bone[from], joint_of_bone[to]), target.span(from, to))
+	return AbSpan.new(source.span(joint_of_bone[from], joint_of_bone[to]), target.span(from, to))
 
 
 ## The way from the origin to each bound joint.
-func all_spans() -> Array[Span]:
-	var spans: Array[Span] = []
+func all_spans() -> Array[AbSpan]:
+	var spans: Array[AbSpan] = []
 	for bone: int in target.size():
 		var joint: int = joint_of_bone[bone]
 		if joint >= 0:
-			spans.append(Span.new(source.model.positions[joint], target.model.positions[bone]))
+			spans.append(AbSpan.new(source.model.positions[joint], target.model.positions[bone]))
 	return spans
 
 
@@ -95,7 +95,7 @@ func _bind(joints: Array, find_bone: Callable) -> void:
 
 
 ## The same stretch of body in the daemon's rest pose and in the engine's.
-class Span:
+class AbSpan:
 	var source: Vector3
 	var target: Vector3
 

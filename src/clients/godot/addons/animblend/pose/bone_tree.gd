@@ -1,16 +1,16 @@
 extends RefCounted
 ## A tree of bones at rest, parents first: the daemon's or the engine's.
 
-const Pose := preload("pose.gd")
+const AbPose := preload("pose.gd")
 
 var names: PackedStringArray
 ## -1 at the top.
 var parents: PackedInt32Array
 ## VRM 1.0 humanoid names, or empty.
 var roles: PackedStringArray
-var rest: Pose = Pose.new()
+var rest: AbPose = AbPose.new()
 ## The rest pose in model space.
-var model: Pose = Pose.new()
+var model: AbPose = AbPose.new()
 
 
 ## Adds a bone whose transform is already the last in [member rest].
@@ -47,12 +47,12 @@ func is_below(bone: int, top: int) -> bool:
 	return false
 
 
-func to_model(local: Pose, result: Pose) -> void:
+func to_model(local: AbPose, result: AbPose) -> void:
 	for bone: int in size():
 		_chain(bone, local, result)
 
 
-func _chain(bone: int, local: Pose, result: Pose) -> void:
+func _chain(bone: int, local: AbPose, result: AbPose) -> void:
 	var parent: int = parents[bone]
 	if parent < 0:
 		result.mix_bone(bone, local, local, 0.0)

@@ -1,9 +1,9 @@
 extends RefCounted
 ## Bends the engine's rest pose into the daemon's: an A-pose into a T-pose, say.
 
-const Binding := preload("binding.gd")
-const ModelSpace := preload("model_space.gd")
-const Rotations := preload("rotations.gd")
+const AbBinding := preload("binding.gd")
+const AbModelSpace := preload("model_space.gd")
+const AbRotations := preload("rotations.gd")
 
 ## A role's ending, and the ending of the role that it points at. The first match counts.
 const AIMS: Dictionary[String, String] = {
@@ -27,7 +27,7 @@ const SIDES: Dictionary[String, Array] = {
 
 ## Each bone's model-space rotation while the daemon shows its rest pose. Only limbs and fingers
 ## are swung: the curve of a spine or a collar bone is the avatar's own.
-static func reference_pose(binding: Binding, space: ModelSpace) -> Array[Quaternion]:
+static func reference_pose(binding: AbBinding, space: AbModelSpace) -> Array[Quaternion]:
 	var swings: Array[Quaternion] = []
 	var rotations: Array[Quaternion] = []
 	for bone: int in binding.target.size():
@@ -39,20 +39,20 @@ static func reference_pose(binding: Binding, space: ModelSpace) -> Array[Quatern
 
 
 static func _swing(
-	binding: Binding, space: ModelSpace, role: String, inherited: Quaternion
+	binding: AbBinding, space: AbModelSpace, role: String, inherited: Quaternion
 ) -> Quaternion:
 	var ending: String = _ending_of(role)
 	var stem: String = role.trim_suffix(ending)
-	var along: Binding.Span = binding.span(role, stem + AIMS[ending]) if ending else null
+	var along: AbBinding.AbSpan = binding.span(role, stem + AIMS[ending]) if ending else null
 	if not along:
 		return Quaternion.IDENTITY
 	var have: Vector3 = inherited * along.target
 	var want: Vector3 = space.direction(along.source)
 	var ends: PackedStringArray = SIDES.get(ending, [])
-	var side: Binding.Span = binding.span(stem + ends[0], stem + ends[1]) if ends else null
+	var side: AbBinding.AbSpan = binding.span(stem + ends[0], stem + ends[1]) if ends else null
 	if side:
-		return Rotations.fit(have, inherited * side.target, want, space.direction(side.source))
-	return Rotations.arc(have, want)
+		return AbRotations.fit(have, inherited * side.target, want, space.direction(side.source))
+	return AbRotations.arc(have, want)
 
 
 static func _ending_of(role: String) -> String:

@@ -4,8 +4,8 @@ extends RefCounted
 ## Any mirror is a rotation followed by negating all three axes, and rotations are blind to that
 ## negation: so a direction v becomes mirror * (turn * v), and a rotation q becomes turn * q / turn.
 
-const Binding := preload("binding.gd")
-const Rotations := preload("rotations.gd")
+const AbBinding := preload("binding.gd")
+const AbRotations := preload("rotations.gd")
 
 ## A direction within 20 degrees of an axis is taken to mean that axis.
 const SNAP_COSINE: float = 0.94
@@ -21,9 +21,9 @@ var size: float
 var facing: Quaternion
 
 
-func _init(binding: Binding) -> void:
-	var spine: Binding.Span = binding.span("hips", "head")
-	var pelvis: Binding.Span = binding.span("rightUpperLeg", "leftUpperLeg")
+func _init(binding: AbBinding) -> void:
+	var spine: AbBinding.AbSpan = binding.span("hips", "head")
+	var pelvis: AbBinding.AbSpan = binding.span("rightUpperLeg", "leftUpperLeg")
 	var up: Vector3 = Vector3.MODEL_TOP
 	var left: Vector3 = Vector3.MODEL_LEFT
 	if spine and pelvis:
@@ -32,9 +32,9 @@ func _init(binding: Binding) -> void:
 		mirror = -1.0 if _is_mirrored(binding, left.cross(up)) else 1.0
 	elif _faces_backwards(binding):
 		left = -left
-	turn = Rotations.fit(Vector3.MODEL_TOP, Vector3.MODEL_LEFT, mirror * up, mirror * left)
+	turn = AbRotations.fit(Vector3.MODEL_TOP, Vector3.MODEL_LEFT, mirror * up, mirror * left)
 	var front: Vector3 = direction(Vector3.MODEL_FRONT)
-	facing = Rotations.fit(Vector3.MODEL_TOP, Vector3.MODEL_FRONT, up, front)
+	facing = AbRotations.fit(Vector3.MODEL_TOP, Vector3.MODEL_FRONT, up, front)
 	size = _measure_size(binding)
 
 
@@ -50,8 +50,8 @@ static func _snap(span: Vector3) -> Vector3:
 	return axis if absf(unit[nearest]) > SNAP_COSINE else unit
 
 
-static func _is_mirrored(binding: Binding, front_if_unmirrored: Vector3) -> bool:
-	var ahead: Binding.Span = binding.span("leftFoot", "leftToes")
+static func _is_mirrored(binding: AbBinding, front_if_unmirrored: Vector3) -> bool:
+	var ahead: AbBinding.AbSpan = binding.span("leftFoot", "leftToes")
 	if not ahead:
 		ahead = binding.span("head", "leftEye")
 	if not ahead:
@@ -61,18 +61,18 @@ static func _is_mirrored(binding: Binding, front_if_unmirrored: Vector3) -> bool
 	return minf(absf(source), absf(target)) > AHEAD_COSINE and source * target < 0.0
 
 
-static func _faces_backwards(binding: Binding) -> bool:
+static func _faces_backwards(binding: AbBinding) -> bool:
 	var agreement: float = 0.0
-	for span: Binding.Span in binding.all_spans():
+	for span: AbBinding.AbSpan in binding.all_spans():
 		agreement += span.source.x * span.target.x + span.source.z * span.target.z
 	return agreement < 0.0
 
 
-static func _measure_size(binding: Binding) -> float:
-	var leg: Binding.Span = binding.span("leftUpperLeg", "leftFoot")
+static func _measure_size(binding: AbBinding) -> float:
+	var leg: AbBinding.AbSpan = binding.span("leftUpperLeg", "leftFoot")
 	var source: float = 0.0
 	var target: float = 0.0
-	for span: Binding.Span in [leg] if leg else binding.all_spans():
+	for span: AbBinding.AbSpan in [leg] if leg else binding.all_spans():
 		source += span.source.length()
 		target += span.target.length()
 	return target / source if source > 0.0 and target > 0.0 else 1.0

@@ -1,7 +1,7 @@
 extends RefCounted
 ## A translation, rotation and scale for each bone.
 
-const Pose := preload("pose.gd")
+const AbPose := preload("pose.gd")
 
 var positions: PackedVector3Array
 var rotations: Array[Quaternion]
@@ -14,8 +14,8 @@ func append(position: Vector3, rotation: Quaternion, scale: Vector3) -> void:
 	scales.append(scale)
 
 
-func copy() -> Pose:
-	var result: Pose = Pose.new()
+func copy() -> AbPose:
+	var result: AbPose = AbPose.new()
 	result.positions = positions.duplicate()
 	result.rotations = rotations.duplicate()
 	result.scales = scales.duplicate()
@@ -23,7 +23,7 @@ func copy() -> Pose:
 
 
 ## Sets one bone to a transform between those of two other poses.
-func mix_bone(bone: int, from: Pose, to: Pose, share: float) -> void:
+func mix_bone(bone: int, from: AbPose, to: AbPose, share: float) -> void:
 	positions[bone] = from.positions[bone].lerp(to.positions[bone], share)
 	rotations[bone] = from.rotations[bone].slerp(to.rotations[bone], share)
 	scales[bone] = from.scales[bone].lerp(to.scales[bone], share)

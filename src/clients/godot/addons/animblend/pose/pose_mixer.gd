@@ -1,17 +1,17 @@
 extends RefCounted
 ## Lays the streamed pose over the engine's own, with a weight for each body part.
 
-const Binding := preload("binding.gd")
-const Parts := preload("parts.gd")
-const Pose := preload("pose.gd")
+const AbBinding := preload("binding.gd")
+const AbParts := preload("parts.gd")
+const AbPose := preload("pose.gd")
 
 ## Some rigs hang thighs from the spine and collar bones from the neck. A bow must not swing their
 ## legs, nor a nod their arms, so these are mixed relative to the nearest bone of the given part.
 const ANCHOR_PARTS: Dictionary[String, int] = {
-	"leftUpperLeg": Parts.HIPS,
-	"rightUpperLeg": Parts.HIPS,
-	"leftShoulder": Parts.TRUNK,
-	"rightShoulder": Parts.TRUNK,
+	"leftUpperLeg": AbParts.HIPS,
+	"rightUpperLeg": AbParts.HIPS,
+	"leftShoulder": AbParts.TRUNK,
+	"rightShoulder": AbParts.TRUNK,
 }
 
 ## The only bones that [method mix] reads and writes, parents first.
@@ -20,21 +20,21 @@ var driven: PackedInt32Array
 var _parents: PackedInt32Array
 var _parts: PackedInt32Array
 var _anchors: PackedInt32Array
-var _result: Pose
+var _result: AbPose
 
 
-func _init(binding: Binding) -> void:
+func _init(binding: AbBinding) -> void:
 	_parents = binding.target.parents
 	_result = binding.target.rest.copy()
 	_assign_parts(binding)
 	for bone: int in _parents.size():
 		_anchors.append(_find_anchor(bone, binding.role_of_bone(bone)))
-		if _parts[bone] != Parts.NONE:
+		if _parts[bone] != AbParts.NONE:
 			driven.append(bone)
 
 
 ## The result is reused by the next call.
-func mix(own: Pose, streamed: Pose, weights: PackedFloat32Array) -> Pose:
+func mix(own: AbPose, streamed: AbPose, weights: PackedFloat32Array) -> AbPose:
 	for bone: int in driven:
 		var weight: float = weights[_parts[bone]]
 		var anchor: int = _anchors[bone]
@@ -46,7 +46,7 @@ func mix(own: Pose, streamed: Pose, weights: PackedFloat32Array) -> Pose:
 	return _result
 
 
-func _seen_from(anchor: int, bone: int, pose: Pose) -> Quaternion:
+func _seen_from(anchor: int, bone: int, pose: AbPose) -> Quaternion:
 	var rotation: Quaternion = Quaternion.IDENTITY
 	while bone != anchor:
 		rotation = pose.rotations[bone] * rotation
@@ -56,7 +56,7 @@ func _seen_from(anchor: int, bone: int, pose: Pose) -> Quaternion:
 
 # An unbound bone between two bound ones goes with the upper: if the engine went on bending it,
 # everything below would point the wrong way.
-func _assign_parts(binding: Binding) -> void:
+func _assign_parts(binding: AbBinding) -> void:
 	var carries: Array[bool] = []
 	carries.resize(_parents.size())
 	for bone: int in range(_parents.size() - 1, -1, -1):
@@ -69,7 +69,7 @@ func _assign_parts(binding: Binding) -> void:
 		elif carries[bone] and _parents[bone] >= 0:
 			_parts.append(_parts[_parents[bone]])
 		else:
-			_parts.append(Parts.NONE)
+			_parts.append(AbParts.NONE)
 
 
 func _find_anchor(bone: int, role: String) -> int:

@@ -1,24 +1,24 @@
 extends RefCounted
 ## Turns the daemon's joint transforms into local transforms of the engine's bones.
 
-const Binding := preload("binding.gd")
-const BoneTree := preload("bone_tree.gd")
-const Calibration := preload("calibration.gd")
-const ModelSpace := preload("model_space.gd")
-const Pose := preload("pose.gd")
+const AbBinding := preload("binding.gd")
+const AbBoneTree := preload("bone_tree.gd")
+const AbCalibration := preload("calibration.gd")
+const AbModelSpace := preload("model_space.gd")
+const AbPose := preload("pose.gd")
 
-var _source: BoneTree
-var _target: BoneTree
+var _source: AbBoneTree
+var _target: AbBoneTree
 var _turn: Quaternion
 var _hips: int
 ## By bone; null for one that follows no joint.
-var _links: Array[Link]
-var _source_model: Pose
+var _links: Array[AbLink]
+var _source_model: AbPose
 var _target_model: Array[Quaternion]
-var _bones: Pose
+var _bones: AbPose
 
 
-func _init(binding: Binding, space: ModelSpace) -> void:
+func _init(binding: AbBinding, space: AbModelSpace) -> void:
 	_source = binding.source
 	_target = binding.target
 	_turn = space.turn
@@ -26,14 +26,14 @@ func _init(binding: Binding, space: ModelSpace) -> void:
 	_source_model = _source.model.copy()
 	_target_model = _target.model.rotations.duplicate()
 	_bones = _target.rest.copy()
-	var calibrated: Array[Quaternion] = Calibration.reference_pose(binding, space)
+	var calibrated: Array[Quaternion] = AbCalibration.reference_pose(binding, space)
 	for bone: int in _target.size():
 		var joint: int = binding.joint_of_bone[bone]
 		_links.append(null if joint < 0 else _make_link(bone, joint, calibrated, space))
 
 
 ## The result is reused by the next call. A bone that follows no joint stays at rest.
-func solve(joints: Pose) -> Pose:
+func solve(joints: AbPose) -> AbPose:
 	_source.to_model(joints, _source_model)
 	for bone: int in _links.size():
 		var parent: int = _target.parents[bone]
@@ -44,7 +44,7 @@ func solve(joints: Pose) -> Pose:
 	return _bones
 
 
-func _follow(bone: int, link: Link, joints: Pose, above: Quaternion) -> void:
+func _follow(bone: int, link: AbLink, joints: AbPose, above: Quaternion) -> void:
 	var joint: int = link.joint
 	var model: Quaternion = _turn * _source_model.rotations[joint] * link.axes
 	_bones.rotations[bone] = (above.inverse() * model).normalized()
@@ -60,11 +60,13 @@ func _follow(bone: int, link: Link, joints: Pose, above: Quaternion) -> void:
 		_bones.scales[bone] *= Basis(link.axes).scaled(scale).get_scale().abs()
 
 
-func _make_link(bone: int, joint: int, calibrated: Array[Quaternion], space: ModelSpace) -> Link:
+func _make_link(
+	bone: int, joint: int, calibrated: Array[Quaternion], space: AbModelSpace
+) -> AbLink:
 	var parent: int = _target.parents[bone]
 	var above: Quaternion = Quaternion.IDENTITY if parent < 0 else calibrated[parent]
 	var gain: Vector3 = space.mirror * space.size * _reciprocal(_target.parent_scale(bone))
-	var link: Link = Link.new()
+	var link: AbLink = AbLink.new()
 	link.joint = joint
 	link.axes = (_turn * _source.model.rotations[joint]).inverse() * calibrated[bone]
 	link.offset_map = Basis(above.inverse() * _turn).scaled(gain)
@@ -79,7 +81,7 @@ static func _reciprocal(scale: Vector3) -> Vector3:
 	return Vector3.ONE if scale.x * scale.y * scale.z == 0.0 else scale.inverse()
 
 
-class Link:
+class AbLink:
 	var joint: int
 	## The bone's axes as seen from its joint.
 	var axes: Quaternion

@@ -1,32 +1,32 @@
 extends RefCounted
 ## The blendshapes of all meshes below the character, bound to a rig's by name.
 
-const Frame := preload("../stream/frame.gd")
-const NameIndex := preload("../pose/name_index.gd")
-const Rig := preload("../stream/rig.gd")
+const AbFrame := preload("../stream/frame.gd")
+const AbNameIndex := preload("../pose/name_index.gd")
+const AbRig := preload("../stream/rig.gd")
 
 var unbound: PackedStringArray
 
-var _slots: Array[Slot]
+var _slots: Array[AbSlot]
 
 
-func _init(root: Node, rig: Rig) -> void:
-	var names: NameIndex = NameIndex.new(rig.shape_names)
+func _init(root: Node, rig: AbRig) -> void:
+	var names: AbNameIndex = AbNameIndex.new(rig.shape_names)
 	var bound: Dictionary[int, bool] = {}
 	for instance: MeshInstance3D in root.find_children("*", "MeshInstance3D", true, false):
 		var mesh: ArrayMesh = instance.mesh as ArrayMesh
 		for index: int in mesh.get_blend_shape_count() if mesh else 0:
 			var shape: int = names.find(mesh.get_blend_shape_name(index))
 			if shape >= 0:
-				_slots.append(Slot.new(instance, index, shape))
+				_slots.append(AbSlot.new(instance, index, shape))
 				bound[shape] = true
 	for shape: int in rig.shape_names.size():
 		if not bound.has(shape):
 			unbound.append(rig.shape_names[shape])
 
 
-func apply(pose: Frame, weights: PackedFloat32Array, influence: float) -> void:
-	for slot: Slot in _slots:
+func apply(pose: AbFrame, weights: PackedFloat32Array, influence: float) -> void:
+	for slot: AbSlot in _slots:
 		var streamed: float = pose.shapes[slot.shape]
 		# One that the daemon has never moved may be the scene's choice of body or costume.
 		slot.is_driven = slot.is_driven or streamed != pose.rig.shape_rests[slot.shape]
@@ -36,11 +36,11 @@ func apply(pose: Frame, weights: PackedFloat32Array, influence: float) -> void:
 
 ## Puts back what Godot would show without us.
 func release() -> void:
-	for slot: Slot in _slots:
+	for slot: AbSlot in _slots:
 		slot.write(0.0, 0.0)
 
 
-class Slot:
+class AbSlot:
 	var shape: int
 	var is_driven: bool = false
 

@@ -1,24 +1,24 @@
 extends RefCounted
 ## A Skeleton3D bound to one of the daemon's rigs.
 
-const Binding := preload("../pose/binding.gd")
-const BoneTree := preload("../pose/bone_tree.gd")
-const ModelSpace := preload("../pose/model_space.gd")
-const Pose := preload("../pose/pose.gd")
-const PoseMixer := preload("../pose/pose_mixer.gd")
-const Retargeter := preload("../pose/retargeter.gd")
-const Rig := preload("../stream/rig.gd")
+const AbBinding := preload("../pose/binding.gd")
+const AbBoneTree := preload("../pose/bone_tree.gd")
+const AbModelSpace := preload("../pose/model_space.gd")
+const AbPose := preload("../pose/pose.gd")
+const AbPoseMixer := preload("../pose/pose_mixer.gd")
+const AbRetargeter := preload("../pose/retargeter.gd")
+const AbRig := preload("../stream/rig.gd")
 
-var binding: Binding
-var space: ModelSpace
+var binding: AbBinding
+var space: AbModelSpace
 
 var _skeleton: Skeleton3D
-var _tree: BoneTree = BoneTree.new()
+var _tree: AbBoneTree = AbBoneTree.new()
 ## The skeleton's index of each bone in the tree, whose first bone stands for the skeleton's node.
 var _indices: PackedInt32Array
-var _own: Pose
-var _retargeter: Retargeter
-var _mixer: PoseMixer
+var _own: AbPose
+var _retargeter: AbRetargeter
+var _mixer: AbPoseMixer
 
 
 ## Model space is that of [param root]. [param bone_map] may be null.
@@ -30,11 +30,11 @@ func _init(skeleton: Skeleton3D, root: Node3D, bone_map: BoneMap) -> void:
 	_own = _tree.rest.copy()
 
 
-func bind(rig: Rig, chosen: Dictionary[String, String]) -> void:
-	binding = Binding.new(rig, _tree, chosen)
-	space = ModelSpace.new(binding)
-	_retargeter = Retargeter.new(binding, space)
-	_mixer = PoseMixer.new(binding)
+func bind(rig: AbRig, chosen: Dictionary[String, String]) -> void:
+	binding = AbBinding.new(rig, _tree, chosen)
+	space = AbModelSpace.new(binding)
+	_retargeter = AbRetargeter.new(binding, space)
+	_mixer = AbPoseMixer.new(binding)
 
 
 ## In the skeleton's space; the origin if there is no head.
@@ -44,12 +44,12 @@ func head_position() -> Vector3:
 
 
 ## Only for a SkeletonModifier3D's turn, after which Godot puts its own pose back.
-func apply(joints: Pose, weights: PackedFloat32Array) -> void:
+func apply(joints: AbPose, weights: PackedFloat32Array) -> void:
 	for bone: int in _mixer.driven:
 		_own.positions[bone] = _skeleton.get_bone_pose_position(_indices[bone])
 		_own.rotations[bone] = _skeleton.get_bone_pose_rotation(_indices[bone]).normalized()
 		_own.scales[bone] = _skeleton.get_bone_pose_scale(_indices[bone])
-	var mixed: Pose = _mixer.mix(_own, _retargeter.solve(joints), weights)
+	var mixed: AbPose = _mixer.mix(_own, _retargeter.solve(joints), weights)
 	for bone: int in _mixer.driven:
 		_skeleton.set_bone_pose_position(_indices[bone], mixed.positions[bone])
 		_skeleton.set_bone_pose_rotation(_indices[bone], mixed.rotations[bone])

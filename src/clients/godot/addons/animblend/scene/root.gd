@@ -1,7 +1,7 @@
 extends RefCounted
 ## Keeps the character's node and the daemon's root together, whichever leads.
 
-const Session := preload("../session/session.gd")
+const AbSession := preload("../session/session.gd")
 
 ## In m/s: a smaller change of speed is not worth a command.
 const SPEED_STEP: float = 0.02
@@ -9,12 +9,14 @@ const SPEED_STEP: float = 0.02
 const MOST_SPEED: float = 20.0
 ## Evens out a node that moves in physics steps rather than every frame.
 const SPEED_SMOOTHING_SECONDS: float = 0.1
+## The speed is smooth already, and a fade would start afresh in every frame.
+const NO_FADE: float = 0.0
 
 var node: Node3D
 ## Where the model has its front, within the node.
 var facing: Quaternion
 
-var _session: Session
+var _session: AbSession
 var _home: Transform3D
 var _has_reported: bool = false
 var _reported: Transform3D
@@ -22,7 +24,7 @@ var _reported_speed: float = NAN
 var _speed: float = 0.0
 
 
-func _init(moved: Node3D, session: Session) -> void:
+func _init(moved: Node3D, session: AbSession) -> void:
 	node = moved
 	_session = session
 	_home = node.global_transform
@@ -46,7 +48,7 @@ func lead(speed_parameter: String, seconds: float) -> void:
 	_reported = placement
 	var rounded: float = snappedf(_speed, SPEED_STEP)
 	if rounded != _reported_speed and speed_parameter:
-		_session.command("param/" + speed_parameter.uri_encode(), [rounded])
+		_session.command("param/" + speed_parameter.uri_encode(), [rounded, NO_FADE])
 		_reported_speed = rounded
 
 

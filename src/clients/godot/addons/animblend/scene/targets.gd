@@ -1,16 +1,16 @@
 extends RefCounted
 ## Tells the daemon where things are when they move: what is looked at, and shared objects.
 
-const Session := preload("../session/session.gd")
+const AbSession := preload("../session/session.gd")
 
-var _session: Session
+var _session: AbSession
 var _is_watching: bool = false
 var _watched: Node3D
 var _watched_at: Vector3 = Vector3.INF
 var _sent: Dictionary[StringName, Transform3D]
 
 
-func _init(session: Session) -> void:
+func _init(session: AbSession) -> void:
 	_session = session
 
 

@@ -1,7 +1,7 @@
 extends RefCounted
 ## Reads which body parts an AnimationTree claims by the names of its Blend2 and OneShot nodes.
 
-const Parts := preload("../pose/parts.gd")
+const AbParts := preload("../pose/parts.gd")
 
 var _read_from: AnimationRootNode
 ## The parts named by each parameter that tells whether its node is playing.
@@ -27,4 +27,4 @@ func _read_names(tree: AnimationTree) -> void:
 	for property: Dictionary in tree.get_property_list():
 		var path: String = property["name"]
 		if path.begins_with("parameters/") and path.get_file() in ["blend_amount", "active"]:
-			_named[path] = Parts.named_in(path.get_base_dir().get_file())
+			_named[path] = AbParts.named_in(path.get_base_dir().get_file())

@@ -1,8 +1,8 @@
 extends RefCounted
 ## Plays speech on an AudioStreamPlayer3D, in step with the pose shown.
 
-const Playback := preload("../session/playback.gd")
-const Speech := preload("../session/speech.gd")
+const AbPlayback := preload("../session/playback.gd")
+const AbSpeech := preload("../session/speech.gd")
 
 ## Godot cannot schedule a sound. With this much silence in front, it can start in any frame shortly
 ## before its time and lose nothing.
@@ -13,18 +13,18 @@ const SLIP_SECONDS: float = 0.2
 const MOST_RATE: int = 192000
 
 var _player: AudioStreamPlayer3D
-var _speech: Speech
+var _speech: AbSpeech
 var _bytes_loaded: int
 var _latency: float = AudioServer.get_output_latency()
 
 
-static func can_play(speech: Speech) -> bool:
+static func can_play(speech: AbSpeech) -> bool:
 	return speech.channels <= 2 and speech.rate <= MOST_RATE
 
 
-func update(player: AudioStreamPlayer3D, playback: Playback) -> void:
+func update(player: AudioStreamPlayer3D, playback: AbPlayback) -> void:
 	var time: float = playback.time + _latency
-	var due: Speech = playback.speech_begun(playback.time)
+	var due: AbSpeech = playback.speech_begun(playback.time)
 	if not due:
 		due = playback.speech_begun(time + LEAD_SECONDS)
 	if due != _speech or player != _player:
@@ -47,7 +47,7 @@ func stop() -> void:
 	_speech = null
 
 
-func _load(speech: Speech) -> void:
+func _load(speech: AbSpeech) -> void:
 	var silence: PackedByteArray = []
 	silence.resize(roundi(LEAD_SECONDS * speech.rate) * speech.channels * 2)
 	var stream: AudioStreamWAV = AudioStreamWAV.new()

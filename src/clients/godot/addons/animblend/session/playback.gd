@@ -1,10 +1,10 @@
 extends RefCounted
 ## One character's frames, speech and events, played a little behind the daemon's clock.
 
-const AudioPiece := preload("../stream/audio_piece.gd")
-const Event := preload("../stream/event.gd")
-const Frame := preload("../stream/frame.gd")
-const Speech := preload("speech.gd")
+const AbAudioPiece := preload("../stream/audio_piece.gd")
+const AbEvent := preload("../stream/event.gd")
+const AbFrame := preload("../stream/frame.gd")
+const AbSpeech := preload("speech.gd")
 
 ## Interpolation needs a frame on either side, and one may be late.
 const LEAST_TICKS_BEHIND: int = 2
@@ -16,15 +16,15 @@ const DRIFT: float = 0.001
 const JUMP_SECONDS: float = 1.0
 
 ## Null until the first frame. It stays as it was when the stream ends.
-var pose: Frame
+var pose: AbFrame
 ## The time being shown, on the daemon's clock.
 var time: float = -INF
 var latest_tick: float
 var tick_seconds: float
 
-var _frames: Array[Frame]
-var _speeches: Array[Speech]
-var _events: Array[Event]
+var _frames: Array[AbFrame]
+var _speeches: Array[AbSpeech]
+var _events: Array[AbEvent]
 var _clock_offset: float = -INF
 var _last_arrival: float
 var _has_new_tick: bool = false
@@ -35,9 +35,9 @@ func is_live() -> bool:
 	return not _frames.is_empty()
 
 
-func add_frame(frame: Frame) -> void:
+func add_frame(frame: AbFrame) -> void:
 	if not pose or pose.rig != frame.rig:
-		pose = Frame.new(frame.rig)
+		pose = AbFrame.new(frame.rig)
 		_frames.clear()
 	_frames.append(frame)
 	if _frames.size() > MOST_FRAMES:
@@ -49,19 +49,19 @@ func add_tick(tick_time: float) -> void:
 	_has_new_tick = true
 
 
-func add_event(event: Event) -> void:
+func add_event(event: AbEvent) -> void:
 	_events.append(event)
 
 
 ## False if too much speech is waiting.
-func add_audio(piece: AudioPiece) -> bool:
+func add_audio(piece: AbAudioPiece) -> bool:
 	var waiting: int = 0
-	for known: Speech in _speeches:
+	for known: AbSpeech in _speeches:
 		if known.continues(piece):
 			known.add(piece)
 			return true
 		waiting += known.total_bytes
-	var speech: Speech = Speech.new(piece)
+	var speech: AbSpeech = AbSpeech.new(piece)
 	if waiting + speech.total_bytes > MOST_SPEECH_BYTES:
 		return false
 	speech.add(piece)
@@ -70,7 +70,7 @@ func add_audio(piece: AudioPiece) -> bool:
 
 
 func cancel_audio(id: String, silent_from: float) -> void:
-	for speech: Speech in _speeches:
+	for speech: AbSpeech in _speeches:
 		if speech.id == id:
 			speech.end = minf(speech.end, silent_from)
 
@@ -80,23 +80,23 @@ func advance(now: float, delay: float) -> void:
 		_observe_clock(now)
 	time = now + _clock_offset - maxf(delay, LEAST_TICKS_BEHIND * tick_seconds)
 	_speeches = _speeches.filter(
-		func(speech: Speech) -> bool: return speech.end > maxf(time, speech.start)
+		func(speech: AbSpeech) -> bool: return speech.end > maxf(time, speech.start)
 	)
 	if is_live():
 		_sample()
 
 
 ## The last speech to have begun by that time, or null.
-func speech_begun(by_time: float) -> Speech:
-	var latest: Speech = null
-	for speech: Speech in _speeches:
+func speech_begun(by_time: float) -> AbSpeech:
+	var latest: AbSpeech = null
+	for speech: AbSpeech in _speeches:
 		if speech.start <= by_time and (not latest or speech.start >= latest.start):
 			latest = speech
 	return latest
 
 
 ## The next event whose frame has been reached, or null.
-func take_event() -> Event:
+func take_event() -> AbEvent:
 	return _events.pop_front() if not _events.is_empty() and _events[0].time <= time else null
 
 
@@ -121,8 +121,8 @@ func _observe_clock(now: float) -> void:
 func _sample() -> void:
 	while _frames.size() > 2 and _frames[1].time <= time:
 		_frames.remove_at(0)
-	var earlier: Frame = _frames[0]
-	var later: Frame = _frames[mini(1, _frames.size() - 1)]
+	var earlier: AbFrame = _frames[0]
+	var later: AbFrame = _frames[mini(1, _frames.size() - 1)]
 	var span: float = later.time - earlier.time
 	var share: float = clampf((time - earlier.time) / span, 0.0, 1.0) if span > 0.0 else 0.0
 	pose.interpolate(earlier, later, share)

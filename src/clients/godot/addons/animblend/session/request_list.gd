@@ -1,32 +1,32 @@
 extends RefCounted
 ## The character's unfinished requests, whoever made them.
 
-const Event := preload("../stream/event.gd")
-const Request := preload("request.gd")
+const AbEvent := preload("../stream/event.gd")
+const AbRequest := preload("request.gd")
 
-var _open: Array[Request]
+var _open: Array[AbRequest]
 
 
 func is_empty() -> bool:
 	return _open.is_empty()
 
 
-func add(request: Request) -> void:
+func add(request: AbRequest) -> void:
 	_open.append(request)
 
 
-func follow(event: Event) -> void:
-	if event.name != "request" or not event.state in Request.OPEN_STATES + Request.FINAL_STATES:
+func follow(event: AbEvent) -> void:
+	if event.name != "request" or not event.state in AbRequest.OPEN_STATES + AbRequest.FINAL_STATES:
 		return
-	var index: int = _open.find_custom(func(known: Request) -> bool: return known.id == event.id)
+	var index: int = _open.find_custom(func(known: AbRequest) -> bool: return known.id == event.id)
 	if index < 0:
 		index = _open.size()
-		_open.append(Request.new(event.id, 0))
+		_open.append(AbRequest.new(event.id, 0))
 	_enter(index, event.state, event.detail)
 
 
 func refuse(token: int, reason: String) -> void:
-	var index: int = _open.find_custom(func(known: Request) -> bool: return known.token == token)
+	var index: int = _open.find_custom(func(known: AbRequest) -> bool: return known.token == token)
 	if index >= 0:
 		_enter(index, "failed", reason)
 

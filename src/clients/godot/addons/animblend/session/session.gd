@@ -5,20 +5,20 @@ extends RefCounted
 
 ## The character's frames have begun. Commands given now go before those that were waiting.
 signal arrived
-signal event_raised(event: Event)
+signal event_raised(event: AbEvent)
 ## A problem that persists is reported once.
 signal problem_found(problem: String)
 
-const AudioPiece := preload("../stream/audio_piece.gd")
-const Connection := preload("../stream/connection.gd")
-const Encoder := preload("../stream/encoder.gd")
-const Event := preload("../stream/event.gd")
-const Frame := preload("../stream/frame.gd")
-const Osc := preload("../stream/osc.gd")
-const Playback := preload("playback.gd")
-const Request := preload("request.gd")
-const RequestList := preload("request_list.gd")
-const Rig := preload("../stream/rig.gd")
+const AbAudioPiece := preload("../stream/audio_piece.gd")
+const AbConnection := preload("../stream/connection.gd")
+const AbEncoder := preload("../stream/encoder.gd")
+const AbEvent := preload("../stream/event.gd")
+const AbFrame := preload("../stream/frame.gd")
+const AbOsc := preload("../stream/osc.gd")
+const AbPlayback := preload("playback.gd")
+const AbRequest := preload("request.gd")
+const AbRequestList := preload("request_list.gd")
+const AbRig := preload("../stream/rig.gd")
 
 const RETRY_SECONDS: float = 0.5
 const MOST_TICKS_PER_SECOND: float = 120.0
@@ -27,7 +27,7 @@ const MOST_WAITING_BYTES: int = 8 << 20
 const PLAIN_TOKEN: int = 0
 const PLACE_TOKEN: int = 1
 
-var playback: Playback = Playback.new()
+var playback: AbPlayback = AbPlayback.new()
 ## True from a failure until the character is back; false during the first attempt.
 var is_lost: bool = false
 var avatar_url: String
@@ -35,11 +35,11 @@ var avatar_url: String
 var _address: String
 var _character_name: String
 var _id_prefix: String = "godot-%08x-" % RandomNumberGenerator.new().randi()
-var _connection: Connection
+var _connection: AbConnection
 var _next_attempt: float = -INF
 var _output: PackedByteArray
 var _waiting: PackedByteArray
-var _requests: RequestList = RequestList.new()
+var _requests: AbRequestList = AbRequestList.new()
 var _problems: Array[String]
 var _last_problem: String
 var _character: int = 0
@@ -65,7 +65,7 @@ func update(now: float, delay: float) -> void:
 	_receive(now)
 	playback.advance(now, delay)
 	_admit()
-	var event: Event = playback.take_event()
+	var event: AbEvent = playback.take_event()
 	while event:
 		_requests.follow(event)
 		event_raised.emit(event)
@@ -98,11 +98,11 @@ func is_root_current() -> bool:
 
 ## False if the command was dropped.
 func send(address: String, arguments: Array, token: int = PLAIN_TOKEN) -> bool:
-	var packet: PackedByteArray = Osc.pack(address, arguments)
+	var packet: PackedByteArray = AbOsc.pack(address, arguments)
 	if packet.size() > MOST_PACKET_BYTES or _output.size() + _waiting.size() > MOST_WAITING_BYTES:
 		report("a command was dropped: one may have 1 MiB, and 8 MiB may wait to be sent")
 		return false
-	(_output if _admits_commands else _waiting).append_array(Encoder.command(token, packet))
+	(_output if _admits_commands else _waiting).append_array(AbEncoder.command(token, packet))
 	return true
 
 
@@ -116,9 +116,9 @@ func place(position: Vector3, yaw_degrees: float) -> void:
 		_places_unanswered += 1
 
 
-func say(source: String, id: String) -> Request:
+func say(source: String, id: String) -> AbRequest:
 	_last_token += 1
-	var request: Request = Request.new(id if id else _id_prefix + str(_last_token), _last_token)
+	var request: AbRequest = AbRequest.new(id if id else _id_prefix + str(_last_token), _last_token)
 	_requests.add(request)
 	if not command("fml", [source, request.id], request.token):
 		_requests.refuse(request.token, _last_problem)
@@ -147,7 +147,7 @@ func _receive(now: float) -> void:
 
 
 func _open(now: float) -> void:
-	_connection = Connection.new("ws://%s/stream" % _address, now)
+	_connection = AbConnection.new("ws://%s/stream" % _address, now)
 	_connection.decoder.greeted.connect(_on_greeted)
 	_connection.decoder.character_added.connect(_on_character_added)
 	_connection.decoder.character_removed.connect(_on_character_removed)
@@ -157,7 +157,7 @@ func _open(now: float) -> void:
 	_connection.decoder.audio_cancelled.connect(_on_audio_cancelled)
 	_connection.decoder.event_read.connect(_on_event_read)
 	_connection.decoder.answered.connect(_on_answered)
-	_output = Encoder.subscribe(0, MOST_TICKS_PER_SECOND, [_character_name])
+	_output = AbEncoder.subscribe(0, MOST_TICKS_PER_SECOND, [_character_name])
 
 
 func _admit() -> void:
@@ -200,7 +200,7 @@ func _on_greeted(ticks_per_second: float) -> void:
 	playback.tick_seconds = 1.0 / rate if ticks_per_second >= 1.0 else 1.0
 
 
-func _on_character_added(character: int, named: String, avatar_path: String, _rig: Rig) -> void:
+func _on_character_added(character: int, named: String, avatar_path: String, _rig: AbRig) -> void:
 	if named == _character_name:
 		_character = character
 		avatar_url = "http://%s/%s" % [_address, avatar_path.trim_prefix("/")]
@@ -212,7 +212,7 @@ func _on_character_removed(character: int) -> void:
 		_lose("character '%s' was removed" % _character_name)
 
 
-func _on_frame_read(character: int, frame: Frame) -> void:
+func _on_frame_read(character: int, frame: AbFrame) -> void:
 	if character == _character:
 		playback.add_frame(frame)
 
@@ -228,7 +228,7 @@ func _on_ticked(time: float) -> void:
 	_has_ticked = true
 
 
-func _on_audio_read(character: int, piece: AudioPiece) -> void:
+func _on_audio_read(character: int, piece: AbAudioPiece) -> void:
 	if character == _character and not playback.add_audio(piece):
 		_connection.decoder.fault = "more than 128 MiB of speech is waiting"
 
@@ -238,7 +238,7 @@ func _on_audio_cancelled(character: int, id: String, time: float) -> void:
 		playback.cancel_audio(id, time)
 
 
-func _on_event_read(character: int, event: Event) -> void:
+func _on_event_read(character: int, event: AbEvent) -> void:
 	if character == _character:
 		playback.add_event(event)
 
@@ -247,7 +247,7 @@ func _on_answered(token: int, packet: PackedByteArray) -> void:
 	if token == PLACE_TOKEN and _places_unanswered > 0:
 		_places_unanswered -= 1
 		_placed_after = playback.latest_tick + playback.tick_seconds
-	var words: PackedStringArray = Osc.unpack(packet)
+	var words: PackedStringArray = AbOsc.unpack(packet)
 	if not words.is_empty() and words[0] == "/error":
 		report(": ".join(words.slice(1)))
 		if token > PLACE_TOKEN:

@@ -1,7 +1,7 @@
 extends RefCounted
 ## One utterance. Samples that have not come are silent.
 
-const AudioPiece := preload("../stream/audio_piece.gd")
+const AbAudioPiece := preload("../stream/audio_piece.gd")
 
 var id: String
 var rate: int
@@ -14,7 +14,7 @@ var data: PackedByteArray
 var total_bytes: int
 
 
-func _init(piece: AudioPiece) -> void:
+func _init(piece: AbAudioPiece) -> void:
 	id = piece.id
 	rate = piece.rate
 	channels = piece.channels
@@ -23,10 +23,10 @@ func _init(piece: AudioPiece) -> void:
 	total_bytes = piece.total * piece.sample_size()
 
 
-func continues(piece: AudioPiece) -> bool:
+func continues(piece: AbAudioPiece) -> bool:
 	return piece.id == id and piece.start == start and piece.channels == channels
 
 
-func add(piece: AudioPiece) -> void:
+func add(piece: AbAudioPiece) -> void:
 	data.resize(piece.first * piece.sample_size())
 	data.append_array(piece.data)

@@ -1,7 +1,7 @@
 extends RefCounted
 ## One AUDIO message. A sample covers all channels.
 
-const Reader := preload("reader.gd")
+const AbReader := preload("reader.gd")
 
 const MOST_BYTES: int = 64 << 20
 const SIGNED_SIXTEEN_BITS: int = 1
@@ -17,7 +17,7 @@ var first: int
 var data: PackedByteArray
 
 
-func _init(reader: Reader) -> void:
+func _init(reader: AbReader) -> void:
 	id = reader.read_string()
 	start = reader.read_time()
 	rate = reader.read_u32()

@@ -1,7 +1,7 @@
 extends RefCounted
 ## One attempt to reach the daemon, and then the connection. No call blocks.
 
-const Decoder := preload("decoder.gd")
+const AbDecoder := preload("decoder.gd")
 
 const PATIENCE_SECONDS: float = 5.0
 ## A longer frame is the engine's own stall, during which a browser delivers nothing.
@@ -13,7 +13,7 @@ const MOST_SENT_AT_ONCE: int = 1 << 15
 const NO_DAEMON: String = "cannot connect; is `animblend serve` running, and is this its web port?"
 const NO_ALLOWANCE: String = " Does its configuration <allow> this page's origin?"
 
-var decoder: Decoder = Decoder.new()
+var decoder: AbDecoder = AbDecoder.new()
 
 var _socket: WebSocketPeer = WebSocketPeer.new()
 var _last_poll: float

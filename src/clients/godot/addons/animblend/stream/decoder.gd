@@ -2,13 +2,13 @@ extends RefCounted
 ## Decodes one connection's bytes. Once it has a fault it is spent.
 
 signal greeted(ticks_per_second: float)
-signal character_added(character: int, character_name: String, avatar_path: String, rig: Rig)
+signal character_added(character: int, character_name: String, avatar_path: String, rig: AbRig)
 signal character_removed(character: int)
-signal frame_read(character: int, frame: Frame)
+signal frame_read(character: int, frame: AbFrame)
 signal ticked(time: float)
-signal audio_read(character: int, piece: AudioPiece)
+signal audio_read(character: int, piece: AbAudioPiece)
 signal audio_cancelled(character: int, id: String, time: float)
-signal event_read(character: int, event: Event)
+signal event_read(character: int, event: AbEvent)
 signal answered(token: int, packet: PackedByteArray)
 
 enum Type {
@@ -24,11 +24,11 @@ enum Type {
 	ANSWER,
 }
 
-const AudioPiece := preload("audio_piece.gd")
-const Event := preload("event.gd")
-const Frame := preload("frame.gd")
-const Reader := preload("reader.gd")
-const Rig := preload("rig.gd")
+const AbAudioPiece := preload("audio_piece.gd")
+const AbEvent := preload("event.gd")
+const AbFrame := preload("frame.gd")
+const AbReader := preload("reader.gd")
+const AbRig := preload("rig.gd")
 
 const VERSION: int = 1
 const MAGIC: int = 0x444C4241  # "ABLD"
@@ -42,7 +42,7 @@ const OTHER_VERSION: String = "the daemon speaks protocol version %d and this ad
 var fault: String = ""
 
 var _buffer: PackedByteArray
-var _rigs: Dictionary[int, Rig]
+var _rigs: Dictionary[int, AbRig]
 var _is_greeted: bool = false
 
 
@@ -60,7 +60,7 @@ func feed(bytes: PackedByteArray) -> void:
 		elif _buffer.size() - start < size:
 			break
 		else:
-			var reader: Reader = Reader.new(_buffer.slice(start + HEADER_SIZE, start + size))
+			var reader: AbReader = AbReader.new(_buffer.slice(start + HEADER_SIZE, start + size))
 			_decode(type, reader)
 			fault = fault if fault else reader.fault
 			start += size
@@ -74,7 +74,7 @@ func finish() -> void:
 		fault = "the connection ended inside a message"
 
 
-func _decode(type: int, reader: Reader) -> void:
+func _decode(type: int, reader: AbReader) -> void:
 	match type:
 		Type.HELLO:
 			_decode_hello(reader)
@@ -91,7 +91,7 @@ func _decode(type: int, reader: Reader) -> void:
 				_decode_about(character, type, reader)
 
 
-func _decode_hello(reader: Reader) -> void:
+func _decode_hello(reader: AbReader) -> void:
 	if reader.read_u32() != MAGIC:
 		reader.fail(NOT_A_STREAM)
 	var version: int = reader.read_u16()
@@ -104,7 +104,7 @@ func _decode_hello(reader: Reader) -> void:
 	_announce(reader, greeted, [ticks_per_second])
 
 
-func _decode_character(reader: Reader) -> void:
+func _decode_character(reader: AbReader) -> void:
 	var character: int = reader.read_u32()
 	var named: String = reader.read_string()
 	var avatar_path: String = reader.read_string()
@@ -114,30 +114,30 @@ func _decode_character(reader: Reader) -> void:
 	elif like != 0 and not _rigs.has(like):
 		reader.fail("character '%s' shares the rig of unknown character %d" % [named, like])
 	else:
-		_rigs[character] = Rig.new(reader) if like == 0 else _rigs[like]
+		_rigs[character] = AbRig.new(reader) if like == 0 else _rigs[like]
 		_announce(reader, character_added, [character, named, avatar_path, _rigs[character]])
 
 
-func _decode_about(character: int, type: int, reader: Reader) -> void:
+func _decode_about(character: int, type: int, reader: AbReader) -> void:
 	match type:
 		Type.REMOVED:
 			_rigs.erase(character)
 			character_removed.emit(character)
 		Type.AUDIO:
-			var piece: AudioPiece = AudioPiece.new(reader)
+			var piece: AbAudioPiece = AbAudioPiece.new(reader)
 			if piece.is_known_format:
 				_announce(reader, audio_read, [character, piece])
 		Type.AUDIO_CANCEL:
 			var id: String = reader.read_string()
 			_announce(reader, audio_cancelled, [character, id, reader.read_time()])
 		Type.EVENT:
-			_announce(reader, event_read, [character, Event.new(reader)])
+			_announce(reader, event_read, [character, AbEvent.new(reader)])
 		_:
-			var frame: Frame = Frame.new(_rigs[character])
+			var frame: AbFrame = AbFrame.new(_rigs[character])
 			frame.read(reader, type == Type.QUANTISED_FRAME)
 			_announce(reader, frame_read, [character, frame])
 
 
-static func _announce(reader: Reader, message: Signal, fields: Array) -> void:
+static func _announce(reader: AbReader, message: Signal, fields: Array) -> void:
 	if not reader.fault:
 		message.emit.callv(fields)

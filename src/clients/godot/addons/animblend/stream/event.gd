@@ -1,7 +1,7 @@
 extends RefCounted
 ## Something that happened to a character. Ignore names and states that you do not know.
 
-const Reader := preload("reader.gd")
+const AbReader := preload("reader.gd")
 
 ## Seconds on the daemon's clock.
 var time: float
@@ -13,7 +13,7 @@ var state: String
 var detail: String
 
 
-func _init(reader: Reader) -> void:
+func _init(reader: AbReader) -> void:
 	time = reader.read_time()
 	name = reader.read_string()
 	id = reader.read_string()

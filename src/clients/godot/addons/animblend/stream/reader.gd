@@ -1,7 +1,7 @@
 extends RefCounted
 ## Reads the fields of one message, and never past its end. After a fault every read gives zero.
 
-const Pose := preload("../pose/pose.gd")
+const AbPose := preload("../pose/pose.gd")
 
 const MICROSECONDS_PER_SECOND: float = 1e6
 
@@ -94,7 +94,7 @@ func read_rotation() -> Quaternion:
 
 
 ## Appends a transform to [param pose].
-func read_transform(pose: Pose) -> void:
+func read_transform(pose: AbPose) -> void:
 	pose.append(read_vector(), read_rotation(), read_vector())
 
 
