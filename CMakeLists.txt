@@ -32,7 +32,7 @@ pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
                   json-glib-1.0 liblo libsoup-3.0 libxml-2.0 thrift_c_glib)
 
 # Each module uses only those before it.
-set(AB_MODULES base math rig anim mpeg4 import export face greta scene wire net app)
+set(AB_MODULES base math rig anim mpeg4 import export face greta scene wire net bench app)
 
 add_library(animblend_core STATIC)
 foreach(module IN LISTS AB_MODULES)

@@ -37,14 +37,39 @@ static void lay_out(AbFrameCache *cache) {
     cache->laid_out = TRUE;
 }
 
+static void encode(AbFrameCache *cache, Slot *slot) {
+    slot->tick = cache->tick;
+    ab_stream_encode_frame(cache->bytes + slot->offset, slot->character, cache->tick,
+                           cache->time_us, cache->quantised);
+}
+
+static void on_posed(int index, G_GNUC_UNUSED const AbCharacterView *character, gpointer caches) {
+    for (AbFrameCache **cache = caches; *cache; cache++) {
+        if ((*cache)->all_wanted) {
+            encode(*cache, &(*cache)->slots[index]);
+        }
+    }
+}
+
+void ab_frame_caches_step(AbFrameCache **caches, AbScene *scene, gint64 tick) {
+    for (AbFrameCache **cache = caches; *cache; cache++) {
+        ab_frame_cache_begin(*cache, scene, tick, ab_scene_tick_time_us(scene, tick));
+        if ((*cache)->all_wanted) {
+            lay_out(*cache);
+        }
+    }
+    ab_scene_step_then(scene, tick, on_posed, caches);
+    for (AbFrameCache **cache = caches; *cache; cache++) {
+        (*cache)->all_wanted = FALSE;
+    }
+}
+
 const guint8 *ab_frame_cache_get(AbFrameCache *cache, int first, int count, gsize *size) {
     lay_out(cache);
     Slot *slots = cache->slots + first;
     for (int i = 0; i < count; i++) {
         if (slots[i].tick != cache->tick) {
-            slots[i].tick = cache->tick;
-            ab_stream_encode_frame(cache->bytes + slots[i].offset, slots[i].character, cache->tick,
-                                   cache->time_us, cache->quantised);
+            encode(cache, &slots[i]);
         }
     }
     *size = slots[count].offset - slots[0].offset;
@@ -55,5 +80,6 @@ const guint8 *ab_frame_cache_get_all(AbFrameCache *cache, gsize *size) {
     ab_frame_cache_get(cache, 0, ab_scene_character_count(cache->scene), size);
     ab_wire_encode_tick(cache->bytes + *size, cache->tick, cache->time_us);
     *size += AB_WIRE_TICK_BYTES;
+    cache->all_wanted = TRUE;
     return cache->bytes;
 }

@@ -6,7 +6,8 @@
 /* Zero it to begin, and set `quantised`. */
 typedef struct {
     gboolean quantised;
-    gboolean laid_out; /* clear it when the scene's characters change */
+    gboolean laid_out;   /* clear it when the scene's characters change */
+    gboolean all_wanted; /* in the last tick */
     const AbScene *scene;
     gint64 tick, time_us;
     int count;
@@ -15,6 +16,10 @@ typedef struct {
 } AbFrameCache;
 
 void ab_frame_cache_clear(AbFrameCache *cache);
+
+/* Steps the scene and moves the NULL-terminated caches to that tick. One whose frames were all
+ * wanted in the last tick is filled as the characters are posed, on the threads that pose them. */
+void ab_frame_caches_step(AbFrameCache **caches, AbScene *scene, gint64 tick);
 
 /* Forgets the last tick's frames. */
 void ab_frame_cache_begin(AbFrameCache *cache, const AbScene *scene, gint64 tick, gint64 time_us);

@@ -127,19 +127,35 @@ static void attend_to_busy(AbScene *scene) {
     g_ptr_array_set_size(scene->busy, (int)kept);
 }
 
+typedef struct {
+    const AbScene *scene;
+    AbPosedFunc posed;
+    gpointer data;
+} Posing;
+
 static void pose_range(int first, int end, int thread, gpointer data) {
-    const AbScene *scene = data;
+    const Posing *posing = data;
+    AbCharacter **characters = (AbCharacter **)posing->scene->characters->pdata;
+    AbWorkspace *workspace = posing->scene->workspaces->pdata[thread];
     for (int i = first; i < end; i++) {
-        ab_character_pose(scene->characters->pdata[i], scene->workspaces->pdata[thread]);
+        ab_character_pose(characters[i], workspace);
+        if (posing->posed) {
+            posing->posed(i, &characters[i]->view, posing->data);
+        }
     }
 }
 
-void ab_scene_step(AbScene *scene, gint64 tick) {
+void ab_scene_step_then(AbScene *scene, gint64 tick, AbPosedFunc posed, gpointer data) {
     g_assert(tick > scene->stepped);
     scene->now = MAX(scene->now, tick);
     attend_to_busy(scene);
-    ab_runner_run(&scene->runner, (int)scene->characters->len, pose_range, scene);
+    ab_runner_run(&scene->runner, (int)scene->characters->len, pose_range,
+                  &(Posing){scene, posed, data});
     scene->stepped = tick;
+}
+
+void ab_scene_step(AbScene *scene, gint64 tick) {
+    ab_scene_step_then(scene, tick, NULL, NULL);
 }
 
 gboolean ab_scene_is_quiet(const AbScene *scene) {

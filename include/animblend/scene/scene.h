@@ -36,6 +36,11 @@ gint64 ab_scene_next_tick(const AbScene *scene, gint64 time_us);
 /* Poses every character for a tick later than the last; ticks may be skipped. Never allocates. */
 void ab_scene_step(AbScene *scene, gint64 tick);
 
+/* The same, calling `posed` for each character while its pose is still in the processor's cache.
+ * The calls may come on any of the runner's threads. */
+typedef void (*AbPosedFunc)(int index, const AbCharacterView *character, gpointer data);
+void ab_scene_step_then(AbScene *scene, gint64 tick, AbPosedFunc posed, gpointer data);
+
 /* TRUE while no event or order can come without new input. A host that nobody is watching may then
  * stop stepping. */
 gboolean ab_scene_is_quiet(const AbScene *scene);

@@ -1,0 +1,36 @@
+/* Times contenders in turn, so that a machine whose speed drifts treats them alike. */
+#pragma once
+
+#include <time.h>
+
+#include "animblend/bench/bench.h"
+
+typedef struct {
+    void (*prepare)(gpointer data); /* before each round, untimed; may be NULL */
+    void (*run)(gpointer data);
+    gpointer data;
+    int repeats;      /* of `run`, in a round */
+    double units;     /* that one run does */
+    gboolean by_wall; /* timed by the wall clock instead of this thread's CPU time */
+} AbContender;
+
+double ab_clock_ns(clockid_t clock);
+
+/* Nanoseconds per unit. */
+double ab_contender_round(const AbContender *contender);
+
+/* Fills in the result's times with each one's best round, and reports it. */
+void ab_race(const AbBenchOptions *options, AbBenchResult result, const AbContender *contender,
+             const AbContender *baseline);
+
+/* The same, against the naive baseline on that many H67 characters. */
+void ab_race_naive(const AbBenchOptions *options, const char *name, const AbContender *contender,
+                   int naive_characters);
+
+#define AB_PER_TICK "character and tick"
+#define AB_CROWD 1000
+
+typedef gboolean AbWorkload(const AbBenchOptions *options, const char *name, int size,
+                            GError **error);
+
+AbWorkload ab_bench_talking, ab_bench_decoding, ab_bench_faces, ab_bench_live;

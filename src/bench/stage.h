@@ -1,0 +1,29 @@
+/* A scene, stepped and encoded as the daemon does for a client that wants quantised frames. */
+#pragma once
+
+#include "animblend/scene/command.h"
+#include "net/frame_cache.h"
+
+typedef struct {
+    AbScene *scene;
+    AbFrameCache frames;
+    gint64 tick; /* the next */
+} AbBenchStage;
+
+/* A blueprint of the <character> elements in `characters`. It takes `model`, which stands for every
+ * avatar file; with NULL, files are read. */
+AbBlueprint *ab_bench_blueprint(const char *characters, AbModel *model, GError **error);
+
+/* Adds "shape0", "shape1"... and finishes the rig. */
+void ab_bench_add_shapes(AbRig *rig, int count);
+
+AbBenchStage *ab_bench_stage_new(AbBlueprint *blueprint);
+void ab_bench_stage_free(AbBenchStage *stage);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbBenchStage, ab_bench_stage_free)
+
+gint64 ab_bench_stage_time_us(const AbBenchStage *stage);
+void ab_bench_stage_tick(AbBenchStage *stage);
+
+/* Runs a command that cannot fail. */
+void ab_bench_stage_command(AbBenchStage *stage, const char *address, int count,
+                            const AbArgument *arguments);
