@@ -12,7 +12,8 @@ foreach(source IN LISTS programs)
   add_executable(${program} ${source})
   target_link_libraries(${program} PRIVATE test_support)
   add_test(NAME ${name} COMMAND ${program})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+  # GLib 2.74 has an allocator of its own, which would hide leaks and overruns.
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT G_SLICE=always-malloc)
 endforeach()
 
 file(GLOB extras CONFIGURE_DEPENDS */*.build.cmake)
