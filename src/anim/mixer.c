@@ -108,10 +108,13 @@ void ab_mixer_seek(AbMixer *mixer, int layer, double seconds) {
     ab_mixer_retime(mixer);
 }
 
-void ab_mixer_hold_end(AbMixer *mixer, int layer, gboolean last) {
+void ab_mixer_copy_time(AbMixer *mixer, int layer, const AbMixer *other, int other_layer) {
     AbPlayer *player = &mixer->layers[layer].player;
-    player->clocks[0].phase = last ? 1 : 0;
-    player->ended = TRUE;
+    const AbPlayer *source = &other->layers[other_layer].player;
+    for (int i = 0; i < MIN(player->clock_count, source->clock_count); i++) {
+        player->clocks[i].phase = source->clocks[i].phase;
+    }
+    player->ended = source->ended;
     ab_mixer_retime(mixer);
 }
 

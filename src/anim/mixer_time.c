@@ -109,7 +109,8 @@ static void end_motion(AbMixer *mixer, int layer) {
     ab_player_reach_end(player);
     ab_mixer_begin_change(mixer);
     if (player->mode == AB_PLAY_HOLD && !extra->next) {
-        ab_mixer_hold_end(mixer, layer, player->speed > 0);
+        player->ended = TRUE;
+        ab_mixer_retime(mixer);
         fade = MIN(fade, AB_DEFAULT_FADE); /* it only has to come to rest */
     } else {
         ab_mixer_play(mixer, layer, extra->next, AB_PLAY_LOOP, fade);

@@ -7,7 +7,7 @@
 #include "app/pool.h"
 #include "app/subcommand.h"
 
-#define DEFAULT_ROUNDS 15
+#define DEFAULT_ROUNDS 20
 
 extern const AbSubcommand ab_subcommand_bench;
 
@@ -79,7 +79,7 @@ static gboolean run(int argc, char **argv, GError **error) {
     const GOptionEntry entries[] = {
         {"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print one JSON object", NULL},
         {"only", 0, 0, G_OPTION_ARG_STRING, &only, "Run the workloads that match", "PATTERN"},
-        {"rounds", 0, 0, G_OPTION_ARG_INT, &rounds, "Keep the best of this many (15)", "N"},
+        {"rounds", 0, 0, G_OPTION_ARG_INT, &rounds, "Keep the best of this many (20)", "N"},
         {"avatar", 0, 0, G_OPTION_ARG_FILENAME, &files.avatar, "The library's avatar", "FILE"},
         {"clips", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &files.clips,
          "More clips for the library; may be repeated", "FILE"},

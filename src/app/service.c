@@ -81,8 +81,8 @@ static void send_vmc(const AbService *service, gint64 time_us) {
 
 static void on_tick(gint64 tick, gpointer data) {
     AbService *service = data;
-    ab_scene_step(service->scene, tick);
-    ab_stream_hub_send_tick(service->hub, tick);
+
+    ab_stream_hub_step(service->hub, tick);
     send_vmc(service, ab_scene_tick_time_us(service->scene, tick));
     ab_greta_link_step(service->greta);
 }
@@ -157,6 +157,9 @@ static void make_engine(AbService *service) {
     AbSceneListener listener = {on_character_added, on_character_removed, on_event, on_audio,
                                 on_audio_cancelled, on_greta_order,       service};
     service->scene = ab_scene_new(service->setup->blueprint, &listener);
+    service->pool = ab_pool_new(0, AB_POOL_WORTH_US);
+    AbRunner runner = ab_pool_runner(service->pool);
+    ab_scene_set_runner(service->scene, &runner);
     service->hub = ab_stream_hub_new(service->scene);
     service->queue = ab_queue_new(g_main_context_default());
     AbIntakeHandler handler = ab_service_intake_handler(service);
@@ -223,6 +226,7 @@ static void stop(AbService *service) {
     g_clear_pointer(&service->recorder, ab_recorder_free);
     g_clear_pointer(&service->hub, ab_stream_hub_free);
     g_clear_pointer(&service->scene, ab_scene_free);
+    g_clear_pointer(&service->pool, ab_pool_free);
     ab_subscribers_clear(&service->subscribers);
     ab_reloads_clear(&service->reloads);
     ab_servers_clear(&service->servers);

@@ -5,6 +5,7 @@
 #include "app/face_ports.h"
 #include "app/greta_link.h"
 #include "app/pacer.h"
+#include "app/pool.h"
 #include "app/servers.h"
 #include "app/service.h"
 
@@ -25,6 +26,7 @@ struct AbService {
     AbRecorder *recorder;
     AbScene *scene;
     AbPacer *pacer;
+    AbPool *pool;
 
     AbIntake *intake;
     AbStreamHub *hub;

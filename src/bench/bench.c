@@ -7,14 +7,15 @@
 #include "bench/race.h"
 #include "bench/stage.h"
 
-#define POSES_PER_ROUND 60000
+#define POSES_PER_ROUND 20000
 #define MANY_SETS 100
 
 static AbContender playing(AbBenchStage *stage) {
     int count = ab_scene_character_count(stage->scene);
-    /* The first tick also lays the frames out. */
-    ab_bench_stage_tick(stage);
-    return (AbContender){.run = (void (*)(gpointer))ab_bench_stage_tick,
+    /* Times are for ticks back to back, so one goes first to bring back what the baseline has
+     * pushed out of the cache. */
+    return (AbContender){.prepare = (void (*)(gpointer))ab_bench_stage_tick,
+                         .run = (void (*)(gpointer))ab_bench_stage_tick,
                          .data = stage,
                          .repeats = POSES_PER_ROUND / count,
                          .units = count};

@@ -13,12 +13,6 @@ void ab_frame_cache_clear(AbFrameCache *cache) {
     g_free(cache->bytes);
 }
 
-void ab_frame_cache_begin(AbFrameCache *cache, const AbScene *scene, gint64 tick, gint64 time_us) {
-    cache->scene = scene;
-    cache->tick = tick;
-    cache->time_us = time_us;
-}
-
 static void lay_out(AbFrameCache *cache) {
     if (cache->laid_out) {
         return;
@@ -53,7 +47,9 @@ static void on_posed(int index, G_GNUC_UNUSED const AbCharacterView *character, 
 
 void ab_frame_caches_step(AbFrameCache **caches, AbScene *scene, gint64 tick) {
     for (AbFrameCache **cache = caches; *cache; cache++) {
-        ab_frame_cache_begin(*cache, scene, tick, ab_scene_tick_time_us(scene, tick));
+        (*cache)->scene = scene;
+        (*cache)->tick = tick;
+        (*cache)->time_us = ab_scene_tick_time_us(scene, tick);
         if ((*cache)->all_wanted) {
             lay_out(*cache);
         }

@@ -21,9 +21,6 @@ void ab_frame_cache_clear(AbFrameCache *cache);
  * wanted in the last tick is filled as the characters are posed, on the threads that pose them. */
 void ab_frame_caches_step(AbFrameCache **caches, AbScene *scene, gint64 tick);
 
-/* Forgets the last tick's frames. */
-void ab_frame_cache_begin(AbFrameCache *cache, const AbScene *scene, gint64 tick, gint64 time_us);
-
 /* The frames of `count` characters from index `first`, until the next tick. These two allocate
  * only after the characters have changed. */
 const guint8 *ab_frame_cache_get(AbFrameCache *cache, int first, int count, gsize *size);

@@ -11,7 +11,7 @@ typedef struct AbRenderer AbRenderer;
 
 /* What the renderers share in a tick. */
 typedef struct {
-    const AbScene *scene;
+    AbScene *scene;
     double rate;
     gint64 tick, time_us;
     AbFrameCache frames, quantised_frames;

@@ -15,7 +15,7 @@ static void end_speech(gpointer data) {
     ab_speech_unref(speech);
 }
 
-AbStreamHub *ab_stream_hub_new(const AbScene *scene) {
+AbStreamHub *ab_stream_hub_new(AbScene *scene) {
     AbStreamHub *hub = g_new0(AbStreamHub, 1);
     hub->broadcast.scene = scene;
     hub->broadcast.rate = ab_blueprint_config(ab_scene_blueprint(scene))->rate;
@@ -125,12 +125,12 @@ void ab_stream_hub_cancel_audio(AbStreamHub *hub, const AbCharacterView *charact
     }
 }
 
-void ab_stream_hub_send_tick(AbStreamHub *hub, gint64 tick) {
+void ab_stream_hub_step(AbStreamHub *hub, gint64 tick) {
     AbBroadcast *broadcast = &hub->broadcast;
     broadcast->tick = tick;
     broadcast->time_us = ab_scene_tick_time_us(broadcast->scene, tick);
-    ab_frame_cache_begin(&broadcast->frames, broadcast->scene, tick, broadcast->time_us);
-    ab_frame_cache_begin(&broadcast->quantised_frames, broadcast->scene, tick, broadcast->time_us);
+    AbFrameCache *caches[] = {&broadcast->frames, &broadcast->quantised_frames, NULL};
+    ab_frame_caches_step(caches, broadcast->scene, tick);
     for (guint i = 0; i < hub->renderers->len;) {
         AbRenderer *renderer = hub->renderers->pdata[i];
         const AbConnection *connection = ab_renderer_connection(renderer);

@@ -10,24 +10,12 @@ static const AbMotion *counterpart(const AbPlan *plan, const AbMotion *motion) {
     return motion ? ab_plan_find_motion(plan, motion->name, NULL) : NULL;
 }
 
-/* Returns FALSE if the layer cannot go on with what it was playing. */
-static gboolean carry_motion(AbMixer *mixer, const AbPlan *plan, int layer, const AbLayerSpec *was,
-                             const AbLayerState *state) {
-    const AbLayerSpec *spec = &plan->mixer.layers[layer];
-    const AbMotion *motion = counterpart(plan, state->motion);
-    if (spec->source != AB_SOURCE_MOTION || (state->motion && !motion) ||
-        g_strcmp0(name_of(spec->motion), name_of(was->motion)) != 0) {
-        return FALSE;
-    }
-    ab_mixer_play(mixer, layer, motion, state->mode, state->fade);
-    if (motion) {
-        ab_mixer_seek(mixer, layer, state->seconds + spec->offset - was->offset);
-        ab_mixer_queue(mixer, layer, counterpart(plan, state->next), state->fade);
-    }
-    if (state->ended) {
-        ab_mixer_hold_end(mixer, layer, state->seconds > 0);
-    }
-    return TRUE;
+/* Whether the layer can go on with what it was playing. */
+static gboolean keeps_motion(const AbPlan *plan, const AbLayerSpec *spec, const AbLayerSpec *was,
+                             const AbMotion *playing) {
+    return spec->source == AB_SOURCE_MOTION && spec->offset == was->offset &&
+           g_strcmp0(name_of(spec->motion), name_of(was->motion)) == 0 &&
+           (!playing || counterpart(plan, playing));
 }
 
 static void carry_layer(const AbCharacter *character, AbMixer *mixer, const AbPlan *plan, int old) {
@@ -49,9 +37,13 @@ static void carry_layer(const AbCharacter *character, AbMixer *mixer, const AbPl
             ab_mixer_set_parts(mixer, layer, AB_PART_BIT(part), state.set_parts[part]);
         }
     }
-    if (!carry_motion(mixer, plan, layer, was, &state)) {
+    if (!keeps_motion(plan, &plan->mixer.layers[layer], was, state.motion)) {
         ab_character_interrupt_layer(character, old);
+        return;
     }
+    ab_mixer_play(mixer, layer, counterpart(plan, state.motion), state.mode, state.fade);
+    ab_mixer_queue(mixer, layer, counterpart(plan, state.next), state.fade);
+    ab_mixer_copy_time(mixer, layer, character->mixer, old);
 }
 
 static void carry_values(const AbCharacter *character, AbMixer *mixer, const AbPlan *plan) {

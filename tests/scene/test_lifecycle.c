@@ -96,7 +96,7 @@ static void test_same_reload_changes_nothing(void) {
         }
         test_stage_step(stage);
         test_stage_step(left_alone);
-        g_assert_cmpfloat(test_stage_difference(stage, left_alone, AB_PARTS_ALL), <, 0.5);
+        g_assert_cmpfloat(test_stage_difference(stage, left_alone, AB_PARTS_ALL), <, 0.1);
     }
     g_assert_cmpstr(stage->events->str, ==, left_alone->events->str);
 }

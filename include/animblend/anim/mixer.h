@@ -100,8 +100,8 @@ void ab_mixer_queue(AbMixer *mixer, int layer, const AbMotion *motion, float fad
 
 void ab_mixer_seek(AbMixer *mixer, int layer, double seconds);
 
-/* Stands the motion still on its last frame, or else its first, as if it had played there. */
-void ab_mixer_hold_end(AbMixer *mixer, int layer, gboolean last);
+/* Puts the layer's motion at the point that another mixer's layer has reached. */
+void ab_mixer_copy_time(AbMixer *mixer, int layer, const AbMixer *other, int other_layer);
 
 void ab_mixer_set_speed(AbMixer *mixer, int layer, float speed);
 void ab_mixer_set_weight(AbMixer *mixer, int layer, float weight);

@@ -7,7 +7,7 @@
 typedef struct AbStreamHub AbStreamHub;
 
 /* The scene is borrowed. */
-AbStreamHub *ab_stream_hub_new(const AbScene *scene);
+AbStreamHub *ab_stream_hub_new(AbScene *scene);
 void ab_stream_hub_free(AbStreamHub *hub);
 
 /* What HELLO tells renderers; 0 until then. */
@@ -21,8 +21,8 @@ void ab_stream_hub_add_audio(AbStreamHub *hub, const AbAudio *audio);
 void ab_stream_hub_cancel_audio(AbStreamHub *hub, const AbCharacterView *character, const char *id,
                                 gint64 time_us);
 
-/* After each step: one write per renderer. In a steady state it does not allocate. */
-void ab_stream_hub_send_tick(AbStreamHub *hub, gint64 tick);
+/* Steps the scene, then makes one write per renderer. In a steady state it does not allocate. */
+void ab_stream_hub_step(AbStreamHub *hub, gint64 tick);
 
 gboolean ab_stream_hub_has_renderers(const AbStreamHub *hub);
 
