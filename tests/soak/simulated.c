@@ -84,8 +84,7 @@ static void read_stream(Soak *soak) {
 
 static void run_until(Soak *soak, gint64 time_us) {
     while (now_us(soak) < time_us) {
-        ab_scene_step(soak->stage.scene, ++soak->stage.tick);
-        ab_stream_hub_send_tick(soak->hub, soak->stage.tick);
+        ab_stream_hub_step(soak->hub, ++soak->stage.tick);
         if (soak->stage.tick % RENDERER_RATE == 0) {
             read_stream(soak);
         }
