@@ -7,17 +7,17 @@
      entry, the better the match. The spine is found from the tree and needs no names. -->
 <bone-names version="1">
   <bone role="hips" names="hips hip pelvis"/>
-  <bone role="neck" names="neck spine004"/>
+  <bone role="neck" names="neck necklower spine004"/>
   <bone role="head" names="head spine006 skullbase skull"/>
   <bone role="jaw" names="lowerjaw jawroot jaw mandible"/>
 
   <!-- Each of these stands for both sides. -->
   <bone role="leftEye" names="eye eyeball faceeye"/>
   <bone role="leftShoulder" names="clavicle collar collarbone shoulder sternoclavicular clav scapula"/>
-  <bone role="leftUpperArm" names="upperarm uparm armupper shldr humerus bicep arm shoulder"/>
-  <bone role="leftLowerArm" names="forearm lowerarm loarm lowarm armlower elbow radius"/>
+  <bone role="leftUpperArm" names="upperarm uparm armupper shldr shldrbend humerus bicep arm shoulder"/>
+  <bone role="leftLowerArm" names="forearm forearmbend lowerarm loarm lowarm armlower elbow radius"/>
   <bone role="leftHand" names="wrist hand"/>
-  <bone role="leftUpperLeg" names="upperleg upleg legupper thigh femur leg hip"/>
+  <bone role="leftUpperLeg" names="upperleg upleg legupper thigh thighbend femur leg hip"/>
   <bone role="leftLowerLeg" names="lowerleg loleg lowleg leglower calf shin knee tibia leg"/>
   <bone role="leftFoot" names="ankle foot"/>
   <bone role="leftToes" names="toebase toes toe ball foot"/>

@@ -196,8 +196,10 @@ gboolean ab_bone_names_is_near(const AbBoneNames *names, int joint, char **entri
     for (guint i = name->words->len; name->side == side && i-- > 0;) {
         const char *word = name->words->pdata[i];
         g_string_prepend(tail, g_ascii_isdigit(word[0]) ? "" : word);
-        if (tail->len >= SHORTEST_COMPARED &&
-            ab_name_nearest(tail->str, (const char *const *)entries, (int)g_strv_length(entries))) {
+        const char *nearest =
+            ab_name_nearest(tail->str, (const char *const *)entries, (int)g_strv_length(entries));
+        /* A part of a name, as "ball" is of "eyeball", is no misspelling of it. */
+        if (tail->len >= SHORTEST_COMPARED && nearest && strlen(nearest) <= tail->len + 1) {
             return TRUE;
         }
     }
