@@ -41,7 +41,21 @@ static int cost_of(const Search *search, int joint, char **entries, AbSide side)
                : ab_bone_names_cost(search->names, joint, entries, side);
 }
 
+static gboolean is_finger(const Search *search, int joint, AbSide side) {
+    for (int finger = 0; finger < AB_FINGER_COUNT; finger++) {
+        if (cost_of(search, joint, ab_bone_names_of_finger(search->names, 0, finger), side) <
+            AB_NO_MATCH) {
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+/* "LeftHandIndex1" is no hand. */
 static int role_cost(const Search *search, int joint, AbRole role, AbSide side) {
+    if (role == AB_ROLE_LEFT_HAND && is_finger(search, joint, side)) {
+        return AB_NO_MATCH;
+    }
     return cost_of(search, joint, ab_bone_names_of_role(search->names, role), side);
 }
 
@@ -188,8 +202,13 @@ static void find_arm(Search *search, AbSide side) {
     find_limb(search, AB_ROLE_LEFT_UPPER_ARM, side);
     assign(search, upper - 1,
            best_above(search, search->joints[upper], AB_ROLE_LEFT_SHOULDER, side));
-    int hand = search->joints[ab_role_on_side(AB_ROLE_LEFT_HAND, side)];
-    find_fingers(search, hand >= 0 ? hand : search->joints[upper + 1], side);
+    AbRole hand = ab_role_on_side(AB_ROLE_LEFT_HAND, side);
+    find_fingers(search, search->joints[search->joints[hand] >= 0 ? hand : upper + 1], side);
+    /* Whatever it is called, the hand is where thumb and fingers fork. */
+    assign(search, hand,
+           ab_common_ancestor(search->rig,
+                              search->joints[ab_role_on_side(AB_ROLE_LEFT_THUMB_METACARPAL, side)],
+                              search->joints[ab_role_on_side(AB_ROLE_LEFT_INDEX_PROXIMAL, side)]));
 }
 
 /* The hips carry both legs and the head. Where the thighs hang from the spine, as in a Biped, the
