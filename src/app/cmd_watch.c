@@ -50,8 +50,13 @@ static void subscribe(Watch *watch, char **names) {
 static gboolean flush(Watch *watch, GError **error) {
     gsize size = watch->lines->len;
     gboolean written = fwrite(watch->lines->str, 1, size, stdout) == size && fflush(stdout) == 0;
+    if (!written && errno == EPIPE) { /* the reader has had enough, as with `| head` */
+        watch->end_us = 0;
+    } else if (!written) {
+        return ab_fail(error, AB_ERROR_IO, "standard output: %s", g_strerror(errno));
+    }
     g_string_truncate(watch->lines, 0);
-    return written || ab_fail(error, AB_ERROR_IO, "standard output: %s", g_strerror(errno));
+    return TRUE;
 }
 
 /* The stream is narrowed only now, so that a wrong name can be answered with the right ones. */

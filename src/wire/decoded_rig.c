@@ -166,11 +166,12 @@ const AbClientPose *ab_decoded_rig_read_pose(AbDecodedRig *rig, AbWireReader *re
         read_quantised(reader, rig->lanes, lane_values, AB_WIRE_UNIT_SCALE);
         read_quantised(reader, rig->pose.shapes, rig->view.shape_count, AB_WIRE_SHAPE_SCALE);
     } else {
-        ab_wire_get_floats(reader, rig->lanes, lane_values * sizeof(float));
+        ab_wire_get(reader, rig->lanes, lane_values * sizeof(float));
         ab_wire_get_floats(reader, rig->pose.shapes, rig->view.shape_count * sizeof(float));
     }
     for (int lane = 0; lane < rig->rotations.count; lane++) {
         AbQuat rotation = ab_lanes_get_quat(rig->lanes, lane);
+        ab_wire_require(reader, isfinite(ab_quat_dot(rotation, rotation)), AB_WIRE_NOT_FINITE);
         rig->pose.rotations[rig->rotations.joints[lane]] =
             quantised ? ab_quat_normalize(rotation) : rotation;
     }

@@ -86,7 +86,7 @@ static gboolean read_hello(AbWireDecoder *decoder, const AbWireMessage *raw, GEr
     }
     decoder->hello.web_port = ab_wire_get_u16(&reader);
     ab_wire_get(&reader, &decoder->hello.rate, sizeof decoder->hello.rate);
-    ab_wire_require(&reader, isfinite(decoder->hello.rate), "has a rate that is not finite");
+    ab_wire_require(&reader, isfinite(decoder->hello.rate), AB_WIRE_NOT_FINITE);
     decoder->hello.software = ab_wire_get_string(&reader, decoder->memory);
     decoder->message = (AbClientMessage){.type = AB_CLIENT_CONNECTED, .hello = &decoder->hello};
     decoder->greeted = TRUE;

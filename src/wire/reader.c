@@ -61,7 +61,7 @@ void ab_wire_get_floats(AbWireReader *reader, void *values, gsize size) {
     for (gsize i = 0; i < size / sizeof(float); i++) {
         finite &= isfinite(((const float *)values)[i]) != 0;
     }
-    ab_wire_require(reader, finite, "has a number that is not finite");
+    ab_wire_require(reader, finite, AB_WIRE_NOT_FINITE);
 }
 
 guint8 ab_wire_get_u8(AbWireReader *reader) {

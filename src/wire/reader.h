@@ -5,6 +5,8 @@
 #include "animblend/base/error.h"
 #include "animblend/wire/splitter.h"
 
+#define AB_WIRE_NOT_FINITE "has a number that is not finite"
+
 typedef struct {
     const guint8 *next;
     gsize left;

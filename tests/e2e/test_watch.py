@@ -81,6 +81,14 @@ def test_asks_for_what_its_options_say():
     assert asked.endswith(stream.message(stream.SUBSCRIBE, choices))
 
 
+def test_ends_quietly_with_its_reader(daemon):
+    with subprocess.Popen([harness.PROGRAM, "watch", "--port", str(daemon.ports["stream"])],
+                          stdout=subprocess.PIPE, stderr=subprocess.PIPE) as watch:
+        watch.stdout.readline()
+        watch.stdout.close()
+        assert (watch.wait(harness.TIMEOUT), watch.stderr.read()) == (0, b"")
+
+
 def test_unknown_character(serve):
     result = serve(PAIR).run("watch", "--character", "bobb")
     assert (result.returncode, result.stdout) == (1, "")
