@@ -104,22 +104,6 @@ static gboolean is_watched(gpointer data) {
            service->recorder;
 }
 
-typedef struct {
-    AbService *service;
-    JsonNode *status;
-} StatusCall;
-
-static void take_status(gpointer data, gint64 time_us) {
-    StatusCall *call = data;
-    call->status = ab_service_status(call->service, time_us);
-}
-
-static JsonNode *fetch_status(gpointer data) {
-    StatusCall call = {.service = data};
-    ab_queue_call(call.service->queue, take_status, &call);
-    return call.status;
-}
-
 static void announce(gpointer data, gint64 time_us) {
     AbService *service = data;
     service->ready_us = time_us;
@@ -170,7 +154,7 @@ static void make_engine(AbService *service) {
 
 static gboolean open_own_ports(AbService *service, GError **error) {
     AbServerHost host = {service->access, service->queue, service->intake, NULL};
-    AbWebSources web = {.get_status = fetch_status, .data = service};
+    AbWebSources web = {.get_status = ab_service_fetch_status, .data = service};
     return ab_servers_start(&service->servers, service->setup, host, service->hub, web, error);
 }
 

@@ -58,8 +58,8 @@ void ab_service_reload(AbService *service, AbPeer *sender);
 void ab_reloads_init(AbReloads *reloads);
 void ab_reloads_clear(AbReloads *reloads);
 
-/* service_status.c */
-JsonNode *ab_service_status(AbService *service, gint64 time_us);
+/* service_status.c. This one is for another thread, and waits; NULL if the service is stopping. */
+JsonNode *ab_service_fetch_status(gpointer service);
 
 /* The answer to /status, of at most `max_bytes`. */
 GBytes *ab_service_status_message(AbService *service, gint64 time_us, gsize max_bytes);

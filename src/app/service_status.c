@@ -5,6 +5,17 @@
 /* Room for the OSC address, type tags and padding around the text. */
 #define ENVELOPE_BYTES 32
 
+/* Nobody would read a whole crowd's details. */
+#define MOST_DESCRIBED 64
+#define TYPICAL_CHARACTER_BYTES 4096
+
+/* A status being put together. */
+typedef struct {
+    AbService *service;
+    JsonNode *status;
+    JsonArray *characters; /* borrowed from it */
+} Draft;
+
 static void describe_osc(AbService *service, JsonBuilder *json) {
     ab_json_begin_object(json, "osc");
     ab_json_add_int(json, "commands", service->commands);
@@ -47,7 +58,9 @@ static void describe_refusals(AbService *service, JsonBuilder *json) {
     json_builder_end_object(json);
 }
 
-JsonNode *ab_service_status(AbService *service, gint64 time_us) {
+static void begin_draft(gpointer data, gint64 time_us) {
+    Draft *draft = data;
+    AbService *service = draft->service;
     g_autoptr(JsonBuilder) json = json_builder_new();
     json_builder_begin_object(json);
     ab_json_add_string(json, "version", AB_VERSION);
@@ -61,9 +74,50 @@ JsonNode *ab_service_status(AbService *service, gint64 time_us) {
     describe_refusals(service, json);
     ab_greta_link_describe(service->greta, json);
     ab_face_ports_describe(service->face_ports, json);
-    ab_scene_describe(service->scene, json);
-    json_builder_end_object(json);
-    return json_builder_get_root(json);
+    ab_json_add_int(json, "character_count", ab_scene_character_count(service->scene));
+    ab_json_begin_array(json, "characters");
+    draft->status = json_builder_get_root(json_builder_end_object(json_builder_end_array(json)));
+    draft->characters =
+        json_object_get_array_member(json_node_get_object(draft->status), "characters");
+}
+
+static void add_next_character(gpointer data, G_GNUC_UNUSED gint64 time_us) {
+    Draft *draft = data;
+    int index = (int)json_array_get_length(draft->characters);
+    if (index < ab_scene_character_count(draft->service->scene)) {
+        g_autoptr(JsonBuilder) json = json_builder_new();
+        ab_scene_describe_character(draft->service->scene, index, json);
+        json_array_add_element(draft->characters, json_builder_get_root(json));
+    }
+}
+
+static int count_to_describe(const Draft *draft) {
+    gint64 count =
+        json_object_get_int_member(json_node_get_object(draft->status), "character_count");
+    return (int)MIN(count, MOST_DESCRIBED);
+}
+
+/* A job for each character lets ticks run in between, so that polling costs a crowd no frames. */
+JsonNode *ab_service_fetch_status(gpointer service) {
+    Draft draft = {.service = service};
+    ab_queue_call(draft.service->queue, begin_draft, &draft);
+    for (int i = 0; draft.status && i < count_to_describe(&draft); i++) {
+        ab_queue_call(draft.service->queue, add_next_character, &draft);
+    }
+    return draft.status;
+}
+
+static JsonNode *make_status(AbService *service, gint64 time_us, gsize max_bytes) {
+    Draft draft = {.service = service};
+    begin_draft(&draft, time_us);
+    int count = MIN(count_to_describe(&draft), (int)(max_bytes / TYPICAL_CHARACTER_BYTES));
+    for (int i = 0; i < count; i++) {
+        add_next_character(&draft, time_us);
+    }
+    if (count < count_to_describe(&draft)) {
+        json_object_set_boolean_member(json_node_get_object(draft.status), "truncated", TRUE);
+    }
+    return draft.status;
 }
 
 /* Drops the later half of each list that grows with the scene. FALSE if they were all empty. */
@@ -82,7 +136,7 @@ static gboolean halve_lists(JsonObject *status) {
 }
 
 GBytes *ab_service_status_message(AbService *service, gint64 time_us, gsize max_bytes) {
-    g_autoptr(JsonNode) status = ab_service_status(service, time_us);
+    g_autoptr(JsonNode) status = make_status(service, time_us, max_bytes);
     JsonObject *members = json_node_get_object(status);
     g_autofree char *text = json_to_string(status, FALSE);
     while (strlen(text) + ENVELOPE_BYTES > max_bytes) {

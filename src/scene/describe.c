@@ -3,9 +3,6 @@
 #include "animblend/base/limits.h"
 #include "scene/character.h"
 
-/* A whole crowd's details would hold up the tick, and nobody would read them. */
-#define MOST_DESCRIBED 64
-
 static void add_text(JsonBuilder *json, const char *name, const char *text) {
     json_builder_set_member_name(json, name);
     if (text) {
@@ -143,7 +140,8 @@ static void describe_sources(const AbCharacter *character, JsonBuilder *json) {
     }
 }
 
-static void describe_character(const AbCharacter *character, JsonBuilder *json) {
+void ab_scene_describe_character(const AbScene *scene, int index, JsonBuilder *json) {
+    const AbCharacter *character = scene->characters->pdata[index];
     const AbCharacterView *view = &character->view;
     const AbPlan *plan = character->plan;
     json_builder_begin_object(json);
@@ -172,13 +170,4 @@ static void describe_character(const AbCharacter *character, JsonBuilder *json) 
     describe_owners(character, json);
     describe_sources(character, json);
     json_builder_end_object(json);
-}
-
-void ab_scene_describe(const AbScene *scene, JsonBuilder *json) {
-    ab_json_add_int(json, "character_count", scene->characters->len);
-    ab_json_begin_array(json, "characters");
-    for (guint i = 0; i < MIN(scene->characters->len, MOST_DESCRIBED); i++) {
-        describe_character(scene->characters->pdata[i], json);
-    }
-    json_builder_end_array(json);
 }

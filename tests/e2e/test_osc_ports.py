@@ -118,6 +118,13 @@ def test_status_fits_a_datagram(daemon):
     assert 0 < len(cut["characters"]) < len(whole["characters"])
 
 
+def test_status_fits_a_datagram_whatever_makes_it_long(serve):
+    names = [f"{i:0>250}" for i in range(300)]
+    daemon = serve("".join(f'<character name="{n}"><face port="0"/></character>' for n in names))
+    status = json.loads(daemon.osc().call("/status")[1])
+    assert status["truncated"] and status["character_count"] == 300
+
+
 def test_subscribers_are_bounded_and_forgotten(daemon):
     leaver = daemon.subscribe()
     for _ in range(260):

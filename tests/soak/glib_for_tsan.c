@@ -63,21 +63,28 @@ int poll(struct pollfd *fds, nfds_t nfds, int timeout) {
     return ready;
 }
 
-/* The program has one function for tasks and one for thread pools. */
-static GTaskThreadFunc task_function;
-static GFunc pool_function;
+#define FUNCTION_KEY "tsan-function"
 
 static void run_task(GTask *task, gpointer source, gpointer data, GCancellable *cancellable) {
+    GTaskThreadFunc function = g_object_get_data(G_OBJECT(task), FUNCTION_KEY);
     __tsan_acquire(task);
-    task_function(task, source, data, cancellable);
-    __tsan_release(task);
+    function(task, source, data, cancellable);
 }
 
 void g_task_run_in_thread(GTask *task, GTaskThreadFunc task_func) {
-    g_assert(!task_function || task_function == task_func);
-    task_function = task_func;
+    g_object_set_data(G_OBJECT(task), FUNCTION_KEY, task_func);
     __tsan_release(task);
     REAL(g_task_run_in_thread)(task, run_task);
+}
+
+void g_task_return_pointer(GTask *task, gpointer result, GDestroyNotify result_destroy) {
+    __tsan_release(task);
+    REAL(g_task_return_pointer)(task, result, result_destroy);
+}
+
+void g_task_return_error(GTask *task, GError *error) {
+    __tsan_release(task);
+    REAL(g_task_return_error)(task, error);
 }
 
 gpointer g_task_propagate_pointer(GTask *task, GError **error) {
@@ -85,17 +92,23 @@ gpointer g_task_propagate_pointer(GTask *task, GError **error) {
     return REAL(g_task_propagate_pointer)(task, error);
 }
 
+/* Never freed: a process has only a few pools. */
+typedef struct {
+    GFunc function;
+    gpointer data;
+} Pooled;
+
 static void run_pooled(gpointer data, gpointer user_data) {
+    Pooled *pooled = user_data;
     __tsan_acquire(data);
-    pool_function(data, user_data);
-    __tsan_release(&pool_function);
+    pooled->function(data, pooled->data);
+    __tsan_release(pooled);
 }
 
 GThreadPool *g_thread_pool_new(GFunc func, gpointer user_data, gint max_threads, gboolean exclusive,
                                GError **error) {
-    g_assert(!pool_function || pool_function == func);
-    pool_function = func;
-    return REAL(g_thread_pool_new)(run_pooled, user_data, max_threads, exclusive, error);
+    Pooled *pooled = g_memdup2(&(Pooled){func, user_data}, sizeof *pooled);
+    return REAL(g_thread_pool_new)(run_pooled, pooled, max_threads, exclusive, error);
 }
 
 gboolean g_thread_pool_push(GThreadPool *pool, gpointer data, GError **error) {
@@ -104,6 +117,7 @@ gboolean g_thread_pool_push(GThreadPool *pool, gpointer data, GError **error) {
 }
 
 void g_thread_pool_free(GThreadPool *pool, gboolean immediate, gboolean wait_) {
+    Pooled *pooled = pool->user_data;
     REAL(g_thread_pool_free)(pool, immediate, wait_);
-    __tsan_acquire(&pool_function);
+    __tsan_acquire(pooled);
 }

@@ -57,5 +57,5 @@ const AbCharacterView *ab_scene_configured_character(const AbScene *scene, int c
 AbGretaDriver *ab_scene_greta(AbScene *scene, const AbCharacterView *character);
 AbFaceDriver *ab_scene_face(AbScene *scene, const AbCharacterView *character);
 
-/* Adds the members "character_count" and "characters" to the object that is open in `json`. */
-void ab_scene_describe(const AbScene *scene, JsonBuilder *json);
+/* Adds one object to `json`, for the status. */
+void ab_scene_describe_character(const AbScene *scene, int index, JsonBuilder *json);
