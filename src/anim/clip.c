@@ -2,7 +2,7 @@
 
 void ab_clip_free(AbClip *clip) {
     if (clip) {
-        g_aligned_free(clip->rows);
+
         g_aligned_free(clip->coverage);
         g_aligned_free(clip->first_pose);
         g_free(clip->starts);

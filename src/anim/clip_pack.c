@@ -222,7 +222,7 @@ static void index_rows(AbClip *clip, const float *starts) {
     clip->index[clip->last_row] = clip->last_row;
 }
 
-static gboolean fill_rows(Packer *packer) {
+static gboolean fill_rows(Packer *packer, AbArena *arena) {
     AbClip *clip = packer->clip;
     float duration = packer->raw->duration;
     evaluate(packer, 0, clip->first_pose);
@@ -243,7 +243,7 @@ static gboolean fill_rows(Packer *packer) {
     evaluate(packer, duration, packer->end);
     append_row(packer, knot[knots->len - 1].first, packer->end, packer->end);
 
-    clip->rows = ab_lanes_new(packer->rows->len);
+    clip->rows = ab_arena_take(arena, packer->rows->len * sizeof(float));
     if (packer->rows->len > 0) {
         memcpy(clip->rows, packer->rows->data, packer->rows->len * sizeof(float));
     }
@@ -263,7 +263,7 @@ static void clear_packer(Packer *packer) {
 }
 
 AbClip *ab_clip_pack(const AbRawClip *raw, const AbLayout *layout, const AbClipOptions *options,
-                     GError **error) {
+                     AbArena *arena, GError **error) {
     g_autoptr(AbClip) clip = g_new0(AbClip, 1);
     clip->first_pose = ab_pose_new(layout);
     clip->travel = options->path.whole;
@@ -281,7 +281,7 @@ AbClip *ab_clip_pack(const AbRawClip *raw, const AbLayout *layout, const AbClipO
                      .rows = g_array_new(FALSE, FALSE, sizeof(float)),
                      .starts = g_array_new(FALSE, FALSE, sizeof(float))};
     find_coverage(&packer);
-    gboolean fits = fill_rows(&packer);
+    gboolean fits = fill_rows(&packer, arena);
     clear_packer(&packer);
     if (!fits) {
         ab_error_set(error, AB_ERROR_LIMIT,

@@ -3,17 +3,21 @@
 
 #include "anim/mixer_state.h"
 
-AbMixer *ab_mixer_new(const AbMixerSpec *spec, AbWorkspace *workspace) {
+static gsize size_for(const AbMixerSpec *spec) {
+    gsize per_layer = sizeof(AbLayer) + spec->most_clocks * sizeof(AbClock);
+    return sizeof(AbMixer) + spec->layer_count * per_layer + spec->parameter_count * sizeof(float);
+}
+
+AbMixer *ab_mixer_new(const AbMixerSpec *spec, AbWorkspace *workspace, AbArena *arena) {
     gsize count = spec->layer_count;
-    gsize size = sizeof(AbMixer) + count * (sizeof(AbLayer) + spec->most_clocks * sizeof(AbClock)) +
-                 spec->parameter_count * sizeof(float);
-    AbMixer *mixer = g_aligned_alloc0(1, size, 64);
+    AbMixer *mixer = ab_arena_take(arena, size_for(spec));
     AbClock *clocks = (AbClock *)(mixer->layers + count);
     mixer->layout = spec->layout;
     mixer->layer_count = spec->layer_count;
     mixer->parameters = (float *)(clocks + count * spec->most_clocks);
     mixer->spec = spec;
     mixer->workspace = workspace;
+    mixer->arena = arena;
     mixer->extras = g_new0(AbLayerExtra, count);
     mixer->last_fade = AB_DEFAULT_FADE;
     for (gsize i = 0; i < count; i++) {
@@ -38,7 +42,7 @@ void ab_mixer_free(AbMixer *mixer) {
     g_aligned_free(mixer->watched.ahead);
     g_free(mixer->extras);
     g_free(mixer->held_shapes);
-    g_aligned_free(mixer);
+    ab_arena_give_back(mixer->arena, mixer, size_for(mixer->spec));
 }
 
 static void set_mask(const AbLayout *layout, AbLayer *layer, const float *mask) {

@@ -38,6 +38,7 @@ struct AbMixer {
 
     const AbMixerSpec *spec;
     AbWorkspace *workspace;
+    AbArena *arena;
     AbLayerExtra *extras;
     AbMovingPose watched; /* the layers' rotations, `watched_age` seconds ago */
     gboolean walking;

@@ -64,6 +64,9 @@ const char *ab_name_nearest(const char *name, const char *const *candidates, int
 
 void ab_error_set_unknown(GError **error, const char *kind, const char *name,
                           const char *const *candidates, int count) {
+    if (!error) {
+        return;
+    }
     g_autoptr(GString) hint = g_string_new(NULL);
     const char *nearest = ab_name_nearest(name, candidates, count);
     if (nearest) {

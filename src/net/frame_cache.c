@@ -1,5 +1,6 @@
 #include "net/frame_cache.h"
 
+#include "animblend/base/arena.h"
 #include "animblend/net/stream_encoder.h"
 
 typedef struct AbFrameSlot {
@@ -10,7 +11,7 @@ typedef struct AbFrameSlot {
 
 void ab_frame_cache_clear(AbFrameCache *cache) {
     g_free(cache->slots);
-    g_free(cache->bytes);
+    g_aligned_free(cache->bytes);
 }
 
 static void lay_out(AbFrameCache *cache) {
@@ -27,7 +28,7 @@ static void lay_out(AbFrameCache *cache) {
         offset += ab_stream_frame_size(character, cache->quantised);
     }
     cache->slots[cache->count] = (Slot){NULL, offset, -1};
-    cache->bytes = g_malloc(offset + AB_WIRE_TICK_BYTES);
+    cache->bytes = ab_large_block_new(offset + AB_WIRE_TICK_BYTES);
     cache->laid_out = TRUE;
 }
 

@@ -78,9 +78,7 @@ AbRole ab_role_from_name(const char *name, GError **error) {
         }
         names[role] = ROLES[role].name;
     }
-    if (error) {
-        ab_error_set_unknown(error, "humanoid role", name, names, AB_ROLE_COUNT);
-    }
+    ab_error_set_unknown(error, "humanoid role", name, names, AB_ROLE_COUNT);
     return AB_ROLE_NONE;
 }
 

@@ -115,7 +115,7 @@ static void choose_probes(AbCast *cast) {
 static gboolean pack_clips(AbCast *cast, const GArray *clips, GError **error) {
     for (guint i = 0; i < clips->len; i++) {
         const AbLooseClip *loose = &g_array_index(clips, AbLooseClip, i);
-        AbClip *clip = ab_clip_pack(loose->raw, cast->layout, &loose->options, error);
+        AbClip *clip = ab_clip_pack(loose->raw, cast->layout, &loose->options, cast->arena, error);
         if (!clip) {
             return FALSE;
         }
@@ -129,6 +129,7 @@ static gboolean pack_clips(AbCast *cast, const GArray *clips, GError **error) {
 
 AbCast *ab_cast_new(AbLoading *loading, const xmlNode *character, GError **error) {
     g_autoptr(AbCast) cast = g_new0(AbCast, 1);
+    cast->arena = ab_arena_new();
     cast->clips = g_ptr_array_new_with_free_func((GDestroyNotify)ab_motion_free);
     cast->shape_clips = g_ptr_array_new_with_free_func((GDestroyNotify)ab_motion_free);
     cast->clips_by_name = g_hash_table_new(g_str_hash, g_str_equal);
@@ -156,6 +157,7 @@ void ab_cast_free(AbCast *cast) {
     g_hash_table_unref(cast->clips_by_name);
     g_ptr_array_unref(cast->shape_clips);
     g_ptr_array_unref(cast->clips);
+    ab_arena_free(cast->arena);
     ab_layout_free(cast->layout);
     g_clear_pointer(&cast->face_map, ab_face_map_free);
     g_clear_pointer(&cast->mapper, ab_mapper_free);
@@ -181,7 +183,8 @@ const AbMotion *ab_cast_shape_clip(AbCast *cast, int shape) {
         g_autoptr(AbRawClip) raw = ab_raw_clip_new(name, 0);
         ab_raw_clip_add_track(raw, AB_CHANNEL_SHAPE, shape, AB_INTERPOLATION_STEP, 1)->values[0] =
             1;
-        AbClip *clip = ab_clip_pack(raw, cast->layout, &(AbClipOptions){.path.carrier = -1}, NULL);
+        AbClip *clip = ab_clip_pack(raw, cast->layout, &(AbClipOptions){.path.carrier = -1},
+                                    cast->arena, NULL);
         cast->shape_clips->pdata[shape] = ab_motion_new_clip(name, clip, cast->layout);
     }
     return cast->shape_clips->pdata[shape];

@@ -20,6 +20,7 @@ typedef struct {
     AbMapper *mapper;
     AbFaceMap *face_map;
     AbLayout *layout;
+    AbArena *arena;            /* for the clips' rows */
     GPtrArray *clips;          /* of AbMotion, in load order */
     GHashTable *clips_by_name; /* borrows them */
     int built_in_from;         /* the clips from this index on came with the program */

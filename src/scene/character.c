@@ -1,20 +1,37 @@
 #include "scene/character.h"
 
+#include <string.h>
+
+static void free_pose(const AbCharacter *character) {
+    const AbCharacterView *view = &character->view;
+    if (view->pose) {
+        ab_arena_give_back(character->scene->arena, (float *)view->pose,
+                           view->layout->size * sizeof(float));
+    }
+}
+
+void ab_character_set_plan(AbCharacter *character, const AbPlan *plan) {
+    const AbLayout *layout = plan->cast->layout;
+    gsize size = layout->size * sizeof(float);
+    free_pose(character);
+    character->plan = plan;
+    character->view.info = &plan->info;
+    character->view.layout = layout;
+    character->view.pose = memcpy(ab_arena_take(character->scene->arena, size), layout->rest, size);
+}
+
 AbCharacter *ab_character_new(AbScene *scene, const AbPlan *plan, const char *name) {
-    AbCharacter *character = g_new(AbCharacter, 1);
+    AbCharacter *character = ab_arena_take(scene->arena, sizeof *character);
     *character = (AbCharacter){
-        .mixer = ab_mixer_new(&plan->mixer, scene->workspaces->pdata[0]),
+        .mixer = ab_mixer_new(&plan->mixer, scene->workspaces->pdata[0], scene->arena),
         .tick = scene->now,
         .view = {.id = ++scene->last_id,
                  .name = g_strdup(name ? name : plan->info.name),
-                 .info = &plan->info,
-                 .spawned = name != NULL,
-                 .layout = plan->cast->layout,
-                 .pose = ab_pose_new(plan->cast->layout)},
+                 .spawned = name != NULL},
         .scene = scene,
-        .plan = plan,
         .greta_tick = -1,
     };
+    ab_character_set_plan(character, plan);
     ab_character_place(character, plan->placement);
     ab_character_pose(character, scene->workspaces->pdata[0]);
     return character;
@@ -24,9 +41,9 @@ void ab_character_free(AbCharacter *character) {
     ab_character_free_sources(character);
     ab_look_free(character->look);
     ab_mixer_free(character->mixer);
-    g_aligned_free((float *)character->view.pose);
+    free_pose(character);
     g_free((char *)character->view.name);
-    g_free(character);
+    ab_arena_give_back(character->scene->arena, character, sizeof *character);
 }
 
 void ab_character_emit(const AbCharacter *character, const char *name, const char *id,

@@ -60,6 +60,7 @@ struct AbScene {
     GPtrArray *configured; /* by their index in the configuration; NULL once removed */
     GHashTable *by_name;
     GHashTable *objects;
+    AbArena *arena; /* for characters, their mixers and their poses */
     AbRunner runner;
     GPtrArray *workspaces; /* one for each of the runner's threads; the first is the scene's own */
 };
@@ -82,6 +83,9 @@ void ab_scene_fit_workspaces(AbScene *scene);
 
 AbCharacter *ab_character_new(AbScene *scene, const AbPlan *plan, const char *name);
 void ab_character_free(AbCharacter *character);
+
+/* Gives its view that plan, with a pose at rest. */
+void ab_character_set_plan(AbCharacter *character, const AbPlan *plan);
 
 /* Brings it to the scene's present tick and makes it busy, so that it can be changed. */
 void ab_character_wake(AbCharacter *character);

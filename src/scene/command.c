@@ -159,6 +159,8 @@ gboolean ab_scene_command(AbScene *scene, gint64 time_us, const AbCommand *comma
             return run_row(&TABLE[i], &names, call, time_us, error);
         }
     }
-    set_unknown_address(address, segments, error);
+    if (error) {
+        set_unknown_address(address, segments, error);
+    }
     return FALSE;
 }

@@ -54,7 +54,7 @@ static gboolean find_named_target(const AbCall *call, AbLookTarget *target, GErr
         guint count = 0;
         g_autofree const char **ids =
             (const char **)g_hash_table_get_keys_as_array(call->scene->objects, &count);
-        const char *near = ab_name_nearest(name, ids, (int)count);
+        const char *near = error ? ab_name_nearest(name, ids, (int)count) : NULL;
         return ab_fail(error, AB_ERROR_UNKNOWN, "unknown object or character \"%s\"; %s%s%s", name,
                        near ? "did you mean \"" : "objects are placed with /object/ID",
                        near ? near : "", near ? "\"?" : "");

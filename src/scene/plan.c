@@ -126,9 +126,7 @@ int ab_plan_find_layer(const AbPlan *plan, const char *name, GError **error) {
             return i;
         }
     }
-    if (error) {
-        ab_error_set_unknown(error, "layer", name, names, plan->mixer.layer_count);
-    }
+    ab_error_set_unknown(error, "layer", name, names, plan->mixer.layer_count);
     return -1;
 }
 

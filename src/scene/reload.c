@@ -83,7 +83,7 @@ static void move_to_plan(AbCharacter *character, const AbPlan *plan) {
     const AbPlan *old_plan = character->plan;
     ab_character_wake(character);
     AbMixer *old = character->mixer;
-    AbMixer *mixer = ab_mixer_new(&plan->mixer, scene->workspaces->pdata[0]);
+    AbMixer *mixer = ab_mixer_new(&plan->mixer, scene->workspaces->pdata[0], scene->arena);
     carry_values(character, mixer, plan);
     for (int layer = 0; layer < old_plan->mixer.layer_count; layer++) {
         carry_layer(character, mixer, plan, layer);
@@ -92,12 +92,8 @@ static void move_to_plan(AbCharacter *character, const AbPlan *plan) {
     g_autoptr(AbOutput) shown =
         ab_rig_is_like(old_plan->info.rig, plan->info.rig) ? ab_mixer_keep_output(old) : NULL;
 
-    g_aligned_free((float *)character->view.pose);
     character->mixer = mixer;
-    character->plan = plan;
-    character->view.info = &plan->info;
-    character->view.layout = plan->cast->layout;
-    character->view.pose = ab_pose_new(plan->cast->layout);
+    ab_character_set_plan(character, plan);
     ab_character_rebind_sources(character);
     carry_look(character);
     if (shown) {

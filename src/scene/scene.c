@@ -27,6 +27,7 @@ AbScene *ab_scene_new(AbBlueprint *blueprint, const AbSceneListener *listener) {
         .stepped = -1,
         .characters = g_ptr_array_new_with_free_func((GDestroyNotify)ab_character_free),
         .busy = g_ptr_array_new(),
+        .arena = ab_arena_new(),
         .configured = g_ptr_array_new(),
         .by_name = g_hash_table_new(g_str_hash, g_str_equal),
         .objects = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_object),
@@ -52,6 +53,8 @@ void ab_scene_free(AbScene *scene) {
     g_ptr_array_unref(scene->configured);
     g_hash_table_unref(scene->objects);
     g_ptr_array_unref(scene->workspaces);
+    g_assert(ab_arena_in_use(scene->arena) == 0);
+    ab_arena_free(scene->arena);
     ab_blueprint_unref(scene->blueprint);
     g_free(scene);
 }

@@ -10,6 +10,7 @@ typedef struct {
     AbLayout *layout;
     AbClip *clip;
     AbLocalPose *shown, *exact;
+    AbArena *arena;
 } Packed;
 
 static Packed pack(const AbRawClip *raw, const AbRig *rig, float seam) {
@@ -17,12 +18,18 @@ static Packed pack(const AbRawClip *raw, const AbRig *rig, float seam) {
     g_autoptr(AbChannels) live = ab_channels_new(rig);
     ab_clip_mark_live(raw, rig, &options, live);
     AbLayout *layout = ab_layout_new(rig, live);
-    return (Packed){raw, layout, ab_clip_pack(raw, layout, &options, NULL), ab_local_pose_new(rig),
-                    ab_local_pose_new(rig)};
+    AbArena *arena = ab_arena_new();
+    return (Packed){raw,
+                    layout,
+                    ab_clip_pack(raw, layout, &options, arena, NULL),
+                    ab_local_pose_new(rig),
+                    ab_local_pose_new(rig),
+                    arena};
 }
 
 static void clear_packed(Packed *packed) {
     ab_clip_free(packed->clip);
+    ab_arena_free(packed->arena);
     ab_layout_free(packed->layout);
     ab_local_pose_free(packed->shown);
     ab_local_pose_free(packed->exact);

@@ -6,6 +6,7 @@
 
 #include "animblend/anim/layout.h"
 #include "animblend/anim/travel.h"
+#include "animblend/base/arena.h"
 
 typedef struct AbClip AbClip;
 
@@ -18,9 +19,10 @@ typedef struct {
 void ab_clip_mark_live(const AbRawClip *raw, const AbRig *rig, const AbClipOptions *options,
                        AbChannels *live);
 
-/* The layout must outlive the clip. Fails only if the result would be too large. */
+/* The layout, and the arena that takes its rows, must outlive the clip. Fails only if the result
+ * would be too large. */
 AbClip *ab_clip_pack(const AbRawClip *raw, const AbLayout *layout, const AbClipOptions *options,
-                     GError **error);
+                     AbArena *arena, GError **error);
 void ab_clip_free(AbClip *clip);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbClip, ab_clip_free)
 

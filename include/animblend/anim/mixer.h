@@ -58,8 +58,8 @@ void ab_workspace_free(AbWorkspace *workspace);
 
 typedef struct AbMixer AbMixer;
 
-/* `workspace` is borrowed, for changes; they are made on its thread. */
-AbMixer *ab_mixer_new(const AbMixerSpec *spec, AbWorkspace *workspace);
+/* The workspace, which is for changes, and the arena are borrowed. */
+AbMixer *ab_mixer_new(const AbMixerSpec *spec, AbWorkspace *workspace, AbArena *arena);
 void ab_mixer_free(AbMixer *mixer);
 
 /* Shows the borrowed feeds in every layer of that source. `second` may be NULL. */
