@@ -108,9 +108,11 @@ static gboolean is_shared_extra(const AbRetarget *job, const int *matches, const
 
 static void retarget_joints(AbRetarget *job) {
     g_autofree int *matches = match_names(job->from, job->to);
-    gboolean by_roles = has_body(job->from) && has_body(job->to);
-    gboolean by_names =
-        by_roles ? has_same_humanoid(job, matches) : shares_most_joints(job, matches);
+    gboolean is_alike = shares_most_joints(job, matches);
+    /* Two files of one creature go by names, even if it has hips and a head. */
+    gboolean by_roles = has_body(job->from) && has_body(job->to) &&
+                        (ab_rig_is_humanoid(job->from) || ab_rig_is_humanoid(job->to) || !is_alike);
+    gboolean by_names = by_roles ? has_same_humanoid(job, matches) : is_alike;
     if (by_roles && !by_names) {
         ab_retarget_body(job);
     }

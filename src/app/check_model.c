@@ -80,7 +80,7 @@ static void report_figure(AbReport *report, const AbRig *rig) {
     ab_report_number(report, "head_height_m",
                      rounded(joints[roles[AB_ROLE_HEAD]].model.t.y, CENTIMETRE));
     ab_report_number(report, "arms_lowered_deg",
-                     round(ab_vec3_angle(arm, AB_VEC3_Y) / AB_DEGREE) - 90);
+                     roundf(ab_vec3_angle(arm, AB_VEC3_Y) / AB_DEGREE) - 90);
 }
 
 void ab_check_rig(AbReport *report, const AbRig *rig) {
@@ -89,7 +89,7 @@ void ab_check_rig(AbReport *report, const AbRig *rig) {
     if (ab_rig_is_humanoid(rig)) {
         report_figure(report, rig);
     }
-    double turn = round(ab_quat_angle(rig->file_to_model.r, AB_QUAT_IDENTITY) / AB_DEGREE);
+    double turn = roundf(ab_quat_angle(rig->file_to_model.r, AB_QUAT_IDENTITY) / AB_DEGREE);
     if (turn != 0) {
         ab_report_number(report, "turned_by_deg", turn);
     }

@@ -230,7 +230,8 @@ static gboolean read_motion(Bvh *bvh, GError **error) {
 gboolean ab_read_bvh(AbDraft *draft, GBytes *bytes, G_GNUC_UNUSED const char *path,
                      GError **error) {
     g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(Columns));
-    Bvh bvh = {draft, {g_bytes_get_data(bytes, NULL), 1}, columns, 0};
+    g_autofree char *text = ab_words_plain_blanks(g_bytes_get_data(bytes, NULL));
+    Bvh bvh = {draft, {text, 1}, columns, 0};
     draft->lacks_unit = TRUE;
     draft->model->rig->is_capture = TRUE;
     gboolean ok = ab_words_expect(&bvh.words, "HIERARCHY", error) &&

@@ -57,7 +57,7 @@ gboolean ab_posture_is_collapsed(const AbRig *rig, const AbTransform *model);
 /* How far it is from standing straight and square, in radians. */
 float ab_posture_bend(const AbRig *rig, const AbTransform *model, AbVec3 up);
 
-AbVec3 ab_nearest_axis(AbVec3 direction);
+AbVec3 ab_nearest_axis(AbVec3 v);
 
 /* The axis that a humanoid stands on in a clip. */
 AbVec3 ab_clip_up_axis(const AbRig *rig, const AbRawClip *clip);

@@ -212,14 +212,14 @@ static void find_arm(Search *search, AbSide side) {
 }
 
 /* The hips carry both legs and the head. Where the thighs hang from the spine, as in a Biped, the
- * joint called pelvis is just above their fork. */
+ * joint called pelvis is just above their fork. Half a body has only the name to go by. */
 static void find_hips(Search *search) {
     const AbRig *rig = search->rig;
     const int *joints = search->joints;
     int legs =
         ab_common_ancestor(rig, joints[AB_ROLE_LEFT_UPPER_LEG], joints[AB_ROLE_RIGHT_UPPER_LEG]);
     int fork = ab_common_ancestor(rig, legs, joints[AB_ROLE_HEAD]);
-    int named = fork;
+    int named = legs < 0 ? joints[AB_ROLE_HEAD] : fork;
     while (named >= 0 && role_cost(search, named, AB_ROLE_HIPS, AB_SIDE_NONE) == AB_NO_MATCH) {
         named = rig->joints[named].parent;
     }

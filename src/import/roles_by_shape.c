@@ -23,7 +23,7 @@ static AbVec3 position(const AbRig *rig, int joint) {
 }
 
 static Branch *measure_branches(const AbRig *rig) {
-    Branch *branches = g_new(Branch, rig->joint_count);
+    Branch *branches = g_new0(Branch, rig->joint_count);
     for (int i = 0; i < rig->joint_count; i++) {
         branches[i] = (Branch){0, 1, -1};
     }

@@ -8,10 +8,20 @@
 #define BLANKS " \t\r\n\f\v\x1A"
 #define MARKS "{}:"
 
+#define NO_BREAK_SPACE "\xC2\xA0"
+
 enum {
     LONGEST_NUMBER = 64,
     LONGEST_QUOTED = 40
 };
+
+char *ab_words_plain_blanks(const char *text) {
+    char *plain = g_strdup(text);
+    for (char *at = plain; (at = strstr(at, NO_BREAK_SPACE));) {
+        memset(at, ' ', strlen(NO_BREAK_SPACE));
+    }
+    return plain;
+}
 
 gboolean ab_words_remain(AbWords *words) {
     for (; *words->at && strchr(BLANKS, *words->at); words->at++) {

@@ -8,6 +8,9 @@ typedef struct {
     int line;
 } AbWords;
 
+/* A copy without the no-break spaces that text copied from a web page has. */
+char *ab_words_plain_blanks(const char *text);
+
 /* Sets AB_ERROR_INVALID to say what was expected in place of the next word, and gives FALSE. */
 gboolean ab_words_fail(AbWords *words, const char *expected, GError **error);
 

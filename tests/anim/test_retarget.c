@@ -205,6 +205,23 @@ static void test_without_roles(void) {
     assert_error_says(error, "no humanoid was found in its file");
 }
 
+static void test_creature_with_a_head(void) {
+    g_autoptr(AbRig) from = make_tail("tail");
+    g_autoptr(AbRig) to = make_tail("tail");
+    AbRig *rigs[] = {from, to};
+    for (int i = 0; i < 2; i++) {
+        int head = ab_rig_add_joint(rigs[i], "head", -1,
+                                    (AbTransform){{0, i, 0}, AB_QUAT_IDENTITY, AB_VEC3_ONE});
+        rigs[i]->joints[head].role = AB_ROLE_HEAD;
+        ab_rig_finish(rigs[i]);
+    }
+    g_autoptr(AbRawClip) clip = ab_raw_clip_new("wag", 1);
+    add_turn(clip, 0, AB_VEC3_Y, 20, AB_INTERPOLATION_LINEAR);
+
+    g_autoptr(AbRawClip) moved = ab_retarget(clip, from, to, NULL);
+    g_assert_nonnull(moved);
+}
+
 static void assert_trims(const AbRig *rig, const AbRawClip *clip, float start, float end) {
     g_autoptr(AbRawClip) trimmed = ab_raw_clip_trim(clip, start, end);
     g_assert_cmpfloat(trimmed->duration, ==, end - start);
@@ -245,6 +262,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/retarget/capture-is-placed", test_capture_is_placed);
     g_test_add_func("/retarget/shapes", test_shapes);
     g_test_add_func("/retarget/without-roles", test_without_roles);
+    g_test_add_func("/retarget/creature-with-a-head", test_creature_with_a_head);
     g_test_add_func("/retarget/trim", test_trim);
     return g_test_run();
 }

@@ -55,6 +55,8 @@ static void test_as_people_save_it(void) {
         {"Frames: ", "Frames:\t"},
         {"3e1\n", "3e1"},
         {"rotation", "ROTATION"},
+        {" 0", "\xC2\xA0"
+               "0"},
     };
     for (guint i = 0; i < G_N_ELEMENTS(EDITS); i++) {
         g_autofree char *edited = test_replaced(SAMPLE, EDITS[i][0], EDITS[i][1]);
