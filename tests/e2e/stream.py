@@ -87,6 +87,7 @@ class Client:
         self._unwrapped = bytearray()
         if self.is_websocket:
             self._shake_hands(address)
+        self._file.peek()  # once the greeting has come, no event can be missed
 
     def close(self):
         self._file.close()

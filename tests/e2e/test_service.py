@@ -4,6 +4,7 @@ import json
 import re
 import signal
 import socket
+import time
 
 import pytest
 
@@ -137,10 +138,9 @@ def test_an_unwatched_scene_sleeps_but_still_gives_events(daemon):
 def test_missed_ticks_are_counted_and_time_stays_true(daemon):
     renderer = daemon.stream()
     renderer.next(stream.TICK)
-    clock = wait_until(lambda: daemon.status()["time"])
+    clock = daemon.status()["time"]
     daemon.process.send_signal(signal.SIGSTOP)
-    with pytest.raises(AssertionError):
-        wait_until(lambda: False, 0.3)
+    time.sleep(0.3)
     daemon.process.send_signal(signal.SIGCONT)
     ticks = [renderer.next(stream.TICK)]
     while ticks[-1].time < (clock + 0.3) * 1e6:

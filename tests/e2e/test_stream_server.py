@@ -152,7 +152,6 @@ def test_a_stalled_renderer_costs_nothing_and_resumes_at_the_present(serve, spea
     daemon = serve(AGENT, root='rate="120"', env={"ASAN_OPTIONS": "quarantine_size_mb=0"})
     spawn(daemon, 50)
     stalled = daemon.stream(transport, receive_buffer=65536)
-    stalled.next(HELLO)
     other = daemon.stream(receive_buffer=4 << 20)
     other.subscribe(["agent"], stream.NO_AUDIO)
     wait_until(lambda: daemon.status()["clients"][0]["ticks_skipped"] > 0)
@@ -187,7 +186,6 @@ def test_a_client_that_leaves_too_much_unread_is_dropped(daemon):
 def test_the_client_past_the_limit_is_told_why(serve):
     daemon = serve(root='rate="2"')
     clients = [daemon.stream("websocket")] + [daemon.stream() for _ in range(255)]
-    clients[-1].next(HELLO)
     assert "limit is 256" in osc.decode(daemon.stream().drain()[-1].packet)[2]
     with pytest.raises(AssertionError, match="503"):
         daemon.stream("websocket")
