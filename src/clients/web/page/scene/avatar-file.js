@@ -1,5 +1,5 @@
 /** Loads an avatar's file, and labels its objects with what the daemon calls them. */
-import { Color, LoadingManager, Mesh, Texture } from "three";
+import { Color, LoadingManager, Mesh, SkinnedMesh, Texture } from "three";
 import { FBXLoader } from "three/addons/loaders/FBXLoader.js";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { TGALoader } from "three/addons/loaders/TGALoader.js";
@@ -141,6 +141,9 @@ export async function loadAvatarFile(url) {
 export function disposeMeshes(root) {
   for (const mesh of meshesOf(root)) {
     mesh.geometry.dispose();
+    if (mesh instanceof SkinnedMesh) {
+      mesh.skeleton.dispose();
+    }
     texturesOf(mesh).forEach(([, , texture]) => texture.dispose());
     [mesh.material].flat().forEach((material) => material.dispose());
   }
