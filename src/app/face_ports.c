@@ -95,18 +95,33 @@ static gboolean ask_for_everything(gpointer data) {
     return G_SOURCE_CONTINUE;
 }
 
-static gboolean read_app_address(Port *port, const xmlNode *element, GError **error) {
-    const char *host = ab_xml_text(element, "app-host", "127.0.0.1");
-    int number = DEFAULT_APP_PORT;
-    if (!ab_xml_port(element, "app-port", &number, error)) {
+/* `element` may be NULL. `*app` is left alone unless the app is to be asked. */
+static gboolean read_settings(const xmlNode *element, int *port, GSocketAddress **app,
+                              GError **error) {
+    const char *app_host = ab_xml_text(element, "app-host", "127.0.0.1");
+    int app_port = DEFAULT_APP_PORT;
+    *port = element ? AB_FACE_DEFAULT_PORT : AB_PORT_OFF;
+    if (!ab_xml_port(element, "port", port, error) ||
+        !ab_xml_port(element, "app-port", &app_port, error)) {
         return FALSE;
     }
-    if (!ab_xml_flag(element, "force", FALSE) || number == AB_PORT_OFF) {
+    if (!ab_xml_flag(element, "force", FALSE) || app_port == AB_PORT_OFF) {
         return TRUE;
     }
-    port->app = g_inet_socket_address_new_from_string(host, number);
-    return port->app ||
-           ab_xml_fail(error, element, "app-host \"%s\": expected an IP address", host);
+    *app = g_inet_socket_address_new_from_string(app_host, app_port);
+    return *app || ab_xml_fail(error, element, "app-host \"%s\": expected an IP address", app_host);
+}
+
+gboolean ab_face_ports_check(const AbBlueprint *blueprint, GError **error) {
+    for (int i = 0; i < ab_blueprint_character_count(blueprint); i++) {
+        const xmlNode *element =
+            ab_xml_child(ab_blueprint_character(blueprint, i)->element, "face");
+        g_autoptr(GSocketAddress) app = NULL;
+        if (!read_settings(element, &(int){0}, &app, error)) {
+            return FALSE;
+        }
+    }
+    return TRUE;
 }
 
 static const Port *find_port(const AbFacePorts *ports, const char *character) {
@@ -149,9 +164,9 @@ static gboolean bind_port(Port *port, const AbFacePorts *ports, const AbFacePort
 static gboolean add_port(AbFacePorts *ports, const AbFaceHost *host,
                          const AbCharacterInfo *character, const AbFacePorts *previous,
                          GError **error) {
-    const xmlNode *element = ab_xml_child(character->element, "face");
-    int number = element ? AB_FACE_DEFAULT_PORT : AB_PORT_OFF;
-    if (!ab_xml_port(element, "port", &number, error)) {
+    int number = AB_PORT_OFF;
+    g_autoptr(GSocketAddress) app = NULL;
+    if (!read_settings(ab_xml_child(character->element, "face"), &number, &app, error)) {
         return FALSE;
     }
     if (number == AB_PORT_OFF) {
@@ -161,8 +176,8 @@ static gboolean add_port(AbFacePorts *ports, const AbFaceHost *host,
     port->host = *host;
     port->character = g_strdup(character->name);
     port->configured_port = number;
-    gboolean bound =
-        read_app_address(port, element, error) && bind_port(port, ports, previous, error);
+    port->app = g_steal_pointer(&app);
+    gboolean bound = bind_port(port, ports, previous, error);
     g_ptr_array_add(ports->ports, port);
     return bound;
 }

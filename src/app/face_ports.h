@@ -19,6 +19,9 @@ typedef struct {
     GMainContext *context; /* of the thread that reads */
 } AbFaceHost;
 
+/* Reads the settings, and binds nothing. */
+gboolean ab_face_ports_check(const AbBlueprint *blueprint, GError **error);
+
 /* Binds the ports, sharing the sockets that `previous` (or NULL) already has. Nothing is read until
  * ab_face_ports_start(). */
 AbFacePorts *ab_face_ports_new(const AbFaceHost *host, const AbBlueprint *blueprint,

@@ -1,6 +1,7 @@
 #include "app/setup.h"
 
 #include "animblend/net/web_server.h"
+#include "app/face_ports.h"
 
 static gboolean read_network(AbSetup *setup, const AbConfig *config, GError **error) {
     const xmlNode *root = config->root;
@@ -32,10 +33,21 @@ static void close_vmc(gpointer output) {
     ab_vmc_sender_free(((AbVmcOutput *)output)->sender);
 }
 
-AbSetup *ab_setup_load(const AbConfigSources *sources, GError **error) {
-    g_autoptr(AbSetup) setup = g_new0(AbSetup, 1);
+static AbSetup *new_setup(void) {
+    AbSetup *setup = g_new0(AbSetup, 1);
     setup->vmc = g_array_new(FALSE, FALSE, sizeof(AbVmcOutput));
     g_array_set_clear_func(setup->vmc, close_vmc);
+    return setup;
+}
+
+gboolean ab_setup_check(const AbBlueprint *blueprint, GError **error) {
+    g_autoptr(AbSetup) setup = new_setup();
+    return read_network(setup, ab_blueprint_config(blueprint), error) &&
+           ab_face_ports_check(blueprint, error);
+}
+
+AbSetup *ab_setup_load(const AbConfigSources *sources, GError **error) {
+    g_autoptr(AbSetup) setup = new_setup();
     g_autoptr(AbConfig) config = ab_config_load(sources, error);
     if (!config || !read_network(setup, config, error)) {
         return NULL;

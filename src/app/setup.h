@@ -27,5 +27,8 @@ AbSetup *ab_setup_load(const AbConfigSources *sources, GError **error);
 void ab_setup_free(AbSetup *setup);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbSetup, ab_setup_free)
 
+/* Whether `serve` would accept the addresses and ports. It opens nothing. */
+gboolean ab_setup_check(const AbBlueprint *blueprint, GError **error);
+
 /* FALSE if `next` changes something that only a restart can. */
 gboolean ab_setup_can_follow(const AbSetup *next, const AbSetup *present, GError **error);
