@@ -112,11 +112,12 @@ INLINE void add(const AbLayout *layout, float *pose, Input in, const float *cove
                 AbBlend blend) {
     gsize scalar_offset = layout->scalar_offset;
     gsize scalar_weights = (gsize)layout->rotation_blocks * AB_LANES;
+    gboolean turned = blend.reference && (blend.reference != layout->rest || layout->rest_turns);
     FOR_VECTORS (in.rotations) {
         Floats k = load(blend.mask + lane) * load(coverage + lane) * blend.weight;
         Quats q = input_quats(&in, lane);
         Floats take = k * unit_factor(q, input_length(&in));
-        if (blend.reference) {
+        if (turned) {
             q = relative(load_quats(blend.reference + at(lane, 4)), q);
         }
         take = flip(take, q.w);

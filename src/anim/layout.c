@@ -88,6 +88,10 @@ static void pack_rest(AbLayout *layout) {
     }
     g_autoptr(AbLocalPose) rest = ab_local_pose_new(layout->rig);
     ab_pose_pack(layout, rest, layout->rest);
+    for (int lane = 0; lane < layout->counts[AB_CHANNEL_ROTATION]; lane++) {
+        AbQuat q = ab_lanes_get_quat(layout->rest, lane);
+        layout->rest_turns |= q.x != 0 || q.y != 0 || q.z != 0;
+    }
 }
 
 AbLayout *ab_layout_new(const AbRig *rig, const AbChannels *live) {

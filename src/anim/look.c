@@ -14,9 +14,12 @@ static const float STIFFNESS[AB_LOOK_PARTS] = {5, 8, 20};
 #define BEHIND (150 * AB_DEGREE) /* beyond this, it keeps to the shoulder it looks over */
 #define AT_REST 1e-4F
 
-static const AbRole CHAIN[] = {AB_ROLE_SPINE, AB_ROLE_CHEST, AB_ROLE_UPPER_CHEST, AB_ROLE_NECK,
-                               AB_ROLE_HEAD};
-#define FIRST_OF_HEAD 3
+/* A joint on the way from the top of the rig to the head. */
+typedef struct {
+    int joint;
+    AbLookPart part; /* whose turn it takes a share of */
+    float share;     /* 0 if it takes none */
+} Link;
 
 typedef struct {
     AbAngles value, velocity;
@@ -26,6 +29,8 @@ struct AbLook {
     const AbLayout *layout;
     AbLookSettings settings;
     AbEyes eyes;
+    GArray *chain;     /* of Link */
+    AbVec3 eye_offset; /* from the head, in its own space */
 
     gboolean engaged;
     Follower posture;
@@ -46,17 +51,52 @@ void ab_look_mark_live(const AbRig *rig, AbChannels *live) {
     }
 }
 
+/* The point between the eyes, or where they would be. */
+static AbVec3 eye_offset(const AbRig *rig) {
+    AbTransform head = rig->joints[rig->role_joints[AB_ROLE_HEAD]].model;
+    int left = rig->role_joints[AB_ROLE_LEFT_EYE];
+    int right = rig->role_joints[AB_ROLE_RIGHT_EYE];
+    AbTransform eyes = head;
+    eyes.t = left >= 0 && right >= 0
+                 ? ab_vec3_lerp(rig->joints[left].model.t, rig->joints[right].model.t, 0.5F)
+                 : ab_vec3_add(head.t, ab_vec3_scale((AbVec3){0, 0.045F, 0.05F}, head.t.y));
+    return ab_transform_relative(head, eyes).t;
+}
+
+/* Each part's turn is spread evenly over its joints. `counts` gets how many those are. */
+static GArray *find_chain(const AbLayout *layout, int *counts) {
+    GArray *chain = g_array_new(FALSE, FALSE, sizeof(Link));
+    for (int joint = layout->rig->role_joints[AB_ROLE_HEAD]; joint >= 0;
+         joint = layout->parents[joint]) {
+        AbRole role = layout->rig->joints[joint].role;
+        gboolean turns = role >= AB_ROLE_SPINE && role <= AB_ROLE_HEAD;
+        Link link = {joint, role >= AB_ROLE_NECK ? AB_LOOK_HEAD : AB_LOOK_TRUNK, turns};
+        counts[link.part] += turns;
+        g_array_prepend_val(chain, link);
+    }
+    for (guint i = 0; i < chain->len; i++) {
+        Link *link = &g_array_index(chain, Link, i);
+        link->share /= MAX(counts[link->part], 1);
+    }
+    return chain;
+}
+
 static void bind_rig(AbLook *look, const AbLayout *layout, const AbLookSettings *settings) {
+    int counts[AB_LOOK_PARTS] = {0};
     look->layout = layout;
     look->settings = *settings;
+    look->chain = find_chain(layout, counts);
+    look->eye_offset = eye_offset(layout->rig);
     ab_eyes_init(&look->eyes, layout->rig);
-    if (!ab_eyes_can_turn(&look->eyes)) {
-        look->settings.shares[AB_LOOK_EYES] = 0;
+    counts[AB_LOOK_EYES] = ab_eyes_can_turn(&look->eyes);
+    for (AbLookPart part = 0; part < AB_LOOK_PARTS; part++) {
+        look->settings.shares[part] *= counts[part] > 0;
     }
-    if (ab_rig_humanoid_parent(layout->rig, AB_ROLE_NECK) ==
-        layout->rig->role_joints[AB_ROLE_HIPS]) {
-        look->settings.shares[AB_LOOK_TRUNK] = 0;
-    }
+}
+
+static void unbind_rig(AbLook *look) {
+    ab_eyes_clear(&look->eyes);
+    g_array_unref(look->chain);
 }
 
 AbLook *ab_look_new(const AbLayout *layout, const AbLookSettings *settings) {
@@ -66,27 +106,15 @@ AbLook *ab_look_new(const AbLayout *layout, const AbLookSettings *settings) {
 }
 
 void ab_look_rebind(AbLook *look, const AbLayout *layout, const AbLookSettings *settings) {
-    ab_eyes_clear(&look->eyes);
+    unbind_rig(look);
     bind_rig(look, layout, settings);
 }
 
 void ab_look_free(AbLook *look) {
     if (look) {
-        ab_eyes_clear(&look->eyes);
+        unbind_rig(look);
         g_free(look);
     }
-}
-
-/* Between the eyes, or where they would be, given the head's model transform. */
-static AbVec3 eye_point(const AbRig *rig, AbTransform head) {
-    AbTransform rest = rig->joints[rig->role_joints[AB_ROLE_HEAD]].model;
-    int left = rig->role_joints[AB_ROLE_LEFT_EYE];
-    int right = rig->role_joints[AB_ROLE_RIGHT_EYE];
-    AbTransform eyes = rest;
-    eyes.t = left >= 0 && right >= 0
-                 ? ab_vec3_lerp(rig->joints[left].model.t, rig->joints[right].model.t, 0.5F)
-                 : ab_vec3_add(rest.t, ab_vec3_scale((AbVec3){0, 0.045F, 0.05F}, rest.t.y));
-    return ab_transform_point(head, ab_transform_relative(rest, eyes).t);
 }
 
 AbVec3 ab_look_eye_point(const AbLayout *layout, const float *pose) {
@@ -98,17 +126,16 @@ AbVec3 ab_look_eye_point(const AbLayout *layout, const float *pose) {
     for (; joint >= 0; joint = layout->rig->joints[joint].parent) {
         head = ab_transform_mul(ab_pose_joint(layout, pose, joint), head);
     }
-    return eye_point(layout->rig, head);
-}
-
-static AbTransform head_model(const AbLook *look, const float *pose) {
-    return ab_pose_model(look->layout, pose, look->layout->rig->role_joints[AB_ROLE_HEAD]);
+    return ab_transform_point(head, eye_offset(layout->rig));
 }
 
 static AbAngles head_direction(const AbLook *look, const float *pose) {
     const AbRig *rig = look->layout->rig;
-    AbQuat rest = rig->joints[rig->role_joints[AB_ROLE_HEAD]].model.r;
-    AbQuat turn = ab_quat_mul(head_model(look, pose).r, ab_quat_inverse(rest));
+    AbQuat turn = ab_quat_inverse(rig->joints[rig->role_joints[AB_ROLE_HEAD]].model.r);
+    for (guint i = look->chain->len; i-- > 0;) {
+        int joint = g_array_index(look->chain, Link, i).joint;
+        turn = ab_quat_mul(ab_pose_rotation(look->layout, pose, joint), turn);
+    }
     return ab_angles_of(ab_quat_rotate(turn, AB_VEC3_Z));
 }
 
@@ -178,10 +205,10 @@ static void release(AbLook *look, float seconds) {
 
 static void still_head(const AbLook *look, float *pose) {
     const AbLayout *layout = look->layout;
-    for (int lane = 0; lane < layout->counts[AB_CHANNEL_ROTATION]; lane++) {
-        int joint = layout->targets[AB_CHANNEL_ROTATION][lane];
-        if (layout->rig->joints[joint].part == AB_PART_HEAD &&
-            ab_layout_hangs_from(layout, layout->rig->role_joints[AB_ROLE_HEAD], joint)) {
+    for (guint i = 0; i < look->chain->len; i++) {
+        int joint = g_array_index(look->chain, Link, i).joint;
+        int lane = layout->lanes[AB_CHANNEL_ROTATION][joint];
+        if (lane >= 0 && layout->rig->joints[joint].part == AB_PART_HEAD) {
             AbQuat rest = ab_lanes_get_quat(layout->rest, lane);
             ab_lanes_set_quat(
                 pose, lane, ab_quat_nlerp(ab_lanes_get_quat(pose, lane), rest, look->head_weight));
@@ -189,37 +216,45 @@ static void still_head(const AbLook *look, float *pose) {
     }
 }
 
-/* Spreads a part's turn evenly over its joints. `done` is the turn of the joints below, and comes
- * back with this part's added. */
-static void turn_joints(const AbLook *look, AbLookPart part, AbAngles *done, float *pose) {
+/* Adds the turns to the pose, and returns the head's model transform. Pitch is about the axis that
+ * is sideways to the head, wherever the layers have turned it. */
+static AbTransform turn_chain(const AbLook *look, float *pose) {
     const AbLayout *layout = look->layout;
-    int joints[G_N_ELEMENTS(CHAIN)];
-    int count = 0;
-    for (guint i = 0; i < G_N_ELEMENTS(CHAIN); i++) {
-        joints[count] = layout->rig->role_joints[CHAIN[i]];
-        count += joints[count] >= 0 && (i >= FIRST_OF_HEAD) == (part == AB_LOOK_HEAD);
+    AbAngles so_far = {look->posture.value.yaw, 0};
+    AbQuat before = ab_angles_rotation(so_far);
+    AbTransform parent = AB_TRANSFORM_IDENTITY;
+    for (guint i = 0; i < look->chain->len; i++) {
+        const Link *link = &g_array_index(look->chain, Link, i);
+        AbTransform model = ab_transform_mul(parent, ab_pose_joint(layout, pose, link->joint));
+        if (link->share > 0) {
+            so_far.yaw += look->turns[link->part].value.yaw * link->share;
+            so_far.pitch += look->turns[link->part].value.pitch * link->share;
+            AbQuat after = ab_angles_rotation(so_far);
+            model.r = ab_quat_mul(ab_quat_mul(after, ab_quat_inverse(before)), model.r);
+            ab_lanes_set_quat(pose, layout->lanes[AB_CHANNEL_ROTATION][link->joint],
+                              ab_quat_mul(ab_quat_inverse(parent.r), model.r));
+            before = after;
+        }
+        parent = model;
     }
-    for (int i = 0; i < count; i++) {
-        AbAngles posture = look->posture.value;
-        AbQuat before = ab_angles_rotation((AbAngles){posture.yaw + done->yaw, done->pitch});
-        done->yaw += look->turns[part].value.yaw / count;
-        done->pitch += look->turns[part].value.pitch / count;
-        AbQuat after = ab_angles_rotation((AbAngles){posture.yaw + done->yaw, done->pitch});
-        AbQuat turn = ab_quat_mul(after, ab_quat_inverse(before));
-
-        AbQuat parent = ab_pose_model(layout, pose, layout->parents[joints[i]]).r;
-        AbQuat local_turn = ab_quat_mul(ab_quat_inverse(parent), ab_quat_mul(turn, parent));
-        int lane = layout->lanes[AB_CHANNEL_ROTATION][joints[i]];
-        ab_lanes_set_quat(
-            pose, lane, ab_quat_normalize(ab_quat_mul(local_turn, ab_lanes_get_quat(pose, lane))));
-    }
+    return parent;
 }
 
 static void engage(AbLook *look, const float *pose) {
-    *look = (AbLook){.layout = look->layout, .settings = look->settings, .eyes = look->eyes};
-    look->engaged = TRUE;
-    look->posture.value = look->turns[AB_LOOK_EYES].value = head_direction(look, pose);
-    look->origin = look->anchor = eye_point(look->layout->rig, head_model(look, pose));
+    const AbLayout *layout = look->layout;
+    AbTransform head = ab_pose_model(layout, pose, layout->rig->role_joints[AB_ROLE_HEAD]);
+    AbAngles ahead = head_direction(look, pose);
+    AbVec3 eyes = ab_transform_point(head, look->eye_offset);
+    *look = (AbLook){.layout = layout,
+                     .settings = look->settings,
+                     .eyes = look->eyes,
+                     .chain = look->chain,
+                     .eye_offset = look->eye_offset,
+                     .engaged = TRUE,
+                     .posture.value = ahead,
+                     .turns[AB_LOOK_EYES].value = ahead,
+                     .origin = eyes,
+                     .anchor = eyes};
 }
 
 static void follow_posture(AbLook *look, const float *pose, float seconds) {
@@ -251,15 +286,13 @@ void ab_look_apply(AbLook *look, const AbVec3 *target, float seconds, float *pos
     } else {
         release(look, seconds);
     }
-    AbAngles done = {0};
-    turn_joints(look, AB_LOOK_TRUNK, &done, pose);
-    turn_joints(look, AB_LOOK_HEAD, &done, pose);
-    look->origin = eye_point(look->layout->rig, head_model(look, pose));
+    AbTransform head = turn_chain(look, pose);
+    look->origin = ab_transform_point(head, look->eye_offset);
     if (look->settings.shares[AB_LOOK_EYES] > 0) {
         AbVec3 gaze =
             ab_quat_rotate(ab_angles_rotation(look->turns[AB_LOOK_EYES].value), AB_VEC3_Z);
         AbVec3 focus =
             ab_vec3_add(look->anchor, ab_vec3_scale(gaze, 1 / MAX(look->nearness, 1e-3F)));
-        ab_eyes_aim(&look->eyes, look->layout, look->origin, focus, look->eye_weight, pose);
+        ab_eyes_aim(&look->eyes, look->layout, head, look->origin, focus, look->eye_weight, pose);
     }
 }

@@ -82,9 +82,8 @@ static AbAngles in_socket(AbQuat head, AbVec3 from, AbVec3 to) {
                       ab_clamp(angles.pitch, -AB_EYE_RANGE.pitch, AB_EYE_RANGE.pitch)};
 }
 
-static void aim_bone(const AbLayout *layout, int joint, AbQuat head, AbVec3 point, float weight,
-                     float *pose) {
-    AbTransform parent = ab_pose_model(layout, pose, layout->parents[joint]);
+static void aim_bone(const AbLayout *layout, int joint, AbTransform parent, AbQuat head,
+                     AbVec3 point, float weight, float *pose) {
     AbTransform local = ab_pose_joint(layout, pose, joint);
     AbQuat turn = ab_angles_rotation(in_socket(head, ab_transform_point(parent, local.t), point));
     AbQuat model = ab_quat_mul(ab_quat_mul(head, turn), layout->rig->joints[joint].model.r);
@@ -93,18 +92,20 @@ static void aim_bone(const AbLayout *layout, int joint, AbQuat head, AbVec3 poin
                       ab_quat_nlerp(local.r, aimed, weight));
 }
 
-void ab_eyes_aim(const AbEyes *eyes, const AbLayout *layout, AbVec3 origin, AbVec3 point,
-                 float weight, float *pose) {
+void ab_eyes_aim(const AbEyes *eyes, const AbLayout *layout, AbTransform head, AbVec3 origin,
+                 AbVec3 point, float weight, float *pose) {
     int head_joint = layout->rig->role_joints[AB_ROLE_HEAD];
-    AbQuat head = ab_quat_mul(ab_pose_model(layout, pose, head_joint).r,
-                              ab_quat_inverse(layout->rig->joints[head_joint].model.r));
+    AbQuat facing = ab_quat_mul(head.r, ab_quat_inverse(layout->rig->joints[head_joint].model.r));
     for (int side = 0; side < 2; side++) {
-        if (eyes->joints[side] >= 0) {
-            aim_bone(layout, eyes->joints[side], head, point, weight, pose);
+        int joint = eyes->joints[side];
+        if (joint >= 0) {
+            int above = layout->parents[joint];
+            AbTransform parent = above == head_joint ? head : ab_pose_model(layout, pose, above);
+            aim_bone(layout, joint, parent, facing, point, weight, pose);
         }
     }
     /* Where bones turn the eyes, the shapes must not turn them again. */
-    AbAngles turn = has_bones(eyes) ? (AbAngles){0} : in_socket(head, origin, point);
+    AbAngles turn = has_bones(eyes) ? (AbAngles){0} : in_socket(facing, origin, point);
     for (guint i = 0; i < eyes->shapes->len; i++) {
         const GazeShape *shape = &g_array_index(eyes->shapes, GazeShape, i);
         float along = shape->turn.yaw * turn.yaw / AB_EYE_RANGE.yaw +

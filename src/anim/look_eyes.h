@@ -9,14 +9,16 @@ typedef struct {
 } AbAngles;
 
 static inline AbAngles ab_angles_of(AbVec3 direction) {
-    return (AbAngles){atan2f(direction.x, direction.z),
-                      atan2f(-direction.y, hypotf(direction.x, direction.z))};
+    return (AbAngles){
+        atan2f(direction.x, direction.z),
+        atan2f(-direction.y, sqrtf(direction.x * direction.x + direction.z * direction.z))};
 }
 
 /* Takes +Z to that direction. */
 static inline AbQuat ab_angles_rotation(AbAngles angles) {
-    return ab_quat_mul(ab_quat_about(AB_VEC3_Y, angles.yaw),
-                       ab_quat_about(AB_VEC3_X, angles.pitch));
+    AbQuat yaw = ab_quat_about(AB_VEC3_Y, angles.yaw);
+    AbQuat pitch = ab_quat_about(AB_VEC3_X, angles.pitch);
+    return (AbQuat){yaw.w * pitch.x, yaw.y * pitch.w, -yaw.y * pitch.x, yaw.w * pitch.w};
 }
 
 /* How far eyes turn, and what a gaze blendshape at 1 stands for. */
@@ -31,6 +33,7 @@ void ab_eyes_init(AbEyes *eyes, const AbRig *rig);
 void ab_eyes_clear(AbEyes *eyes);
 gboolean ab_eyes_can_turn(const AbEyes *eyes);
 
-/* Blends the eyes, by `weight`, to look from `origin` at `point`; both are in model space. */
-void ab_eyes_aim(const AbEyes *eyes, const AbLayout *layout, AbVec3 origin, AbVec3 point,
-                 float weight, float *pose);
+/* Blends the eyes, by `weight`, to look from `origin` at `point`; those and the head's
+ * transform are in model space. */
+void ab_eyes_aim(const AbEyes *eyes, const AbLayout *layout, AbTransform head, AbVec3 origin,
+                 AbVec3 point, float weight, float *pose);

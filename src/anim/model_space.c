@@ -14,10 +14,10 @@ gboolean ab_override_in_model_space(const AbLayout *layout, AbWorkspace *workspa
 
         /* In the layer's own pose, what it does not animate is at rest. */
         gboolean animated = lane >= 0 && coverage[lane] > 0;
-        AbQuat own = ab_pose_joint(layout, animated ? in : layout->rest, joint).r;
+        AbQuat own = ab_pose_rotation(layout, animated ? in : layout->rest, joint);
         wanted[joint] = parent < 0 ? own : ab_quat_mul(wanted[parent], own);
 
-        AbQuat local = ab_pose_joint(layout, pose, joint).r;
+        AbQuat local = ab_pose_rotation(layout, pose, joint);
         if (animated) {
             AbQuat aimed = ab_quat_mul(ab_quat_inverse(above), wanted[joint]);
             float k = blend->weight * blend->mask[lane] * coverage[lane];

@@ -20,15 +20,15 @@ static void set_vector(float *scalars, int lane, AbVec3 value) {
 AbTransform ab_pose_joint(const AbLayout *layout, const float *pose, int joint) {
     const AbTransform *rest = &layout->rig->joints[joint].rest;
     const float *scalars = pose + layout->scalar_offset;
-    int rotation = layout->lanes[AB_CHANNEL_ROTATION][joint];
     return (AbTransform){
         get_vector(scalars, layout->lanes[AB_CHANNEL_TRANSLATION][joint], rest->t),
-        rotation < 0 ? rest->r : ab_lanes_get_quat(pose, rotation),
+        ab_pose_rotation(layout, pose, joint),
         get_vector(scalars, layout->lanes[AB_CHANNEL_SCALE][joint], rest->s),
     };
 }
 
-static void set_joint(const AbLayout *layout, float *pose, int joint, const AbTransform *value) {
+static inline void set_joint(const AbLayout *layout, float *pose, int joint,
+                             const AbTransform *value) {
     float *scalars = pose + layout->scalar_offset;
     int rotation = layout->lanes[AB_CHANNEL_ROTATION][joint];
     if (rotation >= 0) {

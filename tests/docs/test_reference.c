@@ -46,7 +46,7 @@ static void check_schema(const char *schema, const char *page_name, GHashTable *
     for (guint i = 0; i < names->len; i++) {
         const char *name = names->pdata[i];
         g_autofree char *pattern =
-            g_strdup_printf("[`<]%s[`> =/]|<\\w[^>\\n]* %s[= >]", name, name);
+            g_strdup_printf("[`<@]%s[`> =/]|<\\w[^>\\n]* %s[= >]", name, name);
         if (!g_regex_match_simple(pattern, page, 0, 0)) {
             g_test_fail_printf("%s lacks \"%s\" of %s", page_path, name, schema_path);
         }

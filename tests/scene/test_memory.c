@@ -98,7 +98,8 @@ static void spawn_and_remove(TestStage *stage, int count) {
 
 static void test_removing_frees_everything(void) {
     g_autoptr(TestStage) stage = test_stage_new("gym", "");
-    spawn_and_remove(stage, 1000);
+    /* The scene's arena and tables keep the room that they grew, for the next crowd. */
+    spawn_and_remove(stage, 10000);
     long held = allocations - releases;
     spawn_and_remove(stage, 10000);
     g_assert_cmpint(ab_scene_character_count(stage->scene), ==, 1);

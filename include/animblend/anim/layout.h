@@ -26,7 +26,8 @@ typedef struct {
     int *targets[AB_CHANNEL_KINDS]; /* which, in lane order */
     int *lanes[AB_CHANNEL_KINDS]; /* per joint or shape: its rotation lane or first scalar; or -1 */
 
-    float *rest; /* the rest pose, packed */
+    float *rest;         /* the rest pose, packed */
+    gboolean rest_turns; /* any of its rotations is not the identity */
 
     int *parents; /* per joint, while blending */
     int *order;   /* every joint, each after that parent */
@@ -57,6 +58,11 @@ void ab_pose_unpack(const AbLayout *layout, const float *pose, AbLocalPose *loca
 
 /* A joint's transform as the pose holds it. */
 AbTransform ab_pose_joint(const AbLayout *layout, const float *pose, int joint);
+
+static inline AbQuat ab_pose_rotation(const AbLayout *layout, const float *pose, int joint) {
+    int lane = layout->lanes[AB_CHANNEL_ROTATION][joint];
+    return lane < 0 ? layout->rig->joints[joint].rest.r : ab_lanes_get_quat(pose, lane);
+}
 
 /* A joint's model-space transform in a pose that is not finished; -1 gives the identity. */
 AbTransform ab_pose_model(const AbLayout *layout, const float *pose, int joint);

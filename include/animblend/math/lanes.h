@@ -15,7 +15,7 @@ static inline int ab_lanes_blocks(int lanes) {
 
 /* Where a rotation's x is; y, z and w follow at steps of AB_LANES. */
 static inline int ab_lanes_quat_offset(int lane) {
-    return lane / AB_LANES * AB_QUAT_BLOCK + lane % AB_LANES;
+    return (int)((guint)lane / AB_LANES * AB_QUAT_BLOCK + (guint)lane % AB_LANES);
 }
 
 static inline AbQuat ab_lanes_get_quat(const float *rotations, int lane) {
