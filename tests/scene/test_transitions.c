@@ -11,6 +11,7 @@
 typedef struct {
     int tick;
     float fade;
+    gboolean by_greta; /* so it is faded in both runs */
 } HandOver;
 
 typedef struct {
@@ -20,9 +21,28 @@ typedef struct {
     float source_peaks[MOST_JOINTS];
 } Pair;
 
+static void expect_hand_over(Pair *pair, int ticks_ahead, float fade, gboolean by_greta) {
+    HandOver hand_over = {(int)pair->faded->tick + ticks_ahead, fade, by_greta};
+    g_array_append_val(pair->hand_overs, hand_over);
+}
+
+/* Notes the hand-overs that no command asks for. */
+static void note_events(Pair *pair, const char *events) {
+    if (strstr(events, " action finished ")) {
+        expect_hand_over(pair, 0, 0.3F, FALSE);
+    }
+    if (g_regex_match_simple("^request .* (finished|interrupted) ", events, G_REGEX_MULTILINE, 0)) {
+        expect_hand_over(pair, 0, 0.3F, TRUE);
+    }
+}
+
 static void pair_run(Pair *pair, int ticks) {
     for (; ticks > 0; ticks--) {
+        gsize seen = pair->faded->events->len;
         test_stage_step(pair->faded);
+        if (pair->faded->events->len > seen) {
+            note_events(pair, pair->faded->events->str + seen);
+        }
         test_stage_step(pair->cut);
         test_trace_add(pair->faded_trace, test_stage_view(pair->faded));
         test_trace_add(pair->cut_trace, test_stage_view(pair->cut));
@@ -51,15 +71,10 @@ static void pair_clear(Pair *pair) {
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pair, pair_clear)
 
-static void expect_hand_over(Pair *pair, int ticks_ahead, float fade) {
-    HandOver hand_over = {(int)pair->faded->tick + ticks_ahead, fade};
-    g_array_append_val(pair->hand_overs, hand_over);
-}
-
 static void pair_send(Pair *pair, const char *command, float fade) {
     test_stage_send(pair->faded, "%s %f", command, fade);
     test_stage_send(pair->cut, "%s 0", command);
-    expect_hand_over(pair, 1, fade);
+    expect_hand_over(pair, 1, fade, FALSE);
 }
 
 /* Plays a source alone, for its peak accelerations. */
@@ -86,6 +101,17 @@ static void add_clips(Pair *pair, const char *avatar, const char *const *names) 
     }
 }
 
+static float allowance_of(const Pair *pair, const TestTrace *shown, HandOver at, int joint) {
+    if (!at.by_greta) {
+        return test_pop_allowance(shown, pair->cut_trace, at.tick, joint, at.fade);
+    }
+    /* Neither run shows what the parts are given back to until the fade is over. */
+    int end = MIN(at.tick + (int)(at.fade * RATE), shown->tick_count - 1);
+    float gap = ab_quat_angle(test_trace_rotation(shown, at.tick, joint),
+                              test_trace_rotation(pair->cut_trace, end, joint));
+    return 6 * gap / (at.fade * at.fade);
+}
+
 /* The largest ratio of acceleration to its bound. Only hand-overs whose fade is running count. */
 static float worst_pop(const Pair *pair, const TestTrace *shown) {
     float worst = 0;
@@ -94,9 +120,9 @@ static float worst_pop(const Pair *pair, const TestTrace *shown) {
         memset(allowances, 0, shown->tick_count * sizeof(float));
         for (guint i = 0; i < pair->hand_overs->len; i++) {
             HandOver at = g_array_index(pair->hand_overs, HandOver, i);
-            float allowance = test_pop_allowance(shown, pair->cut_trace, at.tick, joint, at.fade);
+            float allowance = allowance_of(pair, shown, at, joint);
             int end = MIN(at.tick + (int)(at.fade * RATE) + 2, shown->tick_count);
-            for (int tick = at.tick - 1; tick < end; tick++) {
+            for (int tick = MAX(at.tick - 1, 0); tick < end; tick++) {
                 allowances[tick] = MAX(allowances[tick], allowance);
             }
         }
@@ -151,7 +177,7 @@ static void test_ends_of_motions(gconstpointer start) {
     g_auto(Pair) pair = pair_new("gym", "<layer name='l'/>");
     pair_run(&pair, 5);
     pair_send(&pair, start, 0.3F);
-    expect_hand_over(&pair, RATE + 1, 0.3F);
+    expect_hand_over(&pair, RATE + 1, 0.3F, FALSE);
     assert_smooth_and_settled(&pair);
 }
 
@@ -238,14 +264,7 @@ static void run_random_commands(const char *path, int seconds, int count, guint3
     pair_run(&pair, 5);
     for (int i = 0; i < count; i++) {
         send_random_command(&pair, random, CLIPS);
-        for (int ticks = g_rand_int_range(random, 2, 2 * seconds * RATE / count); ticks > 0;
-             ticks--) {
-            gsize events = pair.faded->events->len;
-            pair_run(&pair, 1);
-            if (strstr(pair.faded->events->str + events, "action finished")) {
-                expect_hand_over(&pair, 0, 0.3F);
-            }
-        }
+        pair_run(&pair, g_rand_int_range(random, 2, 2 * seconds * RATE / count));
     }
     pair_send(&pair, "layer/action/stop", 0.3F);
     pair_run(&pair, 5 * RATE);
