@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 
 #include "animblend/base/json.h"
+#include "animblend/net/allowance.h"
 #include "animblend/net/datagram.h"
 #include "animblend/net/loop.h"
 #include "animblend/net/osc.h"
@@ -18,6 +19,7 @@ typedef struct {
     int configured_port;
     GSocket *socket;
     GSocketAddress *app; /* where to ask for every parameter, or NULL */
+    AbAllowance allowance;
     atomic_ullong packets, malformed;
     atomic_bool heard; /* since the app was last considered for asking */
 } Port;
@@ -69,8 +71,11 @@ static void free_delivery(gpointer data) {
 
 static void on_datagram(GBytes *bytes, G_GNUC_UNUSED GSocketAddress *sender, gpointer data) {
     Port *port = data;
-    AbOscPacket *packet = ab_osc_decode(bytes, NULL);
     port->packets++;
+    if (!ab_allowance_admits_face(&port->allowance, bytes, port->host.queue)) {
+        return;
+    }
+    AbOscPacket *packet = ab_osc_decode(bytes, NULL);
     if (!packet) {
         port->malformed++;
         return;

@@ -1,5 +1,5 @@
 /* The UDP ports on which characters get face tracking. They are read on a thread of their own and
- * have a small share of the queue, so a flood is shed by the kernel and delays nothing else. */
+ * have a limited rate and a small share of the queue, so a flood delays nothing else. */
 #pragma once
 
 #include "animblend/net/access.h"

@@ -23,15 +23,11 @@ static void on_character_removed(const AbCharacterView *character, gpointer data
 
 /* Failures and sources are worth a notice, but clients can cause them: one a second on average. */
 static GLogLevelFlags level_for(AbService *service, const AbEvent *event) {
-    if (!g_str_equal(event->state, "failed") && !g_str_equal(event->name, "source")) {
-        return G_LOG_LEVEL_INFO;
-    }
-    gint64 due_us = MAX(service->notices_until_us, event->time_us) + G_USEC_PER_SEC;
-    if (due_us > event->time_us + (gint64)NOTICES_IN_A_BURST * G_USEC_PER_SEC) {
-        return G_LOG_LEVEL_INFO;
-    }
-    service->notices_until_us = due_us;
-    return G_LOG_LEVEL_MESSAGE;
+    gboolean is_notable = g_str_equal(event->state, "failed") || g_str_equal(event->name, "source");
+    return is_notable && ab_allowance_spend(&service->notices, event->time_us, G_TIME_SPAN_SECOND,
+                                            NOTICES_IN_A_BURST * G_TIME_SPAN_SECOND)
+               ? G_LOG_LEVEL_MESSAGE
+               : G_LOG_LEVEL_INFO;
 }
 
 static void on_event(const AbEvent *event, gpointer data) {

@@ -1,6 +1,7 @@
 /* What the files service*.c share. All of it belongs to the engine's thread. */
 #pragma once
 
+#include "animblend/net/allowance.h"
 #include "animblend/net/subscribers.h"
 #include "app/face_ports.h"
 #include "app/greta_link.h"
@@ -37,8 +38,8 @@ struct AbService {
 
     AbReloads reloads;
     guint64 commands, commands_refused;
-    gint64 notices_until_us; /* each event that is logged as a notice uses up a second */
-    gint64 ready_us;         /* the time of the `ready` call; -1 before it */
+    AbAllowance notices;
+    gint64 ready_us; /* the time of the `ready` call; -1 before it */
     gboolean stopping;
 };
 

@@ -121,15 +121,6 @@ static void hold(Delivery *delivery, gint64 ahead_us) {
     g_source_attach(timer, g_main_context_get_thread_default());
 }
 
-static gboolean is_all_face(const AbOscPacket *packet) {
-    for (int i = 0; i < packet->count; i++) {
-        if (!ab_osc_is_face_address(packet->commands[i].address)) {
-            return FALSE;
-        }
-    }
-    return TRUE;
-}
-
 void ab_intake_receive(AbIntake *intake, GBytes *bytes, AbPeer *sender) {
     g_autoptr(GError) error = NULL;
     AbOscPacket *packet = ab_osc_decode(bytes, &error);
@@ -140,7 +131,7 @@ void ab_intake_receive(AbIntake *intake, GBytes *bytes, AbPeer *sender) {
     intake->packets++;
     Delivery *delivery = new_delivery(intake, sender, packet);
     gint64 ahead_us = packet->due_us - g_get_real_time();
-    if (is_all_face(packet)) {
+    if (ab_osc_is_face_packet(bytes)) {
         /* Waiting here would hold up the commands behind it. */
         AbJob job = job_for(delivery, AB_TRAFFIC_FACE);
         ab_queue_post(intake->queue, &job);

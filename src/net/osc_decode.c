@@ -8,6 +8,7 @@
 #define BUNDLE_TAG "#bundle"
 #define BUNDLE_HEAD_BYTES 16
 #define WORD_BYTES 4
+#define FACE_PREFIX "/avatar/parameters/"
 #define SECONDS_FROM_1900_TO_1970 G_GINT64_CONSTANT(2208988800)
 
 /* What is left to read. */
@@ -131,8 +132,21 @@ static gint64 read_time_tag(const char *data) {
     return seconds * G_USEC_PER_SEC + fraction_us;
 }
 
+static gboolean is_bundle(Span span) {
+    return span.size >= BUNDLE_HEAD_BYTES && memcmp(span.data, BUNDLE_TAG, sizeof BUNDLE_TAG) == 0;
+}
+
+static gboolean take_element(Span *bundle, Span *element) {
+    const char *head = bundle->data;
+    if (!skip_sized(bundle)) {
+        return FALSE;
+    }
+    *element = (Span){head + WORD_BYTES, read_word(head)};
+    return TRUE;
+}
+
 static gboolean read_element(Walk *walk, Span span, int depth, GError **error) {
-    if (span.size < BUNDLE_HEAD_BYTES || memcmp(span.data, BUNDLE_TAG, sizeof BUNDLE_TAG) != 0) {
+    if (!is_bundle(span)) {
         return read_message(walk, span, error);
     }
     if (depth == AB_MAX_DEPTH) {
@@ -143,11 +157,11 @@ static gboolean read_element(Walk *walk, Span span, int depth, GError **error) {
     walk->due_us = MAX(walk->due_us, due_us);
     skip(&span, BUNDLE_HEAD_BYTES);
     while (span.size > 0) {
-        const char *head = span.data;
-        if (!skip_sized(&span)) {
+        Span element;
+        if (!take_element(&span, &element)) {
             return ab_fail(error, AB_ERROR_INVALID, "an element is longer than its bundle");
         }
-        if (!read_element(walk, (Span){head + WORD_BYTES, read_word(head)}, depth + 1, error)) {
+        if (!read_element(walk, element, depth + 1, error)) {
             return FALSE;
         }
     }
@@ -189,7 +203,26 @@ gsize ab_osc_packet_bytes(const AbOscPacket *packet) {
 }
 
 gboolean ab_osc_is_face_address(const char *address) {
-    return g_str_has_prefix(address, "/avatar/parameters/");
+    return g_str_has_prefix(address, FACE_PREFIX);
+}
+
+static gboolean is_face_element(Span span, int depth) {
+    if (!is_bundle(span) || depth == AB_MAX_DEPTH) {
+        gsize length = strlen(FACE_PREFIX);
+        return span.size >= length && memcmp(span.data, FACE_PREFIX, length) == 0;
+    }
+    skip(&span, BUNDLE_HEAD_BYTES);
+    while (span.size > 0) {
+        Span element;
+        if (!take_element(&span, &element) || !is_face_element(element, depth + 1)) {
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+gboolean ab_osc_is_face_packet(GBytes *bytes) {
+    return is_face_element((Span){g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)}, 0);
 }
 
 const char *ab_osc_text(const AbCommand *message, int index) {

@@ -1,6 +1,7 @@
 #include "animblend/net/osc_server.h"
 
 #include "animblend/base/json.h"
+#include "animblend/net/allowance.h"
 #include "animblend/net/datagram.h"
 #include "net/acceptor.h"
 #include "net/peer_internal.h"
@@ -13,6 +14,7 @@ struct AbOscServer {
     AbServerHost host;
     GSocket *udp, *tcp;
     AbSlots slots;
+    AbAllowance face;
 };
 
 typedef struct {
@@ -23,6 +25,11 @@ typedef struct {
 
 static void on_datagram(GBytes *packet, GSocketAddress *address, gpointer data) {
     AbOscServer *server = data;
+    /* A flood must be read faster than it comes, or the kernel would drop commands with it. */
+    if (ab_osc_is_face_packet(packet) &&
+        !ab_allowance_admits_face(&server->face, packet, server->host.queue)) {
+        return;
+    }
     g_autoptr(AbPeer) sender = ab_peer_new_datagram(server->udp, address);
     ab_intake_receive(server->host.intake, packet, sender);
 }

@@ -138,6 +138,11 @@ guint64 ab_queue_drops(AbQueue *queue, AbTraffic traffic) {
     return queue->drops[traffic];
 }
 
+void ab_queue_count_drop(AbQueue *queue, AbTraffic traffic) {
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&queue->lock);
+    queue->drops[traffic]++;
+}
+
 gboolean ab_queue_is_empty(AbQueue *queue) {
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&queue->lock);
     return g_queue_is_empty(&queue->entries);

@@ -146,9 +146,10 @@ def test_a_log_that_nobody_reads_stops_nothing(serve):
     assert daemon.stream().next(stream.FRAME)
 
 
-def test_a_face_flood_stops_neither_commands_nor_ticks(daemon):
+@pytest.mark.parametrize("port, transport", [("agent.face", "udp"), ("osc", "tcp")])
+def test_a_face_flood_stops_neither_commands_nor_ticks(daemon, port, transport):
     flood = osc.bundle(*[osc.message("/avatar/parameters/v2/JawOpen", 0.5)] * 1000)
-    tracker, done = daemon.osc(port="agent.face"), threading.Event()
+    tracker, done = daemon.osc(port=port), threading.Event()
 
     def send():
         while not done.is_set():
@@ -156,10 +157,11 @@ def test_a_face_flood_stops_neither_commands_nor_ticks(daemon):
     sender = threading.Thread(target=send)
     sender.start()
     try:
-        renderer, commands = daemon.stream(), daemon.osc()
+        renderer, commands = daemon.stream(), daemon.osc(transport)
         for x in range(1, 20):
             commands.ok("/character/agent/place", x, 0, 0)
             renderer.next(stream.FRAME, x=x)
+        wait_until(lambda: daemon.status()["queue_dropped"]["face"])
     finally:
         done.set()
         sender.join()

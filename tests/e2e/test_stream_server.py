@@ -8,7 +8,7 @@ import pytest
 import greta
 import osc
 import stream
-from harness import AGENT, wait_until
+from harness import AGENT, PROGRAM, wait_until
 from stream import ANSWER, AUDIO, CHARACTER, EVENT, FRAME, HELLO, QUANTISED_FRAME, REMOVED, TICK
 
 TRANSPORTS = ["tcp", "websocket"]
@@ -173,6 +173,26 @@ def test_a_stalled_renderer_costs_nothing_and_resumes_at_the_present(serve, spea
     assert types(stale).count(TICK) <= 10
     assert [m.state for m in stale if m.type == EVENT and m.name == "request"][-1] == "finished"
     assert AUDIO not in types(stale)
+
+
+@pytest.mark.memory
+def test_streaming_allocates_nothing(serve, tmp_path):
+    counter = tmp_path / "allocations"
+    counter.write_bytes(bytes(8))
+    daemon = serve(PAIR, env={
+        "LD_PRELOAD": str(PROGRAM.parent / "tests/libcount_allocations.so"),
+        "ALLOCATION_COUNTER": str(counter), "G_SLICE": "always-malloc",
+        "ASAN_OPTIONS": "verify_asan_link_order=0"})
+    clients = [daemon.stream(each, receive_buffer=4 << 20) for each in ("tcp", "tcp", "websocket")]
+    clients[1].subscribe(["b"], stream.QUANTISED)
+    for client in clients:
+        client.call("/character/b/param/speed", 1.3)
+
+    def count_after(ticks):
+        for client in clients * ticks:
+            client.next(TICK)
+        return int.from_bytes(counter.read_bytes(), "little")
+    assert 0 < count_after(20) == count_after(30)
 
 
 def test_a_client_that_leaves_too_much_unread_is_dropped(daemon):

@@ -111,6 +111,20 @@ static void test_every_truncation_is_refused(void) {
     }
 }
 
+static gboolean is_face(GBytes *taken) {
+    g_autoptr(GBytes) bytes = taken;
+    return ab_osc_is_face_packet(bytes);
+}
+
+static void test_a_packet_with_any_command_is_not_face_tracking(void) {
+    g_assert_true(is_face(nest(ab_osc_message("/avatar/parameters/JawX", "f", 0.5), 2)));
+    g_assert_false(is_face(LITERAL("#bundle\0\0\0\0\0\0\0\0\1"
+                                   "\0\0\0\x18/avatar/parameters/JawX\0"
+                                   "\0\0\0\x08/status\0")));
+    g_assert_false(is_face(LITERAL("/avatar/")));
+    g_assert_false(is_face(g_bytes_new(NULL, 0)));
+}
+
 static void keep(GBytes *packet, gpointer packets) {
     g_ptr_array_add(packets, g_bytes_ref(packet));
 }
@@ -156,6 +170,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/osc/limits-are-named", test_limits_are_named);
     g_test_add_func("/osc/malformed", test_malformed_packets_are_refused);
     g_test_add_func("/osc/truncation", test_every_truncation_is_refused);
+    g_test_add_func("/osc/face", test_a_packet_with_any_command_is_not_face_tracking);
     g_test_add_data_func("/osc/framing/length", GINT_TO_POINTER(AB_OSC_FRAMING_LENGTH),
                          test_framing_survives_any_split);
     g_test_add_data_func("/osc/framing/slip", GINT_TO_POINTER(AB_OSC_FRAMING_SLIP),

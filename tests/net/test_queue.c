@@ -1,5 +1,5 @@
 #include "animblend/base/limits.h"
-#include "animblend/net/queue.h"
+#include "animblend/net/allowance.h"
 
 #define JOBS 2000
 
@@ -66,9 +66,19 @@ static void test_a_waiting_sender_loses_nothing(void) {
     g_assert_cmpint(GPOINTER_TO_INT(g_thread_join(sender)), ==, JOBS);
 }
 
+static void test_an_allowance_gives_a_burst_and_then_a_rate(void) {
+    AbAllowance allowance = {0};
+    int granted = 0;
+    for (gint64 now_us = 1000; now_us <= 1100; now_us++) {
+        granted += ab_allowance_spend(&allowance, now_us, 10, 50);
+    }
+    g_assert_cmpint(granted, ==, 5 + 10);
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/queue/flood", test_a_flood_costs_only_its_own_kind);
     g_test_add_func("/queue/waiting", test_a_waiting_sender_loses_nothing);
+    g_test_add_func("/queue/allowance", test_an_allowance_gives_a_burst_and_then_a_rate);
     return g_test_run();
 }

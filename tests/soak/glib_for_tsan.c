@@ -1,10 +1,15 @@
 /* Shows ThreadSanitizer the order that GLib imposes between threads. GLib's locks are bare futexes
  * in code that is not instrumented, so without this everything that they guard looks like a race.
  * races.sh preloads it. */
+// NOLINTBEGIN(bugprone-reserved-identifier)
+#define _GNU_SOURCE
 #include <dlfcn.h>
 #include <gio/gio.h>
 #include <poll.h>
-#include <sanitizer/tsan_interface.h>
+
+void __tsan_acquire(void *address);
+void __tsan_release(void *address);
+// NOLINTEND(bugprone-reserved-identifier)
 
 #define REAL(function)                                                                             \
     ({                                                                                             \

@@ -5,16 +5,14 @@ set -eu
 cd "$(dirname "$0")/../.."
 build=$PWD/build-tsan
 
-cmake -S . -B "$build" -DANIMBLEND_SANITIZE=thread -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=-O1
-cmake --build "$build" --target animblend --parallel "$(nproc)"
-# shellcheck disable=SC2046 # pkg-config prints several words
-cc -shared -fPIC -O1 -D_GNU_SOURCE $(pkg-config --cflags gio-2.0) tests/soak/glib_for_tsan.c \
-    -o "$build/glib_for_tsan.so"
+cmake -S . -B "$build" -DANIMBLEND_TESTS=ON -DANIMBLEND_SANITIZE=thread \
+    -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=-O1
+cmake --build "$build" --target animblend glib_for_tsan --parallel "$(nproc)"
 
 cat >"$build/watched" <<END
 #!/bin/sh
 export G_SLICE=always-malloc TSAN_OPTIONS=ignore_noninstrumented_modules=1
-LD_PRELOAD='$build/glib_for_tsan.so' exec '$build/animblend' "\$@"
+LD_PRELOAD='$build/tests/libglib_for_tsan.so' exec '$build/animblend' "\$@"
 END
 chmod +x "$build/watched"
 

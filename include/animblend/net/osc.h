@@ -27,6 +27,9 @@ gsize ab_osc_packet_bytes(const AbOscPacket *packet);
 /* Whether an address is face tracking's, which is never answered. */
 gboolean ab_osc_is_face_address(const char *address);
 
+/* Whether a packet holds only such addresses. It is quick, because it decodes no arguments. */
+gboolean ab_osc_is_face_packet(GBytes *bytes);
+
 /* A message's string argument, or "" if it has none at that place. */
 const char *ab_osc_text(const AbCommand *message, int index);
 

@@ -41,8 +41,9 @@ gboolean ab_queue_post_waiting(AbQueue *queue, const AbJob *job);
 /* Runs a function on the engine's thread and waits for it, or for the queue to close. */
 void ab_queue_call(AbQueue *queue, void (*run)(gpointer data, gint64 time_us), gpointer data);
 
-/* How many jobs found their share full. */
+/* How many jobs found their share full, or were counted as dropped before they got that far. */
 guint64 ab_queue_drops(AbQueue *queue, AbTraffic traffic);
+void ab_queue_count_drop(AbQueue *queue, AbTraffic traffic);
 
 /* --- For the engine's thread. --- */
 
