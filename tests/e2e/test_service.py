@@ -171,18 +171,18 @@ def test_the_service_manager_is_told(serve, tmp_path, abstract):
         manager.bind("\0" + name if abstract else name)
         manager.settimeout(TIMEOUT)
         daemon = serve(env={"NOTIFY_SOCKET": "@" + name if abstract else name,
-                            "WATCHDOG_USEC": "600000"})
+                            "WATCHDOG_USEC": "1500000"})
 
         def await_state(state):
-            while not manager.recv(256).startswith(state):
-                pass
+            wait_until(lambda: manager.recv(256).startswith(state))
         await_state(b"READY=1")
         await_state(b"WATCHDOG=1")
-        daemon.ok("/reload")
+        daemon.process.send_signal(signal.SIGHUP)
         await_state(b"RELOADING=1\nMONOTONIC_USEC=")
         await_state(b"READY=1")
-        daemon.stop()
+        daemon.process.terminate()
         await_state(b"STOPPING=1")
+        daemon.process.wait(TIMEOUT)
 
 
 def test_log_levels(serve, animblend):
