@@ -11,7 +11,8 @@
 #define OPENING 35.0F /* from the middle of the eye to a corner */
 #define BURIED 72.0F  /* where the lids are safely under the skin */
 
-#define LID_SINK 0.0005F
+#define LID_SINK 0.0005F  /* metres by which the far rim of a lid lies under the skin */
+#define NEARLY_ONE 1.001F /* a taper stops short of a point, where there would be no normal */
 
 enum {
     BALL_COLUMNS = 24,
@@ -126,7 +127,7 @@ static void add_lid(Mesh *mesh, const LidRow *rows, float way, float middle, flo
         for (int column = 0; column < LID_COLUMNS; column++) {
             float across = way * lid_across(column);
             float arch = powf(fmaxf(1 - across * across, 0), 0.6F);
-            float lash = row->past_edge * (1.001F - ease(0.8F, 1.25F, fabsf(across)));
+            float lash = row->past_edge * (NEARLY_ONE - ease(0.8F, 1.25F, fabsf(across)));
             float edge = arch * (middle - slant * across) + way * lash;
             float up = lerp(edge, way * BURIED, row->to_buried) * AB_DEGREE;
             float aside = across * OPENING * AB_DEGREE;
@@ -172,7 +173,7 @@ void eye_build_brow(Mesh *mesh, Action action) {
         float t = -cosf(AB_PI * row / (BROW_ROWS - 1));
         float x = (through(brow_at_rest.x, t) + through(move->x, t)) * MILLIMETRE;
         float y = (through(brow_at_rest.y, t) + through(move->y, t)) * MILLIMETRE;
-        float radius = (0.0042F - 0.0011F * t) * sqrtf(1.001F - powf(t, 6));
+        float radius = (0.0042F - 0.0011F * t) * sqrtf(NEARLY_ONE - powf(t, 6));
         for (int column = 0; column < BROW_COLUMNS; column++) {
             float phase = (float)column / BROW_COLUMNS;
             AbVec3 position = skull_front(x, y + radius * cycle(phase));
