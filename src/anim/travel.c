@@ -6,6 +6,8 @@
 #define FORWARD_WITHIN (25 * AB_DEGREE)
 #define STRAIGHT_WITHIN (3 * AB_DEGREE)
 #define ASKEW_BEYOND (60 * AB_DEGREE)
+#define SUDDEN_TURN (30 * AB_DEGREE) /* within one sample, as no body moves */
+#define SUDDEN_MOVE 0.5F
 #define SAMPLES_PER_SECOND 30
 #define MOST_SAMPLES 4096
 
@@ -48,26 +50,44 @@ typedef struct {
     float turn;
 } Course;
 
+typedef struct {
+    AbVec3 place;
+    float yaw;
+} Stand;
+
+static Stand stand_at(const AbRawClip *clip, const AbRig *rig, int joint, float time,
+                      AbLocalPose *pose) {
+    ab_raw_clip_sample(clip, time, pose);
+    AbTransform model = ab_local_pose_model(pose, rig, joint);
+    AbQuat turn = ab_quat_mul(model.r, ab_quat_inverse(rig->joints[joint].model.r));
+    return (Stand){{model.t.x, 0, model.t.z}, ab_quat_twist(turn, AB_VEC3_Y)};
+}
+
+/* Many captures begin with a frame of T-pose that faces +Z whatever the motion does. */
+static Stand first_stand(const AbRawClip *clip, const AbRig *rig, int joint, AbLocalPose *pose) {
+    Stand first = stand_at(clip, rig, joint, 0, pose);
+    Stand next = stand_at(clip, rig, joint, 1.0F / SAMPLES_PER_SECOND, pose);
+    gboolean jumps = fabsf(remainderf(next.yaw - first.yaw, 2 * AB_PI)) > SUDDEN_TURN ||
+                     ab_vec3_distance(next.place, first.place) > SUDDEN_MOVE;
+    return jumps ? next : first;
+}
+
 static Course follow(const AbRawClip *clip, const AbRig *rig, int joint) {
     g_autoptr(AbLocalPose) pose = ab_local_pose_new(rig);
-    AbQuat from_rest = ab_quat_inverse(rig->joints[joint].model.r);
     int count = (int)ab_clamp(clip->duration * SAMPLES_PER_SECOND, 8, MOST_SAMPLES);
-    Course course = {0};
-    float first_yaw = 0;
-    float yaw = 0;
-    for (int i = 0; i <= count; i++) {
-        ab_raw_clip_sample(clip, clip->duration * ((float)i / count), pose);
-        AbTransform model = ab_local_pose_model(pose, rig, joint);
-        yaw +=
-            remainderf(ab_quat_twist(ab_quat_mul(model.r, from_rest), AB_VEC3_Y) - yaw, 2 * AB_PI);
-        course.last = (AbVec3){model.t.x, 0, model.t.z};
+    Stand first = first_stand(clip, rig, joint, pose);
+    Course course = {.first = first.place, .mean_yaw = first.yaw / (count + 1)};
+    float yaw = first.yaw;
+    for (int i = 1; i <= count; i++) {
+        Stand now = stand_at(clip, rig, joint, clip->duration * ((float)i / count), pose);
+        yaw += remainderf(now.yaw - yaw, 2 * AB_PI);
+        course.last = now.place;
         course.mean_yaw += yaw / (count + 1);
-        if (i == 0) {
-            course.first = course.last;
-            first_yaw = yaw;
-        }
     }
-    course.turn = yaw - first_yaw;
+    course.turn = yaw - first.yaw;
+    if (fabsf(course.turn) > MOST_TURN) {
+        course.mean_yaw = first.yaw; /* the mean of a spin says nothing */
+    }
     if (fabsf(course.turn) < LEAST_TURN || fabsf(course.turn) > MOST_TURN) {
         course.turn = 0;
     }
