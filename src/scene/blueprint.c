@@ -45,7 +45,10 @@ AbBlueprint *ab_blueprint_new(AbConfig *config, const AbBlueprintOptions *option
     };
     g_autoptr(GHashTable) models =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)ab_model_free);
-    AbLoading loading = {config, options ? options : &DEFAULTS, blueprint->warnings, models};
+    g_autoptr(GList) old_casts =
+        options && options->previous ? g_hash_table_get_values(options->previous->casts) : NULL;
+    AbLoading loading = {config, options ? options : &DEFAULTS, blueprint->warnings, models,
+                         old_casts};
     AB_XML_FOR_EACH (child, config->root) {
         if (ab_xml_is(child, "character") && !add_character(blueprint, &loading, child, error)) {
             return NULL;

@@ -67,6 +67,20 @@ static gboolean bind_avatar(AbCast *cast, AbLoading *loading, const xmlNode *cha
     return cast->face_map != NULL;
 }
 
+static void keep_old_lanes(const AbRig *rig, const GList *old_casts, AbChannels *live) {
+    for (; old_casts; old_casts = old_casts->next) {
+        const AbLayout *old = ((const AbCast *)old_casts->data)->layout;
+        if (!ab_rig_is_like(rig, old->rig)) {
+            continue;
+        }
+        for (AbChannelKind kind = 0; kind < AB_CHANNEL_KINDS; kind++) {
+            for (int i = 0; i < old->counts[kind]; i++) {
+                live->has[kind][old->targets[kind][i]] = 1;
+            }
+        }
+    }
+}
+
 static void lay_out(AbCast *cast, const AbLoading *loading, const xmlNode *character,
                     const GArray *clips) {
     const AbRig *rig = cast->rig;
@@ -83,6 +97,7 @@ static void lay_out(AbCast *cast, const AbLoading *loading, const xmlNode *chara
         ab_channels_add_all(live, ab_face_map_channels(cast->face_map), rig);
     }
     ab_look_mark_live(rig, live);
+    keep_old_lanes(rig, loading->old_casts, live);
     cast->layout = ab_layout_new(rig, live);
 }
 

@@ -12,6 +12,7 @@ typedef struct {
     const AbBlueprintOptions *options;
     GPtrArray *warnings;
     GHashTable *models; /* each file read so far */
+    GList *old_casts;   /* of the blueprint that is being replaced */
 } AbLoading;
 
 typedef struct {

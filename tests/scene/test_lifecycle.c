@@ -1,5 +1,6 @@
 /* Reset, spawn, remove and reload, and any sequence of commands. */
 #include "support/data.h"
+#include "support/gym.h"
 #include "support/humanoid.h"
 #include "support/pop.h"
 #include "support/stage.h"
@@ -117,6 +118,27 @@ static void test_reload_fades(void) {
     g_assert_cmpfloat(test_stage_difference(stage, after, AB_PARTS_ALL), <, 1e-3);
 }
 
+static AbModel *load_without_clips(const char *path, const xmlNode *humanoid, GError **error) {
+    AbModel *model = test_gym_load(path, humanoid, error);
+    g_ptr_array_set_size(model->clips, 0);
+    return model;
+}
+
+static void test_reload_fades_what_nothing_moves_any_more(void) {
+    static const char XML[] =
+        "<animblend><character name='a' avatar='gym'><layer name='l'/></character></animblend>";
+    g_autoptr(TestStage) stage = test_stage_new("gym", "<layer name='l' motion='x90'/>");
+    g_autoptr(GBytes) bytes = g_bytes_new_static(XML, strlen(XML));
+    AbBlueprintOptions options = {.previous = ab_scene_blueprint(stage->scene),
+                                  .load_model = load_without_clips};
+    g_autoptr(AbBlueprint) bare =
+        ab_blueprint_new(ab_config_parse(bytes, "bare.xml", NULL), &options, NULL);
+    ab_scene_reload(stage->scene, 1, bare);
+    test_stage_run(stage, 0.15 + 1 / 60.0);
+    assert_quat_near(test_stage_local(stage, AB_ROLE_LEFT_UPPER_ARM).r,
+                     ab_quat_about(AB_VEC3_X, AB_PI / 4), 0.01);
+}
+
 static char *random_command(GRand *random) {
     static const char *const FORMS[] = {"layer/L/play M F",
                                         "layer/L/loop M F",
@@ -202,6 +224,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/lifecycle/host-hears", test_host_hears_of_characters);
     g_test_add_func("/lifecycle/same-reload", test_same_reload_changes_nothing);
     g_test_add_func("/lifecycle/reload-fades", test_reload_fades);
+    g_test_add_func("/lifecycle/reload-without-clips",
+                    test_reload_fades_what_nothing_moves_any_more);
     g_test_add_data_func("/lifecycle/any-commands/gym", "gym", test_any_commands_give_sound_poses);
     g_test_add_data_func("/lifecycle/any-commands/strays", "strays",
                          test_any_commands_give_sound_poses);

@@ -12,6 +12,9 @@ typedef struct AbBlueprint AbBlueprint;
 typedef struct {
     /* GRETA's layer alone, on every part, with no delay, fade or clamp. */
     gboolean greta_only;
+    /* The blueprint that this one will replace, if any. Joints that only its clips move keep their
+     * lanes, so that a reload can fade them to rest. */
+    const AbBlueprint *previous;
     /* Stands in for ab_model_load(), for models made in memory. */
     AbModel *(*load_model)(const char *path, const xmlNode *humanoid, GError **error);
 } AbBlueprintOptions;
