@@ -7,7 +7,7 @@ mkdir -p "$work"
 rm -rf "$work/page" "$work/tests"
 cp -r src/clients/web/{page,package.json,tsconfig.json,eslint.config.js} "$work"
 mkdir "$work/tests"
-cp tests/wire/*.mjs "$work/tests"
+cp tests/wire/*.mjs tests/bench/*.mjs "$work/tests"
 cd "$work"
 npm install --ignore-scripts --prefer-offline --no-audit --no-fund --no-package-lock --silent
 PATH=$PWD/node_modules/.bin:$PATH

@@ -70,7 +70,9 @@ const overrides = [1 / 3, 2 / 3, 1].map((mask) => ({
 }));
 
 function character() {
-  const root = Object.assign(new THREE.Object3D(), { morphTargetInfluences: Array(CURVES).fill(0) });
+  const root = Object.assign(new THREE.Object3D(), {
+    morphTargetInfluences: Array(CURVES).fill(0),
+  });
   root.add(...JOINTS.map((joint) => Object.assign(new THREE.Bone(), { name: `j${joint}` })));
   const mixer = new THREE.AnimationMixer(root);
   const play = (clip, time, weight) =>
