@@ -68,11 +68,11 @@ static AbOscPacket *decode_packet(const AbRecord *record) {
 
 static void play_thrift(AbPlayer *player, const AbRecord *record) {
     const AbCharacterView *character = find_character(player, record);
-    if (character && player->notices) {
-        ab_player_notices_see_traffic(player->notices, character, record);
-    }
     AbGretaMessage *message =
         character && ab_record_is_from_greta(record) ? decode_message(record) : NULL;
+    if (character && player->notices) {
+        ab_player_notices_see_traffic(player->notices, character, record, message != NULL);
+    }
     if (message) {
         ab_greta_driver_receive(ab_scene_greta(player->scene, character), record->time_us, message);
     }
@@ -176,6 +176,9 @@ gboolean ab_player_feed(AbPlayer *player, gint64 time_us, GError **error) {
         if (!ab_inputs_advance(player->inputs, error)) {
             return FALSE;
         }
+    }
+    if (player->notices) {
+        ab_player_notices_see_time(player->notices, time_us);
     }
     return TRUE;
 }

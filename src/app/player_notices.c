@@ -13,7 +13,13 @@ struct AbPlayerNotices {
 };
 
 typedef struct {
-    gboolean connected;
+    gboolean open;
+    guint heartbeats;
+    gint64 heard_us;
+} Stream;
+
+typedef struct {
+    Stream streams[AB_RECORD_AUDIO + 1]; /* by channel */
     GQueue ids;       /* of `fml` commands that have yet to reach the command port; or NULLs */
     char *unanswered; /* the name of the last request that has */
 } Conversation;
@@ -80,18 +86,51 @@ static void see_reply(Conversation *conversation, AbGretaDriver *driver, const A
     }
 }
 
+static void set_open(Stream *stream, AbGretaDriver *driver, gint64 time_us, gboolean open) {
+    if (stream->open != open) {
+        const AbGretaNotice notice = {.kind =
+                                          open ? AB_NOTICE_STREAM_OPENED : AB_NOTICE_STREAM_CLOSED};
+        stream->open = open;
+        ab_greta_driver_notify(driver, time_us, &notice, NULL);
+    }
+}
+
 void ab_player_notices_see_traffic(AbPlayerNotices *notices, const AbCharacterView *character,
-                                   const AbRecord *record) {
+                                   const AbRecord *record, gboolean has_message) {
     Conversation *conversation = conversation_with(notices, character);
     AbGretaDriver *driver = ab_scene_greta(notices->scene, character);
     if (record->channel == (AB_RECORD_COMMAND | AB_RECORD_OURS)) {
         see_call(conversation, driver, record);
     } else if (record->channel == AB_RECORD_COMMAND) {
         see_reply(conversation, driver, record);
-    } else if (!conversation->connected) {
-        conversation->connected = TRUE;
-        ab_greta_driver_notify(driver, record->time_us,
-                               &(AbGretaNotice){.kind = AB_NOTICE_STREAM_OPENED}, NULL);
+    } else {
+        Stream *stream = &conversation->streams[record->channel];
+        stream->heartbeats += !has_message;
+        stream->heard_us = record->time_us;
+        set_open(stream, driver, record->time_us, TRUE);
+    }
+}
+
+static void close_silent(Conversation *conversation, AbGretaDriver *driver, gint64 time_us) {
+    for (int channel = AB_RECORD_FAP; channel <= AB_RECORD_AUDIO; channel++) {
+        Stream *stream = &conversation->streams[channel];
+        if (stream->heartbeats >= AB_THRIFT_HABIT_HEARTBEATS &&
+            time_us >= stream->heard_us + AB_THRIFT_SILENCE_US) {
+            set_open(stream, driver, time_us, FALSE);
+        }
+    }
+}
+
+void ab_player_notices_see_time(AbPlayerNotices *notices, gint64 time_us) {
+    int count = ab_blueprint_character_count(ab_scene_blueprint(notices->scene));
+    for (int i = 0; i < count; i++) {
+        const AbCharacterView *character = ab_scene_configured_character(notices->scene, i);
+        Conversation *conversation =
+            character ? g_hash_table_lookup(notices->conversations, GUINT_TO_POINTER(character->id))
+                      : NULL;
+        if (conversation) {
+            close_silent(conversation, ab_scene_greta(notices->scene, character), time_us);
+        }
     }
 }
 

@@ -11,9 +11,12 @@ typedef struct AbPlayerNotices AbPlayerNotices;
 AbPlayerNotices *ab_player_notices_new(AbScene *scene, gboolean has_commands);
 void ab_player_notices_free(AbPlayerNotices *notices);
 
-/* A record of one of the four Thrift channels. */
+/* A record of one of the four Thrift channels. `has_message`: it brings frames or audio. */
 void ab_player_notices_see_traffic(AbPlayerNotices *notices, const AbCharacterView *character,
-                                   const AbRecord *record);
+                                   const AbRecord *record, gboolean has_message);
+
+/* Closes the streams whose heartbeats have stopped by this time. */
+void ab_player_notices_see_time(AbPlayerNotices *notices, gint64 time_us);
 
 /* An `fml` command. Its document is read and checked, and can be refused. */
 gboolean ab_player_notices_see_fml(AbPlayerNotices *notices, const AbCharacterView *character,

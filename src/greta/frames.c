@@ -52,7 +52,7 @@ static gboolean attribute(AbGretaSession *session, gint64 time_us, Label label, 
         return FALSE;
     }
     if (label.name) {
-        frame->request = ab_roster_find_named(session, time_us, label.name, label.counter);
+        frame->request = ab_roster_find_named(session, time_us, label.name, label.counter, kind);
     } else if (kind != AB_TRACK_EXPRESSION) {
         frame->request = ab_roster_find_unnamed(session, time_us, frame->at);
     } else if (ab_faps_exceed_blink(&frame->frame.faps)) {
@@ -62,13 +62,17 @@ static gboolean attribute(AbGretaSession *session, gint64 time_us, Label label, 
     return !frame->request || !(frame->request->dropped_tracks & AB_TRACK_BIT(kind));
 }
 
-static void note_arrival(AbRequest *request, gint64 time_us, AbTrackKind kind, gint64 at) {
+static void note_arrival(const AbQueuedFrame *frame, gint64 time_us, AbTrackKind kind) {
+    AbRequest *request = frame->request;
     if (!ab_request_is_heard(request) ||
         (kind == AB_TRACK_LIPS && !ab_request_has(request, AB_TRACK_LIPS))) {
         request->hold_until_us = time_us + AUDIO_WAIT_US;
     }
     request->heard_us = time_us;
-    ab_request_extend(request, kind, at);
+    if (kind == AB_TRACK_LIPS && frame->at >= request->spans[kind].last_at) {
+        request->lips_unfinished = frame->frame.faps.values[1] != 0;
+    }
+    ab_request_extend(request, kind, frame->at);
 }
 
 static gboolean has_room(AbGretaSession *session, gint64 time_us, const AbFrameTrack *track,
@@ -108,7 +112,7 @@ static void receive(AbGretaSession *session, gint64 time_us, Label label, AbTrac
     }
     gboolean wanted = attribute(session, time_us, label, kind, &frame);
     if (frame.request) {
-        note_arrival(frame.request, time_us, kind, frame.at);
+        note_arrival(&frame, time_us, kind);
     }
     if (!wanted) {
         refuse(session, time_us, track, &frame);

@@ -85,7 +85,7 @@ static void close_mouth(AbGretaSession *session, const AbRequest *request) {
             return;
         }
     }
-    session->playback.face_abandoned |= ab_request_has(request, AB_TRACK_LIPS);
+    session->playback.lips_abandoned |= ab_request_has(request, AB_TRACK_LIPS);
 }
 
 static void interrupt(AbGretaSession *session, AbRequest *request, gint64 time_us,
@@ -149,7 +149,7 @@ static void finish(AbGretaSession *session, AbRequest *request, gint64 time_us) 
     } else {
         ab_request_end(request, time_us, AB_ENDING_FINISHED, "");
     }
-    if (has_lost_its_lips(session, request)) {
+    if (request->lips_unfinished || has_lost_its_lips(session, request)) {
         close_mouth(session, request);
     }
 }

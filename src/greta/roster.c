@@ -80,14 +80,18 @@ static gboolean is_in_greta(const AbRequest *request) {
     return request->sent && !request->obsolete;
 }
 
-static Fit fit_named(const AbRequest *request, gint64 counter) {
+static Fit fit_named(const AbRequest *request, gint64 counter, AbTrackKind kind) {
     gboolean same = request->counter == counter && ab_request_is_heard(request);
     gboolean uncounted = request->counter == AB_NO_COUNTER;
     if (ab_request_is_unique(request)) {
         return FIT_CERTAIN;
     }
     if (ab_request_is_open(request)) {
-        return same ? FIT_CERTAIN : (uncounted ? FIT_AWAITED : FIT_LIKELY);
+        if (same || uncounted) {
+            return same ? FIT_CERTAIN : FIT_AWAITED;
+        }
+        /* GRETA counts requests, so this is the same document played again. */
+        return request->keeps_counter && ab_request_has(request, kind) ? FIT_NONE : FIT_LIKELY;
     }
     if (request->dropped_tracks && same && counter != AB_NO_COUNTER) {
         return FIT_CERTAIN;
@@ -96,15 +100,16 @@ static Fit fit_named(const AbRequest *request, gint64 counter) {
 }
 
 AbRequest *ab_roster_find_named(AbGretaSession *session, gint64 time_us, const char *name,
-                                gint64 counter) {
+                                gint64 counter, AbTrackKind kind) {
     Match best = {0};
     AB_FOR_EACH_REQUEST(request, session) {
         if (is_in_greta(request) && strcmp(request->name, name) == 0) {
-            consider(&best, request, fit_named(request, counter));
+            consider(&best, request, fit_named(request, counter, kind));
         }
     }
     AbRequest *request = best.request ? best.request : add_foreign(session, time_us, name);
     if (request) {
+        request->keeps_counter = request->counter == counter;
         request->counter = counter;
     }
     return request;

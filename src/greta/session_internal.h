@@ -92,7 +92,7 @@ void ab_session_drop(AbGretaSession *session, AbRequest *request, guint tracks, 
 AbRequest *ab_roster_add(AbGretaSession *session, gint64 time_us, const char *name);
 void ab_roster_prune(AbGretaSession *session, gint64 time_us);
 AbRequest *ab_roster_find_named(AbGretaSession *session, gint64 time_us, const char *name,
-                                gint64 counter);
+                                gint64 counter, AbTrackKind kind);
 AbRequest *ab_roster_find_unnamed(AbGretaSession *session, gint64 time_us, gint64 at);
 AbRequest *ab_roster_find_speaker(AbGretaSession *session, gint64 time_us, const char *name,
                                   gint64 first_frame);

@@ -14,7 +14,7 @@
 #define MAX_DELAY_US (2 * G_USEC_PER_SEC)
 
 /* How long a clip waits for a frame to tell it the time. */
-#define CLOCK_WAIT_US 150000
+#define CLOCK_WAIT_US 600000
 
 typedef struct {
     AbRequest *request;
@@ -136,19 +136,21 @@ static gint64 choose_lag(const AbGretaSession *session, const Clip *clip, gint64
     return ab_session_adapts(session) && can_wait ? MAX(lag_us, needed_us) : lag_us;
 }
 
-/* Audio bears no reading of the clock. If no frame confirms the clock either, and the clip makes
- * no sense by it, the clip's start is taken for the present. */
+/* Audio bears no reading of the clock, so a clip that makes no sense by it waits for a frame. If
+ * none has confirmed the clock by then, the clip's start is taken for the moment it arrived. */
 static gboolean settle_clock(AbGretaSession *session, const Clip *clip, gint64 time_us) {
     AbGretaClock *clock = &session->clock;
     gint64 late_us = clip->arrived_us - clock->offset_us - start_at(session, clip);
-    gboolean confirmed = clock->read_us > clip->arrived_us - MAX_DELAY_US;
-    if (session->exact || (clock->locked && (confirmed || late_us < MAX_DELAY_US))) {
+    gboolean plausible = late_us < MAX_DELAY_US && late_us > -AB_HORIZON_US;
+    if (session->exact || (clock->locked && (plausible || clock->read_us >= clip->arrived_us))) {
         return TRUE;
     }
     if (time_us < clip->arrived_us + CLOCK_WAIT_US) {
         return FALSE;
     }
-    ab_greta_clock_set(clock, clip->arrived_us, clip->first_frame * AB_MPEG4_FRAME_US);
+    if (!clock->locked || clock->read_us <= clip->arrived_us - MAX_DELAY_US) {
+        ab_greta_clock_set(clock, clip->arrived_us, clip->first_frame * AB_MPEG4_FRAME_US);
+    }
     return TRUE;
 }
 

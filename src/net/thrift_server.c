@@ -5,10 +5,6 @@
 
 /* The longest that a peer may stall inside a call, or leave our replies unread. */
 #define STALL_TIMEOUT_S 10
-/* GRETA calls isStarted every 700 ms. A peer that has shown that habit and then falls silent has
- * frozen or vanished, which TCP alone would not tell us for hours. */
-#define HABIT_HEARTBEATS 3
-#define SILENCE_US (5 * G_TIME_SPAN_SECOND)
 /* After a failed accept, which mostly means that descriptors have run out. */
 #define ACCEPT_PAUSE_US (50 * G_TIME_SPAN_MILLISECOND)
 
@@ -51,8 +47,9 @@ static void note_call(Connection *connection, const AbThriftEnvelope *call) {
 static gboolean await_call(Connection *connection, AbThriftTransport *transport) {
     gsize ready = 0;
     ab_thrift_transport_ready(transport, &ready);
-    if (ready == 0 && connection->heartbeats >= HABIT_HEARTBEATS &&
-        !g_socket_condition_timed_wait(connection->socket, G_IO_IN, SILENCE_US, NULL, NULL)) {
+    if (ready == 0 && connection->heartbeats >= AB_THRIFT_HABIT_HEARTBEATS &&
+        !g_socket_condition_timed_wait(connection->socket, G_IO_IN, AB_THRIFT_SILENCE_US, NULL,
+                                       NULL)) {
         set_alive(connection, FALSE);
     }
     return ab_thrift_transport_await_message(transport);

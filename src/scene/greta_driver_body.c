@@ -1,11 +1,11 @@
 /* Frames that follow each other are interpolated. Anything else is a switch, which the mixer fades
- * from the motion so too_far: of the whole body when frames pause or come late, and of single
+ * from the motion so far: of the whole body when frames pause or come late, and of single
  * joints when they jump, so that the rest of a gesture is not disturbed. */
 #include <string.h>
 
 #include "scene/greta_driver_players.h"
 
-/* How too_far a joint may turn in one frame, in radians. GRETA's own strokes reach 0.74. */
+/* How far a joint may turn in one frame, in radians. GRETA's own strokes reach 0.74. */
 #define MAX_STEP 0.8F
 
 /* GRETA takes up to three frames to jump to the first pose of a request or of a part. */

@@ -69,7 +69,6 @@ static AbFrameTrack *next_track(const AbFacePlayer *player, gint64 at) {
 
 static void take(AbFacePlayer *player, AbFrameTrack *track) {
     const AbQueuedFrame *frame = ab_frame_track_peek(track);
-
     ab_held_face_merge(&player->held, &frame->frame.faps);
     ab_frame_track_pop(track);
 }
@@ -138,13 +137,24 @@ static void advance(AbFacePlayer *player) {
     player->to_at = at;
 }
 
+/* Leaves the mouth to the expression. */
+static void release_lips(AbFacePlayer *player) {
+    player->playback->lips_abandoned = FALSE;
+    player->held.speech = (AbFaps){0};
+    player->held.merged = player->held.expression;
+    fade_to_held(player, AB_DEFAULT_FADE);
+}
+
 void ab_face_player_step(AbFacePlayer *player) {
     AbFeed *feed = player->binding->face;
     gint64 at = player->playback->face.at;
     if (player->playback->face_abandoned && !player->binding->exact) {
         ab_face_player_stop(player, FALSE, AB_DEFAULT_FADE);
     }
-    if (at < player->to_at - AB_MPEG4_FRAME_US) {
+    if (player->playback->lips_abandoned && !player->binding->exact) {
+        release_lips(player);
+    }
+    if (at <= player->to_at - AB_MPEG4_FRAME_US) {
         player->to_at = frame_at_or_before(at); /* held back for speech: what was played stays */
     }
     player->to_at = MAX(player->to_at, frame_at_or_before(at - MAX_CATCH_UP_US));

@@ -46,7 +46,6 @@ typedef struct {
     AbHeldFace held;
     gint64 to_at;
     gboolean covering; /* since the first frame that set anything */
-
 } AbFacePlayer;
 
 void ab_face_player_bind(AbFacePlayer *player, const AbGretaBinding *binding, AbPlayback *playback);

@@ -124,6 +124,21 @@ def test_requests_keep_their_ids_in_a_recording_without_notices(bake, tmp_path):
         ("request-1", "accepted"), ("request-1", "failed")]
 
 
+@pytest.mark.parametrize("heartbeats", [0, 3])
+def test_heartbeats_that_stop_in_a_recording_are_a_lost_source(bake, tmp_path, heartbeats):
+    shut_eye = greta.frames_message(greta.FAP, "AU Interpolation_1", 4000, [(104, {19: 1000})])
+    records = [(700_000 * i, greta.FAP, 0, greta.HEARTBEAT) for i in range(heartbeats)]
+    records.append((1_500_000, greta.FAP, 0, greta.send_call(shut_eye)))
+    lines = bake(greta.write_recording(tmp_path / "hung.abrec", records), "--seconds", "5",
+                 "--rate", "10")
+    states = [line["state"] for line in lines if line.get("name") == "source"]
+    assert states == (["connected", "lost"] if heartbeats else ["connected"])
+    blink = of_type(lines, "rig")[0]["shapes"].index("eyeBlinkLeft")
+    lids = [frame["shapes"][blink] for frame in of_type(lines, "frame")]
+    assert lids[30] > 0.5
+    assert (lids[-1] < 0.01) == bool(heartbeats)
+
+
 def test_greta_only_gives_frame_k_at_tick_k(bake, tmp_path):
     lines = bake(write_bap(tmp_path / "arm.bap", [7, 8, 9, 12]), "--greta-only", "--rate", 25)
     elbow = [frame["r"][joint(lines, "leftLowerArm")] for frame in of_type(lines, "frame")]

@@ -93,6 +93,52 @@ static void test_lips_without_audio(void) {
     g_assert_cmpstr(stage->story->str, ==, "greta:connected a:accepted a:started a:finished ");
 }
 
+static void test_lips_that_stop_short_without_audio(void) {
+    g_autoptr(Stage) stage = stage_new("", NULL);
+    stage_express(stage, "AU Interpolation_1", 1.2, 0.2, STAGE_BROW_FAP, 200);
+    stage_perform(stage, (StageRequest){"a", .start = 1, .speech = 2, .audio_late = 100, .cut = 2});
+    stage_run(stage, 3);
+    g_assert_cmpfloat(stage_face(stage, AB_PART_MOUTH, 2), >, 0.1);
+    g_assert_cmpfloat(stage_face(stage, AB_PART_MOUTH, 3), <, 0.01);
+    g_assert_cmpfloat(stage_face(stage, AB_PART_BROWS, 3), >, 0.1);
+}
+
+static void test_audio_before_any_frame(void) {
+    g_autoptr(Stage) stage = stage_new("", NULL);
+    stage_perform(stage, (StageRequest){"a", .start = 1, .speech = 1, .audio_late = -0.4});
+    stage_run(stage, 3);
+    assert_in_step(stage, stage_audio(stage, 0));
+}
+
+static void test_audio_first_after_a_jump(void) {
+    static const double JUMPS[] = {-30, 3600};
+    for (gsize i = 0; i < G_N_ELEMENTS(JUMPS); i++) {
+        g_autoptr(Stage) stage = stage_new("", NULL);
+        stage->clock = 100;
+        stage_perform(stage, (StageRequest){"a", .start = 1, .speech = 1});
+        stage->clock += JUMPS[i];
+        stage_perform(stage, (StageRequest){"b", .start = 3.2, .speech = 1, .audio_late = -0.1});
+        stage_run(stage, 5);
+        assert_in_step(stage, stage_audio(stage, 1));
+        g_assert_true(g_str_has_suffix(stage->story->str, "greta:jumped b:started b:finished "));
+    }
+}
+
+/* As when a file is sent twice from GRETA's own window: only the counter tells the two apart. */
+static void test_same_name_replaces_itself(void) {
+    g_autoptr(Stage) stage = stage_new("", NULL);
+    stage_perform(stage, (StageRequest){"a", 1, .start = 1, .speech = 3, .cut = 2});
+    stage_perform(stage, (StageRequest){"a", 2, .start = 2.08, .speech = 1, .audio_late = 0.1});
+    stage_run(stage, 5);
+    double start = stage_audio(stage, 1)->start;
+    g_assert_cmpfloat_with_epsilon(mouth_opens(stage, start + 0.1, start + 0.6),
+                                   start + 0.2 - STAGE_FRAME / 2, 0.002);
+    g_assert_cmpstr(stage->story->str, ==,
+                    "greta:connected a:accepted a:started a:accepted a:interrupted a:started "
+                    "a:finished ");
+    g_assert_cmpfloat(stage_face(stage, AB_PART_MOUTH, 5), <, 1e-3);
+}
+
 static void test_audio_without_frames(void) {
     g_autoptr(Stage) stage = stage_new("", NULL);
     AbGretaMessage *audio = stage_script(stage, 1, AB_GRETA_AUDIO, "a", 1, 0);
@@ -190,6 +236,11 @@ int main(int argc, char **argv) {
     g_test_add_func("/speech/audio-without-samples", test_audio_without_samples);
     g_test_add_func("/speech/lips-that-stop-short", test_lips_that_stop_short);
     g_test_add_func("/speech/lips-without-audio", test_lips_without_audio);
+    g_test_add_func("/speech/lips-that-stop-short-without-audio",
+                    test_lips_that_stop_short_without_audio);
+    g_test_add_func("/speech/audio-before-any-frame", test_audio_before_any_frame);
+    g_test_add_func("/speech/audio-first-after-a-jump", test_audio_first_after_a_jump);
+    g_test_add_func("/speech/same-name-replaces-itself", test_same_name_replaces_itself);
     g_test_add_func("/speech/audio-without-frames", test_audio_without_frames);
     g_test_add_func("/speech/two-in-a-request", test_two_speeches_in_a_request);
     g_test_add_func("/source/replaced-connection", test_replaced_connection);

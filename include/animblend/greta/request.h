@@ -40,10 +40,11 @@ typedef struct {
 } AbSpan;
 
 typedef struct {
-    guint64 serial; /* from 1, in order of creation */
-    char *id;       /* for events; NULL to use the name */
-    char *name;     /* "" until known */
-    gint64 counter; /* that follows the name in its frames' ids */
+    guint64 serial;         /* from 1, in order of creation */
+    char *id;               /* for events; NULL to use the name */
+    char *name;             /* "" until known */
+    gint64 counter;         /* that follows the name in its frames' ids */
+    gboolean keeps_counter; /* two messages running have borne it */
     AbFmlOutline outline;
 
     gboolean has_document; /* the host is keeping one for it */
@@ -71,9 +72,10 @@ typedef struct {
     gint64 audio_heard_us;
     gint64 audio_first_frame, audio_last_frame; /* of the latest, as GRETA numbers them */
 
-    guint held_tracks;    /* whose frames must wait */
-    guint dropped_tracks; /* of which nothing more is wanted */
-    AbPartSet parts;      /* that its frames have set so far */
+    guint held_tracks;        /* whose frames must wait */
+    guint dropped_tracks;     /* of which nothing more is wanted */
+    gboolean lips_unfinished; /* the last of its lip frames so far is part of a word */
+    AbPartSet parts;          /* that its frames have set so far */
 } AbRequest;
 
 AbRequest *ab_request_new(guint64 serial, const char *name, gint64 time_us);

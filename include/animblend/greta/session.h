@@ -30,8 +30,9 @@ typedef struct {
     /* The face must keep to the sound at once; the body eases into the same delay. */
     AbPlayhead body, face;
 
-    /* Set when a source has left the face as it should not stay. The player clears it. */
-    gboolean face_abandoned;
+    /* Set when a source has left the face, or only the lips, as they should not stay. The player
+     * clears them. */
+    gboolean face_abandoned, lips_abandoned;
 } AbPlayback;
 
 /* An exact session has no clock and no limits: see ab_greta_driver_receive(). */

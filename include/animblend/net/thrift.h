@@ -6,6 +6,11 @@
 /* A frame takes a kilobyte here however little it took on the wire. */
 #define AB_THRIFT_MAX_FRAMES 20000
 
+/* GRETA calls isStarted every 700 ms. A peer that has shown that habit and then falls silent has
+ * frozen or vanished, which TCP alone would not tell us for hours. */
+#define AB_THRIFT_HABIT_HEARTBEATS 3
+#define AB_THRIFT_SILENCE_US (2 * G_TIME_SPAN_SECOND)
+
 /* How frame lists are read. The results are the same. */
 typedef enum {
     AB_THRIFT_FIXED_LAYOUT,   /* at the offsets that GRETA uses, wherever the tags confirm them */
