@@ -102,6 +102,13 @@ static gboolean replaces(const AbRequest *request, const AbRequest *earlier) {
             (earlier->started && shows_only_face(earlier)));
 }
 
+/* Body frames come too late to show that more will follow, unless they reach past the start of a
+ * request that leaves the body alone. */
+static gboolean moves_on_under(const AbRequest *earlier, const AbRequest *request) {
+    return !ab_request_has(request, AB_TRACK_BODY) &&
+           earlier->spans[AB_TRACK_BODY].last_at > ab_request_span(request).first_at;
+}
+
 static void start(AbGretaSession *session, AbRequest *request, gint64 time_us) {
     request->started = TRUE;
     AB_FOR_EACH_REQUEST(earlier, session) {
@@ -109,7 +116,8 @@ static void start(AbGretaSession *session, AbRequest *request, gint64 time_us) {
             continue;
         }
         gboolean replaced = replaces(request, earlier);
-        if (earlier->started && is_over(session, earlier, replaced ? AB_SLACK_US : -AB_SLACK_US)) {
+        if (earlier->started && !moves_on_under(earlier, request) &&
+            is_over(session, earlier, replaced ? AB_SLACK_US : -AB_SLACK_US)) {
             ab_request_end(earlier, time_us, AB_ENDING_FINISHED, "");
         } else if (replaced) {
             interrupt(session, earlier, time_us, "replaced");

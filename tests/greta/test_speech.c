@@ -139,6 +139,17 @@ static void test_same_name_replaces_itself(void) {
     g_assert_cmpfloat(stage_face(stage, AB_PART_MOUTH, 5), <, 1e-3);
 }
 
+static void test_speech_over_a_gesture(void) {
+    g_autoptr(Stage) stage = stage_new("", NULL);
+    stage_perform(stage, (StageRequest){"a", .start = 1, .gesture = 4, .speed = 0.2});
+    stage_perform(stage, (StageRequest){"b", .start = 2, .speech = 1});
+    stage_run(stage, 6);
+    g_assert_cmpstr(stage->story->str, ==,
+                    "greta:connected a:accepted a:started b:accepted b:started b:finished "
+                    "a:finished ");
+    g_assert_cmpfloat(stage_when(stage, "a:finished"), >, 5);
+}
+
 static void test_audio_without_frames(void) {
     g_autoptr(Stage) stage = stage_new("", NULL);
     AbGretaMessage *audio = stage_script(stage, 1, AB_GRETA_AUDIO, "a", 1, 0);
@@ -241,6 +252,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/speech/audio-before-any-frame", test_audio_before_any_frame);
     g_test_add_func("/speech/audio-first-after-a-jump", test_audio_first_after_a_jump);
     g_test_add_func("/speech/same-name-replaces-itself", test_same_name_replaces_itself);
+    g_test_add_func("/speech/over-a-gesture", test_speech_over_a_gesture);
     g_test_add_func("/speech/audio-without-frames", test_audio_without_frames);
     g_test_add_func("/speech/two-in-a-request", test_two_speeches_in_a_request);
     g_test_add_func("/source/replaced-connection", test_replaced_connection);
