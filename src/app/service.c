@@ -175,7 +175,7 @@ static gboolean open_character_ports(AbService *service, GError **error) {
 }
 
 static gboolean start(AbService *service, GError **error) {
-    service->setup = ab_setup_load(&service->options.sources, error);
+    service->setup = ab_setup_load(&service->options.sources, NULL, error);
     if (!service->setup) {
         return FALSE;
     }

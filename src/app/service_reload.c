@@ -10,7 +10,8 @@
 typedef struct {
     char *config, *avatar;
     GStrv clips;
-} Paths;
+    AbBlueprint *previous;
+} Request;
 
 typedef struct {
     AbService *service;
@@ -104,10 +105,11 @@ static void on_loaded(G_GNUC_UNUSED GObject *source, GAsyncResult *task, gpointe
 
 static void load(GTask *task, G_GNUC_UNUSED gpointer source, gpointer data,
                  G_GNUC_UNUSED GCancellable *cancellable) {
-    const Paths *paths = data;
-    AbConfigSources sources = {paths->config, paths->avatar, (const char *const *)paths->clips};
+    const Request *request = data;
+    AbConfigSources sources = {request->config, request->avatar,
+                               (const char *const *)request->clips};
     GError *error = NULL;
-    AbSetup *setup = ab_setup_load(&sources, &error);
+    AbSetup *setup = ab_setup_load(&sources, request->previous, &error);
     if (setup) {
         g_task_return_pointer(task, setup, (GDestroyNotify)ab_setup_free);
     } else {
@@ -115,12 +117,13 @@ static void load(GTask *task, G_GNUC_UNUSED gpointer source, gpointer data,
     }
 }
 
-static void free_paths(gpointer data) {
-    Paths *paths = data;
-    g_free(paths->config);
-    g_free(paths->avatar);
-    g_strfreev(paths->clips);
-    g_free(paths);
+static void free_request(gpointer data) {
+    Request *request = data;
+    g_free(request->config);
+    g_free(request->avatar);
+    g_strfreev(request->clips);
+    ab_blueprint_unref(request->previous);
+    g_free(request);
 }
 
 static void begin_load(AbService *service) {
@@ -135,11 +138,12 @@ static void begin_load(AbService *service) {
     ab_platform_notify(state);
 
     const AbConfigSources *sources = &service->options.sources;
-    Paths *paths = g_new(Paths, 1);
-    *paths = (Paths){g_strdup(sources->config), g_strdup(sources->avatar),
-                     g_strdupv((GStrv)sources->clips)};
+    Request *request = g_new(Request, 1);
+    *request =
+        (Request){g_strdup(sources->config), g_strdup(sources->avatar),
+                  g_strdupv((GStrv)sources->clips), ab_blueprint_ref(service->setup->blueprint)};
     g_autoptr(GTask) task = g_task_new(NULL, NULL, on_loaded, service);
-    g_task_set_task_data(task, paths, free_paths);
+    g_task_set_task_data(task, request, free_request);
     g_task_run_in_thread(task, load);
 }
 

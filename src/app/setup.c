@@ -46,13 +46,15 @@ gboolean ab_setup_check(const AbBlueprint *blueprint, GError **error) {
            ab_face_ports_check(blueprint, error);
 }
 
-AbSetup *ab_setup_load(const AbConfigSources *sources, GError **error) {
+AbSetup *ab_setup_load(const AbConfigSources *sources, const AbBlueprint *previous,
+                       GError **error) {
     g_autoptr(AbSetup) setup = new_setup();
     g_autoptr(AbConfig) config = ab_config_load(sources, error);
     if (!config || !read_network(setup, config, error)) {
         return NULL;
     }
-    setup->blueprint = ab_blueprint_new(g_steal_pointer(&config), NULL, error);
+    AbBlueprintOptions options = {.previous = previous};
+    setup->blueprint = ab_blueprint_new(g_steal_pointer(&config), &options, error);
     if (!setup->blueprint || !open_vmc(setup, error)) {
         return NULL;
     }

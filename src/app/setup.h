@@ -22,8 +22,9 @@ typedef struct {
     GArray *vmc;          /* AbVmcOutput */
 } AbSetup;
 
-/* Loads files, looks up names and logs warnings, but binds no port. Any thread. */
-AbSetup *ab_setup_load(const AbConfigSources *sources, GError **error);
+/* Loads files, looks up names and logs warnings, but binds no port. `previous` is the running
+ * blueprint, or NULL. Any thread. */
+AbSetup *ab_setup_load(const AbConfigSources *sources, const AbBlueprint *previous, GError **error);
 void ab_setup_free(AbSetup *setup);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbSetup, ab_setup_free)
 
