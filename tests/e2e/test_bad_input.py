@@ -161,7 +161,6 @@ def test_a_face_flood_stops_neither_commands_nor_ticks(daemon, port, transport):
         for x in range(1, 20):
             commands.ok("/character/agent/place", x, 0, 0)
             renderer.next(stream.FRAME, x=x)
-        wait_until(lambda: daemon.status()["queue_dropped"]["face"])
     finally:
         done.set()
         sender.join()

@@ -75,10 +75,22 @@ static void test_an_allowance_gives_a_burst_and_then_a_rate(void) {
     g_assert_cmpint(granted, ==, 5 + 10);
 }
 
+static void test_face_tracking_past_its_allowance_is_counted(void) {
+    g_autoptr(AbQueue) queue = ab_queue_new(NULL);
+    g_autoptr(GBytes) packet = g_bytes_new_static("/ava", 4);
+    AbAllowance fresh = {0};
+    AbAllowance spent = {G_TIME_SPAN_HOUR};
+    g_assert_true(ab_allowance_admits_face(&fresh, packet, queue));
+    g_assert_cmpint(fresh.spent_until_us, >, 0);
+    g_assert_false(ab_allowance_admits_face(&spent, packet, queue));
+    g_assert_cmpuint(ab_queue_drops(queue, AB_TRAFFIC_FACE), ==, 1);
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/queue/flood", test_a_flood_costs_only_its_own_kind);
     g_test_add_func("/queue/waiting", test_a_waiting_sender_loses_nothing);
     g_test_add_func("/queue/allowance", test_an_allowance_gives_a_burst_and_then_a_rate);
+    g_test_add_func("/queue/face", test_face_tracking_past_its_allowance_is_counted);
     return g_test_run();
 }
