@@ -27,22 +27,38 @@ const GArray *ab_gltf_node_shapes(const AbGltf *gltf, int node) {
     return mesh < 0 ? NULL : g_ptr_array_index(gltf->mesh_shapes, mesh);
 }
 
+gboolean ab_gltf_is_absent(JsonNode *reference) {
+    return ab_json_number(reference, -1) == -1;
+}
+
+static gboolean check_accessor(const AbGltfFile *file, JsonNode *reference, GError **error) {
+    return ab_gltf_is_absent(reference) || ab_gltf_item(file, "accessors", reference, error);
+}
+
 static gboolean check_attributes(const AbGltfFile *file, JsonNode *attributes, GError **error) {
     g_autoptr(GList) names = ab_json_names(attributes);
     for (const GList *name = names; name; name = name->next) {
-        if (!ab_gltf_item(file, "accessors", ab_json_get(attributes, name->data), error)) {
+        if (!check_accessor(file, ab_json_get(attributes, name->data), error)) {
             return FALSE;
         }
     }
     return TRUE;
 }
 
+static gboolean check_primitive(const AbGltfFile *file, JsonNode *primitive, GError **error) {
+    JsonNode *targets = ab_json_get(primitive, "targets");
+    gboolean ok = check_accessor(file, ab_json_get(primitive, "indices"), error) &&
+                  check_attributes(file, ab_json_get(primitive, "attributes"), error);
+    for (int i = 0; ok && i < ab_json_length(targets); i++) {
+        ok = check_attributes(file, ab_json_at(targets, i), error);
+    }
+    return ok;
+}
+
 static gboolean check_primitives(const AbGltfFile *file, JsonNode *mesh, GError **error) {
     JsonNode *primitives = ab_json_get(mesh, "primitives");
     for (int i = 0; i < ab_json_length(primitives); i++) {
-        JsonNode *indices = ab_json_get(ab_json_at(primitives, i), "indices");
-        if ((indices && !ab_gltf_item(file, "accessors", indices, error)) ||
-            !check_attributes(file, ab_json_get(ab_json_at(primitives, i), "attributes"), error)) {
+        if (!check_primitive(file, ab_json_at(primitives, i), error)) {
             return FALSE;
         }
     }

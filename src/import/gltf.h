@@ -13,6 +13,9 @@ typedef struct {
     GPtrArray *mesh_shapes; /* per mesh, a GArray with the shape of each morph target */
 } AbGltf;
 
+/* Also for -1, which exporters of VRM 0.x write in place of nothing. */
+gboolean ab_gltf_is_absent(JsonNode *reference);
+
 /* Checks that every accessor lies inside its buffer view. */
 gboolean ab_gltf_check_accessors(const AbGltfFile *file, GError **error);
 

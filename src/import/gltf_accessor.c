@@ -88,24 +88,7 @@ static gboolean locate(const AbGltfFile *file, JsonNode *place, Elements *elemen
     return TRUE;
 }
 
-gboolean ab_gltf_check_accessors(const AbGltfFile *file, GError **error) {
-    JsonNode *accessors = ab_json_get(file->root, "accessors");
-    for (int i = 0; i < ab_json_length(accessors); i++) {
-        JsonNode *accessor = ab_json_at(accessors, i);
-        Elements elements = describe(accessor);
-        if (ab_json_get(accessor, "bufferView") && !locate(file, accessor, &elements, error)) {
-            g_prefix_error(error, "accessor %d: ", i);
-            return FALSE;
-        }
-    }
-    return TRUE;
-}
-
-static gboolean locate_readable(const AbGltfFile *file, JsonNode *place, Elements *elements,
-                                GError **error) {
-    if (!locate(file, place, elements, error)) {
-        return FALSE;
-    }
+static gboolean check_readable(const Elements *elements, GError **error) {
     return elements->data ||
            ab_fail(error, AB_ERROR_UNSUPPORTED,
                    "its animation data is compressed (meshopt); export it without compression, or "
@@ -135,35 +118,67 @@ static void copy_element(const Elements *elements, gint64 element, float *to) {
     }
 }
 
-static gboolean apply_sparse(const AbGltfFile *file, JsonNode *sparse, Elements whole,
-                             float *floats, GError **error) {
+/* An accessor's elements, and those that replace some of them if it is sparse. */
+typedef struct {
+    Elements whole;
+    Elements indices;
+    Elements values;
+} Accessor;
+
+static gboolean locate_sparse(const AbGltfFile *file, JsonNode *sparse, Accessor *accessor,
+                              GError **error) {
     JsonNode *place = ab_json_get(sparse, "indices");
-    Elements values = whole;
-    values.count = ab_json_size(ab_json_get(sparse, "count"), -1);
-    Elements indices = {.type = ab_json_size(ab_json_get(place, "componentType"), -1),
-                        .width = 1,
-                        .count = values.count};
-    if (!locate_readable(file, place, &indices, error) ||
-        !locate_readable(file, ab_json_get(sparse, "values"), &values, error)) {
+    accessor->values = accessor->whole;
+    accessor->values.count = ab_json_size(ab_json_get(sparse, "count"), sparse ? -1 : 0);
+    accessor->indices = (Elements){.type = ab_json_size(ab_json_get(place, "componentType"), -1),
+                                   .width = 1,
+                                   .count = accessor->values.count};
+    return accessor->values.count == 0 ||
+           (locate(file, place, &accessor->indices, error) &&
+            locate(file, ab_json_get(sparse, "values"), &accessor->values, error));
+}
+
+static gboolean locate_accessor(const AbGltfFile *file, JsonNode *json, Accessor *accessor,
+                                GError **error) {
+    *accessor = (Accessor){.whole = describe(json)};
+    return (!ab_json_get(json, "bufferView") || locate(file, json, &accessor->whole, error)) &&
+           locate_sparse(file, ab_json_get(json, "sparse"), accessor, error);
+}
+
+gboolean ab_gltf_check_accessors(const AbGltfFile *file, GError **error) {
+    JsonNode *accessors = ab_json_get(file->root, "accessors");
+    for (int i = 0; i < ab_json_length(accessors); i++) {
+        Accessor accessor;
+        if (!locate_accessor(file, ab_json_at(accessors, i), &accessor, error)) {
+            g_prefix_error(error, "accessor %d: ", i);
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+static gboolean apply_sparse(const Accessor *accessor, float *floats, GError **error) {
+    if (!check_readable(&accessor->indices, error) || !check_readable(&accessor->values, error)) {
         return FALSE;
     }
-    for (gint64 i = 0; i < values.count; i++) {
-        double index = component_at(&indices, i, 0);
-        if (!(index >= 0 && index < (double)whole.count)) {
+    for (gint64 i = 0; i < accessor->values.count; i++) {
+        double index = component_at(&accessor->indices, i, 0);
+        if (!(index >= 0 && index < (double)accessor->whole.count)) {
             return ab_fail(error, AB_ERROR_INVALID, "sparse index %.0f is out of range", index);
         }
-        copy_element(&values, i, floats + (gsize)index * whole.width);
+        copy_element(&accessor->values, i, floats + (gsize)index * accessor->whole.width);
     }
     return TRUE;
 }
 
 float *ab_gltf_read_accessor(const AbGltfFile *file, JsonNode *reference, int width, gsize *count,
                              GError **error) {
-    JsonNode *accessor = ab_gltf_item(file, "accessors", reference, error);
-    if (!accessor) {
+    JsonNode *json = ab_gltf_item(file, "accessors", reference, error);
+    Accessor accessor;
+    if (!json || !locate_accessor(file, json, &accessor, error)) {
         return NULL;
     }
-    Elements elements = describe(accessor);
+    Elements elements = accessor.whole;
     if (elements.width != width || elements.count < 1) {
         ab_error_set(error, AB_ERROR_INVALID, "expected an accessor with elements of %d numbers",
                      width);
@@ -175,15 +190,14 @@ float *ab_gltf_read_accessor(const AbGltfFile *file, JsonNode *reference, int wi
                      AB_MAX_ASSET_BYTES / AB_MIB);
         return NULL;
     }
-    if (ab_json_get(accessor, "bufferView") && !locate_readable(file, accessor, &elements, error)) {
+    if (ab_json_get(json, "bufferView") && !check_readable(&elements, error)) {
         return NULL;
     }
     g_autofree float *floats = g_new0(float, *count);
     for (gint64 i = 0; elements.data && i < elements.count; i++) {
         copy_element(&elements, i, floats + i * width);
     }
-    JsonNode *sparse = ab_json_get(accessor, "sparse");
-    if (sparse && !apply_sparse(file, sparse, elements, floats, error)) {
+    if (accessor.values.count > 0 && !apply_sparse(&accessor, floats, error)) {
         return NULL;
     }
     return g_steal_pointer(&floats);

@@ -9,7 +9,12 @@ typedef struct {
 } Link;
 
 static gboolean link_children(const AbGltf *gltf, int node, Link *links, GError **error) {
-    JsonNode *children = ab_json_get(ab_json_at(gltf->nodes, node), "children");
+    JsonNode *json = ab_json_at(gltf->nodes, node);
+    JsonNode *children = ab_json_get(json, "children");
+    if (!JSON_NODE_HOLDS_OBJECT(json) || (children && !JSON_NODE_HOLDS_ARRAY(children))) {
+        return ab_fail(error, AB_ERROR_INVALID,
+                       "node %d: expected an object, whose children are an array", node);
+    }
     for (int i = 0; i < ab_json_length(children); i++) {
         int child = ab_gltf_index(gltf->file, "nodes", ab_json_at(children, i), error);
         if (child < 0) {

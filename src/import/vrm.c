@@ -25,15 +25,10 @@ JsonNode *ab_vrm_extension(const AbGltfFile *file) {
     return extension;
 }
 
-/* Exporters of 0.x write -1 for what is absent. */
-static gboolean is_absent(JsonNode *reference) {
-    return ab_json_number(reference, -1) == -1;
-}
-
 static gboolean read_bone(AbGltf *gltf, const char *name, JsonNode *bone, GError **error) {
     AbRig *rig = gltf->draft->model->rig;
     AbRole role = ab_role_from_name(name, NULL);
-    if (role == AB_ROLE_NONE || is_absent(ab_json_get(bone, "node"))) {
+    if (role == AB_ROLE_NONE || ab_gltf_is_absent(ab_json_get(bone, "node"))) {
         return TRUE;
     }
     int node = ab_gltf_index(gltf->file, "nodes", ab_json_get(bone, "node"), error);
@@ -74,7 +69,7 @@ static gboolean read_humanoid(AbGltf *gltf, JsonNode *bones, GError **error) {
 static gboolean read_binding(AbGltf *gltf, JsonNode *bind, gboolean is_0x, GArray *bindings,
                              GError **error) {
     JsonNode *owner = ab_json_get(bind, is_0x ? "mesh" : "node");
-    if (is_absent(owner) || is_absent(ab_json_get(bind, "index"))) {
+    if (ab_gltf_is_absent(owner) || ab_gltf_is_absent(ab_json_get(bind, "index"))) {
         return TRUE;
     }
     int index = ab_gltf_index(gltf->file, is_0x ? "meshes" : "nodes", owner, error);

@@ -150,6 +150,10 @@ static void test_inconsistent(void) {
         {"'scene': 0", "'scene': 0, 'skins': [{'joints': [9]}]", "skin 0"},
         {"'mesh': 0", "'mesh': 2", "\"meshes\" has 2"},
         {"'attributes': {}", "'attributes': {'POSITION': 6}", "\"accessors\" has 6"},
+        {"[{}, {}]", "[{}, {'POSITION': 7}]", "index 7 is out of range"},
+        {"'children': [2, 4]", "'children': 2", "node 0: expected an object"},
+        {"{'name': 'face', 'mesh': 0}", "5", "node 2: expected an object"},
+        {"'byteOffset': 136}", "'byteOffset': 140}", "accessor 5"},
         {"[1, 0, 0]", "[1, 0]", "node 0: expected 3 numbers"},
         {"[1, 0, 0]", "[1e999, 0, 0]", "out of range"},
         {"[1, 0, 0]", "[NaN, 0, 0]", "bad JSON at line 2"},
@@ -171,6 +175,14 @@ static void test_inconsistent(void) {
         g_autofree char *edited = test_replaced(text, EDITS[i][0], EDITS[i][1]);
         test_assert_refused("bad.gltf", edited, EDITS[i][2]);
     }
+}
+
+static void test_minus_one_for_nothing(void) {
+    g_autofree char *text = with_buffer(&BUFFER);
+    g_autofree char *edited =
+        test_replaced(text, "'attributes': {}, 'targets': [{}",
+                      "'indices': -1, 'attributes': {'COLOR_0': -1}, 'targets': [{'TANGENT': -1}");
+    assert_sample(test_load_text("old.gltf", edited, NULL));
 }
 
 static void assert_time_refused(float second_time, const char *cause) {
@@ -242,6 +254,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/gltf/as-people-save-it", test_as_people_save_it);
     g_test_add_func("/gltf/glb-whole-and-cut", test_glb_whole_and_cut);
     g_test_add_func("/gltf/inconsistent", test_inconsistent);
+    g_test_add_func("/gltf/minus-one-for-nothing", test_minus_one_for_nothing);
     g_test_add_func("/gltf/bad-keys", test_bad_keys);
     g_test_add_func("/gltf/buffer-stays-in-folder", test_buffer_stays_in_folder);
     g_test_add_func("/gltf/compression", test_compression);
