@@ -103,8 +103,9 @@ static int compare_heights(const void *a, const void *b) {
     return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
 }
 
-/* A clip that keeps its heading is turned by the mean, and one that wanders by its start. The floor
- * is where the feet are lower for only a quarter of the time, so that jumps do not raise it. */
+/* A clip that keeps its heading is turned by the mean, and one that wanders by its start: the
+ * second sample, since many files begin with an added T-pose that faces anywhere. The floor is
+ * where the feet are lower for only a quarter of the time, so that jumps do not raise it. */
 AbTransform ab_stance_place_capture(const AbRig *rig, const AbRawClip *clip) {
     g_auto(AbSurvey) survey = ab_survey_begin(rig, clip);
     g_autofree float *heights = g_new(float, survey.count);
@@ -115,6 +116,8 @@ AbTransform ab_stance_place_capture(const AbRig *rig, const AbRawClip *clip) {
     while (ab_survey_next(&survey)) {
         if (survey.index == 0) {
             start = ab_stance_pelvis(rig, survey.model);
+        }
+        if (survey.index <= 1) {
             first = heading(rig, survey.model);
         }
         mean = ab_vec3_add(mean, ab_vec3_scale(heading(rig, survey.model), 1.0F / survey.count));

@@ -169,6 +169,26 @@ static void test_capture_is_placed(void) {
     assert_quat_near(end[AB_ROLE_HIPS].r, to->joints[AB_ROLE_HIPS].model.r, 0.01);
 }
 
+/* Its T-pose faces +Z. It then faces -Z, and turns too far to have one heading. */
+static void test_capture_with_added_t_pose(void) {
+    static const float TIMES[] = {0, 0.01F, 0.3F, 1};
+    static const float DEGREES[] = {0, 180, 180, 10};
+    g_autoptr(AbRig) from = test_humanoid_new(NULL);
+    g_autoptr(AbRig) to = make_other(NULL);
+    from->is_capture = TRUE;
+    g_autoptr(AbRawClip) clip = ab_raw_clip_new("about-turn", 1);
+    AbTrack *track = ab_raw_clip_add_track(clip, AB_CHANNEL_ROTATION, AB_ROLE_HIPS,
+                                           AB_INTERPOLATION_LINEAR, G_N_ELEMENTS(TIMES));
+    memcpy(track->times, TIMES, sizeof TIMES);
+    for (gsize key = 0; key < G_N_ELEMENTS(TIMES); key++) {
+        AbQuat turn = ab_quat_about(AB_VEC3_Y, DEGREES[key] * AB_DEGREE);
+        memcpy(track->values + 4 * key, &turn, sizeof turn);
+    }
+    g_autoptr(AbRawClip) moved = ab_retarget(clip, from, to, NULL);
+    g_autofree AbTransform *early = model_at(to, moved, 0.2F);
+    assert_quat_near(early[AB_ROLE_HIPS].r, to->joints[AB_ROLE_HIPS].model.r, 0.01);
+}
+
 static void test_shapes(void) {
     g_autoptr(AbRig) from =
         test_humanoid_new((const char *[]){"blendShape1.eyeBlink_L", "frown", NULL});
@@ -260,6 +280,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/retarget/partial-step", test_partial_step);
     g_test_add_func("/retarget/twist-bones", test_twist_bones);
     g_test_add_func("/retarget/capture-is-placed", test_capture_is_placed);
+    g_test_add_func("/retarget/capture-with-added-t-pose", test_capture_with_added_t_pose);
     g_test_add_func("/retarget/shapes", test_shapes);
     g_test_add_func("/retarget/without-roles", test_without_roles);
     g_test_add_func("/retarget/creature-with-a-head", test_creature_with_a_head);
