@@ -27,6 +27,9 @@
   <fingers thumb="thumb handthumb fingerthumb" index="index handindex indexfinger fingerindex pointer"
            middle="middle mid handmiddle middlefinger fingermiddle" ring="ring handring ringfinger fingerring"
            little="little pinky pinkie handpinky littlefinger pinkyfinger fingerpinky"/>
+  <!-- VRM and Unity names in one case, whose words run together -->
+  <fingers thumb="thumbmetacarpal thumbproximal" index="indexproximal" middle="middleproximal"
+           ring="ringproximal" little="littleproximal"/>
   <!-- 3ds Max Biped -->
   <fingers thumb="finger0" index="finger1" middle="finger2" ring="finger3" little="finger4"/>
   <!-- MakeHuman -->

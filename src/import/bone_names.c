@@ -1,5 +1,7 @@
 #include "import/bone_names.h"
 
+#include <stdlib.h>
+
 #include "animblend/base/file.h"
 #include "animblend/base/names.h"
 #include "animblend/base/xml.h"
@@ -94,6 +96,35 @@ static Name split_name(const char *text) {
     return name;
 }
 
+static gboolean has_side(const char *text) {
+    Name name = split_name(text);
+    g_ptr_array_unref(name.words);
+    return name.side != AB_SIDE_NONE;
+}
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* The words that start nearly every joint's name, if they seem to give a side, as "Wright_". */
+static char *find_sided_prefix(const AbRig *rig) {
+    g_autofree const char **sorted = g_new(const char *, rig->joint_count);
+    for (int i = 0; i < rig->joint_count; i++) {
+        sorted[i] = rig->joints[i].name;
+    }
+    qsort(sorted, rig->joint_count, sizeof *sorted, compare_names);
+    int spared = rig->joint_count / 8;
+    const char *first = sorted[spared];
+    const char *last = sorted[rig->joint_count - 1 - spared];
+    for (gsize i = 0; first[i] && first[i] == last[i]; i++) {
+        g_autofree char *prefix = g_strndup(first, i + 1);
+        if (!g_ascii_isalnum(first[i]) && has_side(prefix)) {
+            return g_steal_pointer(&prefix);
+        }
+    }
+    return g_strdup("");
+}
+
 /* A word that nearly every joint has is the rig's prefix, whatever it says. */
 static void mark_helpers(AbBoneNames *names, const char *word) {
     g_autofree gboolean *has = g_new(gboolean, names->joint_count);
@@ -112,8 +143,10 @@ AbBoneNames *ab_bone_names_new(const AbRig *rig) {
     names->fingers = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
     names->joint_count = rig->joint_count;
     names->joints = g_new(Name, rig->joint_count);
+    g_autofree char *prefix = find_sided_prefix(rig);
     for (int i = 0; i < rig->joint_count; i++) {
-        names->joints[i] = split_name(rig->joints[i].name);
+        const char *name = rig->joints[i].name;
+        names->joints[i] = split_name(name + (g_str_has_prefix(name, prefix) ? strlen(prefix) : 0));
     }
     g_auto(GStrv) helpers = read_table(names);
     for (char **word = helpers; *word; word++) {

@@ -197,11 +197,26 @@ static void find_fingers(Search *search, int hand, AbSide side) {
     }
 }
 
+/* Rigify's deforming bones, exported alone, have clavicles, arms and thighs side by side. */
+static void find_shoulder(Search *search, AbSide side) {
+    AbRole shoulder = ab_role_on_side(AB_ROLE_LEFT_SHOULDER, side);
+    const AbJoint *joints = search->rig->joints;
+    int arm = search->joints[shoulder + 1];
+    int thigh = search->joints[ab_role_on_side(AB_ROLE_LEFT_UPPER_LEG, side)];
+    assign(search, shoulder, best_above(search, arm, AB_ROLE_LEFT_SHOULDER, side));
+    if (arm < 0 || thigh < 0 || joints[arm].parent != joints[thigh].parent) {
+        return;
+    }
+    int beside = best_below(search, joints[arm].parent, AB_ROLE_LEFT_SHOULDER, side);
+    if (beside >= 0 && joints[beside].parent == joints[arm].parent) {
+        assign(search, shoulder, beside);
+    }
+}
+
 static void find_arm(Search *search, AbSide side) {
     AbRole upper = ab_role_on_side(AB_ROLE_LEFT_UPPER_ARM, side);
     find_limb(search, AB_ROLE_LEFT_UPPER_ARM, side);
-    assign(search, upper - 1,
-           best_above(search, search->joints[upper], AB_ROLE_LEFT_SHOULDER, side));
+    find_shoulder(search, side);
     AbRole hand = ab_role_on_side(AB_ROLE_LEFT_HAND, side);
     find_fingers(search, search->joints[search->joints[hand] >= 0 ? hand : upper + 1], side);
     /* Whatever it is called, the hand is where thumb and fingers fork. */

@@ -42,6 +42,17 @@ static const Convention CONVENTIONS[] = {
       "forearm.$=LowerArm>DEF-hand.$=Hand",
       "DEF-hand.$>DEF-palm.01.$>" FINGER("Index", "DEF-f_index.01.$", "DEF-f_index.02.$",
                                          "DEF-f_index.03.$")}},
+    {"rigify-deforming-bones",
+     {"L", "R"},
+     {">rig=hips>DEF-spine=spine>DEF-spine.001=chest>DEF-spine.004=neck>DEF-spine.006=head",
+      "rig>" LEG("DEF-thigh.$", "DEF-shin.$", "DEF-foot.$"), "rig>DEF-shoulder.$=Shoulder",
+      "rig>" ARM("DEF-upper_arm.$", "DEF-forearm.$", "DEF-hand.$")}},
+    {"vrm",
+     {"left", "right"},
+     {">hips=hips>spine=spine>head=head", "hips>" LEG("$UpperLeg", "$LowerLeg", "$Foot"),
+      "spine>" ARM("$UpperArm", "$LowerArm", "$Hand"), "spine>$ShoulderPad",
+      "$Hand>$ThumbMetacarpal=ThumbMetacarpal>$ThumbProximal=ThumbProximal",
+      "$Hand>" FINGER("Ring", "$RingProximal", "$RingIntermediate", "$RingDistal")}},
     {"biped",
      {"L", "R"},
      {">Bip01>Bip01 Pelvis=hips>Bip01 Spine=spine>Bip01 Spine1=chest>Bip01 Neck=neck>Bip01 "
@@ -144,6 +155,7 @@ typedef enum {
     AS_IT_IS,
     NAMESPACE,
     PREFIX_AND_NUMBER,
+    SIDED_PREFIX,
     UPPER_CASE,
     LOWER_CASE,
     DASHES,
@@ -156,6 +168,8 @@ static char *respell(const char *name, Spelling spelling, int joint) {
         return g_strconcat("R hero7:", name, NULL);
     case PREFIX_AND_NUMBER:
         return g_strdup_printf("Character1_%s_%d", name, 100 + joint);
+    case SIDED_PREFIX:
+        return g_strconcat("Wright_", name, NULL);
     case UPPER_CASE:
         return g_ascii_strup(name, -1);
     case LOWER_CASE:
