@@ -115,8 +115,9 @@ static gboolean reload(AbPlayer *player, gint64 time_us, const char *text, const
     if (!config) {
         return FALSE;
     }
-    config->rate = ab_blueprint_config(ab_scene_blueprint(player->scene))->rate;
-    g_autoptr(AbBlueprint) blueprint = ab_blueprint_new(config, NULL, error);
+    const AbBlueprintOptions options = {.previous = ab_scene_blueprint(player->scene)};
+    config->rate = ab_blueprint_config(options.previous)->rate;
+    g_autoptr(AbBlueprint) blueprint = ab_blueprint_new(config, &options, error);
     if (blueprint) {
         ab_scene_reload(player->scene, time_us, blueprint);
     }

@@ -139,6 +139,24 @@ def test_heartbeats_that_stop_in_a_recording_are_a_lost_source(bake, tmp_path, h
     assert (lids[-1] < 0.01) == bool(heartbeats)
 
 
+def test_a_recorded_reload_fades_the_joints_of_a_clip_that_it_drops(bake, tmp_path):
+    for name, degrees in ("straight", 0), ("bent", 60):
+        turns = "CHANNELS 3 Zrotation Xrotation Yrotation" if degrees else "CHANNELS 0"
+        (tmp_path / f"{name}.bvh").write_text(
+            f"HIERARCHY\nROOT Body {{ OFFSET 0 1 0 CHANNELS 3 Xposition Yposition Zposition\n"
+            f"JOINT Tail {{ OFFSET 0 0 -1 {turns} End Site {{ OFFSET 0 0 -1 }} }} }}\n"
+            f"MOTION\nFrames: 1\nFrame Time: 0.04\n0 1 0 {f'0 {degrees} 0' if degrees else ''}\n")
+    scene = '<animblend><character name="a" avatar="straight.bvh">{}</character></animblend>'
+    (tmp_path / "scene.xml").write_text(
+        scene.format('<clips file="bent.bvh" name="bent"/><layer name="base" motion="bent"/>'))
+    reload = {"reload": scene.format('<layer name="base"/>'), "folder": str(tmp_path)}
+    lines = bake("--config", tmp_path / "scene.xml", greta.write_recording(
+        tmp_path / "reload.abrec", [(500_000, greta.JSON, 0, json.dumps(reload).encode())]))
+    tail = [frame["r"][1] for frame in of_type(lines, "frame")]
+    assert degrees_between(tail[0], tail[-1]) == pytest.approx(60, abs=0.1)
+    assert degrees_between(tail[1:], tail[:-1]).max() < 10
+
+
 def test_greta_only_gives_frame_k_at_tick_k(bake, tmp_path):
     lines = bake(write_bap(tmp_path / "arm.bap", [7, 8, 9, 12]), "--greta-only", "--rate", 25)
     elbow = [frame["r"][joint(lines, "leftLowerArm")] for frame in of_type(lines, "frame")]
