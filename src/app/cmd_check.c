@@ -10,6 +10,7 @@
 #include "app/check_face.h"
 #include "app/check_fml.h"
 #include "app/check_greta.h"
+#include "app/setup.h"
 #include "app/subcommand.h"
 
 extern const AbSubcommand ab_subcommand_check;
@@ -47,7 +48,7 @@ static gboolean check_configuration(AbReport *report, const char *path, const Op
     ab_report_text(report, "kind", "configuration");
     AbConfig *config = ab_config_load(&(AbConfigSources){.config = path}, error);
     g_autoptr(AbBlueprint) blueprint = config ? ab_blueprint_new(config, NULL, error) : NULL;
-    if (!blueprint) {
+    if (!blueprint || !ab_setup_check(blueprint, error)) {
         return FALSE;
     }
     for (int i = 0; i < ab_blueprint_character_count(blueprint); i++) {

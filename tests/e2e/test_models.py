@@ -95,6 +95,16 @@ def test_a_bad_file_fails_but_the_others_are_checked(animblend, bake, tmp_path):
     assert animblend("check").returncode == 2
 
 
+@pytest.mark.parametrize("start, cause", [
+    ('bind="0.0.0.0">', "<allow"), ('><osc port="99999"/>', "99999")])
+def test_what_serve_would_refuse_fails(animblend, tmp_path, start, cause):
+    config = tmp_path / "scene.xml"
+    config.write_text(f'<animblend version="1" {start}<character name="a"/></animblend>')
+    done = animblend("check", config)
+    assert done.returncode == 1
+    assert f"{config}:1" in done.stderr and cause in done.stderr
+
+
 def test_a_copy_of_the_program_reads_fbx(tmp_path):
     program = shutil.copy(PROGRAM, tmp_path / "elsewhere")
     (tmp_path / "post.fbx").write_text(FBX)
