@@ -72,12 +72,13 @@ static GArray *merge_into_knots(GArray *times, float duration) {
     return g_array_append_val(knots, knot);
 }
 
-GArray *ab_clip_find_knots(const AbRawClip *raw) {
+GArray *ab_clip_find_knots(const AbRawClip *raw, gboolean *has_every_key) {
     g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(float));
     add_key_times(times, raw, FALSE);
     g_autoptr(GArray) knots = merge_into_knots(times, raw->duration);
     double grid_count = ceil((double)raw->duration * DENSEST_RATE);
-    if (knots->len <= grid_count + SPARE_KNOTS) {
+    *has_every_key = knots->len <= grid_count + SPARE_KNOTS;
+    if (*has_every_key) {
         return g_steal_pointer(&knots);
     }
     /* A row for every key of every track would take memory quadratic in the tracks. */

@@ -15,7 +15,8 @@
 #define LONGEST_ROW (1.001F / 15)
 #define MOST_ROWS_FOR_LENGTH 4096
 
-/* A row may turn this far before the kernels' short cut to unit length stops being exact. */
+/* A row may turn this far before the kernels' short cut to unit length stops being exact.
+ * Up to there, nlerp also follows slerp within the tolerance. */
 #define WIDEST_TURN (25 * AB_DEGREE)
 
 typedef struct {
@@ -23,6 +24,7 @@ typedef struct {
     const AbLayout *layout;
     const AbClipOptions *options;
     AbClip *clip;
+    gboolean straight; /* every channel is linear between knots, so rows need no probing */
     AbLocalPose *local;
     float *tolerances; /* per scalar */
     float *start, *end, *probe;
@@ -75,8 +77,7 @@ static gboolean row_matches_probe(const Packer *packer, float t) {
     for (int lane = 0; lane < layout->counts[AB_CHANNEL_ROTATION]; lane++) {
         AbQuat start = ab_lanes_get_quat(packer->start, lane);
         AbQuat end = ab_lanes_get_quat(packer->end, lane);
-        if (!within(start, end, WIDEST_TURN) ||
-            !within(ab_quat_nlerp(start, end, t), ab_lanes_get_quat(packer->probe, lane),
+        if (!within(ab_quat_nlerp(start, end, t), ab_lanes_get_quat(packer->probe, lane),
                     ANGLE_TOLERANCE)) {
             return FALSE;
         }
@@ -95,8 +96,14 @@ static gboolean row_fits(const Packer *packer, float from, float to) {
     if (to - from > MAX(LONGEST_ROW, packer->raw->duration / MOST_ROWS_FOR_LENGTH)) {
         return FALSE;
     }
+    for (int lane = 0; lane < packer->layout->counts[AB_CHANNEL_ROTATION]; lane++) {
+        if (!within(ab_lanes_get_quat(packer->start, lane), ab_lanes_get_quat(packer->end, lane),
+                    WIDEST_TURN)) {
+            return FALSE;
+        }
+    }
     /* An arc's error is largest near its quarters, and a curve's there or in the middle. */
-    for (int quarter = 1; quarter <= 3; quarter++) {
+    for (int quarter = 1; quarter <= 3 && !packer->straight; quarter++) {
         float time = from + (to - from) * quarter / 4;
         evaluate(packer, time, packer->probe);
         if (!row_matches_probe(packer, (time - from) / (to - from))) {
@@ -222,6 +229,15 @@ static void index_rows(AbClip *clip, const float *starts) {
     clip->index[clip->last_row] = clip->last_row;
 }
 
+static gboolean keeps_lines_straight(const Packer *packer) {
+    gboolean straight = packer->options->path.carrier < 0 && packer->options->seam == 0 &&
+                        packer->layout->adopted_count == 0;
+    for (guint i = 0; i < packer->raw->tracks->len; i++) {
+        straight &= ab_raw_clip_track(packer->raw, i)->interpolation != AB_INTERPOLATION_CUBIC;
+    }
+    return straight;
+}
+
 static gboolean fill_rows(Packer *packer, AbArena *arena) {
     AbClip *clip = packer->clip;
     float duration = packer->raw->duration;
@@ -231,7 +247,9 @@ static gboolean fill_rows(Packer *packer, AbArena *arena) {
         evaluate(packer, duration, last);
         packer->last_pose = last;
     }
-    g_autoptr(GArray) knots = ab_clip_find_knots(packer->raw);
+    gboolean has_every_key = FALSE;
+    g_autoptr(GArray) knots = ab_clip_find_knots(packer->raw, &has_every_key);
+    packer->straight = has_every_key && keeps_lines_straight(packer);
     const AbKnot *knot = (const AbKnot *)knots->data;
     for (guint i = 0; i + 1 < knots->len; i++) {
         if (!append_rows(packer, knot[i], knot[i + 1])) {

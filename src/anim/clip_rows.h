@@ -54,8 +54,9 @@ typedef struct {
     float first, last;
 } AbKnot;
 
-/* At least one knot, from 0 to the clip's duration. */
-GArray *ab_clip_find_knots(const AbRawClip *raw);
+/* At least one knot, from 0 to the clip's duration. Every key is on one, unless they are too many.
+ */
+GArray *ab_clip_find_knots(const AbRawClip *raw, gboolean *has_every_key);
 
 /* Whether a track ever differs from `value`; a NULL `value` stands for its first key. */
 gboolean ab_track_leaves(const AbTrack *track, const float *value);

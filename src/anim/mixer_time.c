@@ -125,7 +125,7 @@ static AbTravel advance_through_ends(AbMixer *mixer, double seconds, AbMotionEnd
     for (;;) {
         int first = -1;
         double soonest = seconds + AB_TIME_SLACK;
-        double ends[AB_MAX_LAYERS];
+        double ends[AB_MAX_LAYERS] = {0};
         for (int i = 0; i < mixer->layer_count; i++) {
             ends[i] = seconds_to_end(mixer, i);
             first = ends[i] < soonest ? i : first;

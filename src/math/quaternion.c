@@ -25,6 +25,10 @@ AbQuat ab_quat_nlerp(AbQuat a, AbQuat b, float t) {
 }
 
 AbQuat ab_quat_slerp(AbQuat a, AbQuat b, float t) {
+    /* Within 2 degrees, the two differ by less than rounding. */
+    if (fabsf(ab_quat_dot(a, b)) > 0.99985F && t >= 0 && t <= 1) {
+        return ab_quat_nlerp(a, b, t);
+    }
     AbVec3 whole = ab_quat_log(ab_quat_mul(ab_quat_inverse(a), b));
     return ab_quat_mul(a, ab_quat_exp(ab_vec3_scale(whole, t)));
 }

@@ -98,6 +98,24 @@ static void test_wild_curves(void) {
     assert_exact(raw, rig, 2000);
 }
 
+/* Wide turns between few keys, and more keys than rows, with no cubic track to force probing. */
+static void test_linear_curves(void) {
+    g_autoptr(AbRig) rig = test_humanoid_new(NULL);
+    g_autoptr(GRand) random = g_rand_new_with_seed(2);
+    g_autoptr(AbRawClip) sparse = ab_raw_clip_new("sparse", 0.5F);
+    g_autoptr(AbRawClip) dense = ab_raw_clip_new("dense", 2);
+    for (int joint = 0; joint < rig->joint_count; joint++) {
+        add_wild_track(sparse, AB_CHANNEL_ROTATION, joint, AB_INTERPOLATION_LINEAR, 3, random);
+        add_wild_track(dense, AB_CHANNEL_TRANSLATION, joint, AB_INTERPOLATION_LINEAR, 40, random);
+        float *values = ab_raw_clip_track(dense, joint)->values;
+        for (int i = 0; i < 3 * 40; i++) {
+            values[i] /= 100;
+        }
+    }
+    assert_exact(sparse, rig, 500);
+    assert_exact(dense, rig, 500);
+}
+
 static void test_step_keeps_its_time(void) {
     g_autoptr(AbRig) rig = test_humanoid_new((const char *const[]){"a", NULL});
     g_autoptr(AbRawClip) raw = ab_raw_clip_new("step", 1);
@@ -171,6 +189,7 @@ int main(int argc, char **argv) {
     };
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/clip/wild-curves", test_wild_curves);
+    g_test_add_func("/clip/linear-curves", test_linear_curves);
     g_test_add_func("/clip/step", test_step_keeps_its_time);
     g_test_add_func("/clip/gym", test_gym_clips);
     g_test_add_func("/clip/seam", test_seam);
