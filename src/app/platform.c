@@ -12,6 +12,7 @@
 #define US_PER_MS 1000
 #define MAX_OPEN_FILES 65536
 #define MAX_MALLOC_ARENAS 2
+#define LARGE_BLOCK_BYTES (128 * 1024)
 
 typedef struct {
     GSource source;
@@ -80,10 +81,12 @@ guint ab_platform_watchdog_ms(void) {
     return CLAMP(limit_us / US_PER_MS / 3, 1, G_MAXINT);
 }
 
-void ab_platform_allow_many_clients(void) {
+void ab_platform_tune_process(void) {
 #ifdef M_ARENA_MAX
     /* glibc reserves 64 MiB for each thread's arena, which soon uses up a capped address space. */
     mallopt(M_ARENA_MAX, MAX_MALLOC_ARENAS);
+    /* Left to adapt, this rises until large blocks fragment the heap and are never given back. */
+    mallopt(M_MMAP_THRESHOLD, LARGE_BLOCK_BYTES);
 #endif
     struct rlimit limit;
     if (getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur < MAX_OPEN_FILES) {

@@ -16,8 +16,8 @@ void ab_platform_notify(const char *state);
 /* How often the service manager wants "WATCHDOG=1", with a margin; 0 for never. */
 guint ab_platform_watchdog_ms(void);
 
-/* Makes room for as many connections and threads as the limits on clients add up to. */
-void ab_platform_allow_many_clients(void);
+/* Sets the allocator and the limit on open files for a long run with many clients. */
+void ab_platform_tune_process(void);
 
 typedef enum {
     AB_SIGNAL_STOP,   /* SIGTERM and SIGINT */

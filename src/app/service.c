@@ -219,7 +219,7 @@ static void stop(AbService *service) {
 gboolean ab_service_run(const AbServiceOptions *options, GError **error) {
     AbService service = {.options = *options, .ready_us = -1};
     ab_reloads_init(&service.reloads);
-    ab_platform_allow_many_clients();
+    ab_platform_tune_process();
     ab_platform_watch_signal(AB_SIGNAL_RELOAD, on_reload_signal, &service);
     if (ab_platform_watchdog_ms() > 0) {
         g_timeout_add(ab_platform_watchdog_ms(), feed_watchdog, NULL);
