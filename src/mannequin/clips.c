@@ -10,7 +10,7 @@
 
 static const Arm relaxed_arm = {.shrug = -4,
                                 .swing = -2,
-                                .spread = 6,
+                                .spread = 12,
                                 .twist = 12,
                                 .elbow = 15,
                                 .pronation = 12,
