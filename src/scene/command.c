@@ -138,7 +138,7 @@ static gboolean is_face_tracking(const char *address) {
 
 gboolean ab_scene_command(AbScene *scene, gint64 time_us, const AbCommand *command,
                           AbOutcome *outcome, GError **error) {
-    *outcome = (AbOutcome){AB_ACTION_NONE};
+    *outcome = (AbOutcome){.action = AB_ACTION_NONE};
     const char *address = command->address;
     if (is_face_tracking(address)) {
         outcome->action = AB_ACTION_SILENT;

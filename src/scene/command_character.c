@@ -65,7 +65,7 @@ static gboolean find_named_target(const AbCall *call, AbLookTarget *target, GErr
 gboolean ab_do_look(const AbCall *call, GError **error) {
     AbCharacter *character = call->character;
     const AbPlan *plan = character->plan;
-    AbLookTarget target = {AB_TARGET_NONE};
+    AbLookTarget target = {.kind = AB_TARGET_NONE};
     if (call->count == 0) {
         character->look_target = target;
         return TRUE;
@@ -138,7 +138,7 @@ gboolean ab_do_reset(const AbCall *call, G_GNUC_UNUSED GError **error) {
     ab_mixer_begin_change(character->mixer);
     ab_mixer_reset(character->mixer);
     ab_mixer_end_change(character->mixer, call->fade);
-    character->look_target = (AbLookTarget){AB_TARGET_NONE};
+    character->look_target = (AbLookTarget){.kind = AB_TARGET_NONE};
     if (call->fade == 0) {
         g_clear_pointer(&character->look, ab_look_free);
     }

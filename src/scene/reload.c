@@ -74,7 +74,7 @@ static void carry_look(AbCharacter *character) {
         ab_look_rebind(character->look, plan->cast->layout, &plan->look);
     } else {
         g_clear_pointer(&character->look, ab_look_free);
-        character->look_target = (AbLookTarget){AB_TARGET_NONE};
+        character->look_target = (AbLookTarget){.kind = AB_TARGET_NONE};
     }
 }
 

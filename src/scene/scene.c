@@ -85,7 +85,7 @@ void ab_scene_remove(AbScene *scene, AbCharacter *character) {
     for (guint i = 0; i < scene->busy->len; i++) {
         AbLookTarget *target = &((AbCharacter *)scene->busy->pdata[i])->look_target;
         if (target->character == character) {
-            *target = (AbLookTarget){AB_TARGET_NONE};
+            *target = (AbLookTarget){.kind = AB_TARGET_NONE};
         }
     }
     guint index = character->plan->info.index;

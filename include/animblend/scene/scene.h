@@ -54,8 +54,8 @@ const AbCharacterView *ab_scene_find_character(const AbScene *scene, const char 
 const AbCharacterView *ab_scene_configured_character(const AbScene *scene, int config_index);
 
 /* A character's live sources, made on first use. They last as long as it does. */
-AbGretaDriver *ab_scene_greta(AbScene *scene, const AbCharacterView *character);
-AbFaceDriver *ab_scene_face(AbScene *scene, const AbCharacterView *character);
+AbGretaDriver *ab_scene_greta(AbScene *scene, const AbCharacterView *view);
+AbFaceDriver *ab_scene_face(AbScene *scene, const AbCharacterView *view);
 
 /* Adds one object to `json`, for the status. */
 void ab_scene_describe_character(const AbScene *scene, int index, JsonBuilder *json);
