@@ -136,7 +136,7 @@ gboolean ab_bench_decoding(const AbBenchOptions *options, const char *name, int 
     return TRUE;
 }
 
-/* A face whose every shape is sent a new value in every tick. */
+/* A face whose driven shapes are each sent a new value in every tick. */
 typedef struct {
     AbBenchStage *stage;
     GPtrArray *addresses;
@@ -151,12 +151,12 @@ static void tick_face(gpointer data) {
     ab_bench_stage_tick(face->stage);
 }
 
-static Face start_face(int shapes) {
+static Face start_face(int shapes, int driven) {
     g_autoptr(AbRig) rig = ab_rig_new();
     ab_bench_add_shapes(rig, shapes);
     Face face = {.addresses = g_ptr_array_new_with_free_func(g_free)};
     g_autoptr(GString) xml = g_string_new("<character name='c' avatar='face'><face port='off'>");
-    for (int i = 0; i < shapes; i++) {
+    for (int i = 0; i < driven; i++) {
         g_string_append_printf(xml, "<parameter name='%s'/>", rig->shapes[i].name);
         g_ptr_array_add(face.addresses,
                         g_strconcat("/avatar/parameters/", rig->shapes[i].name, NULL));
@@ -174,8 +174,8 @@ static void clear_face(Face *face) {
 
 gboolean ab_bench_faces(const AbBenchOptions *options, const char *name, int size,
                         G_GNUC_UNUSED GError **error) {
-    Face many = start_face(size);
-    Face few = start_face(size / 10);
+    Face many = start_face(size, size);
+    Face few = start_face(size, size / 10);
     ab_race(options,
             (AbBenchResult){.name = name, .unit = "shape and tick", .baseline = "a tenth as many"},
             &(AbContender){.run = tick_face, .data = &many, .repeats = FACE_TICKS, .units = size},
