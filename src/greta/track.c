@@ -66,10 +66,20 @@ static void merge(const AbFrameTrack *track, AbQueuedFrame *into, const AbQueued
     ab_request_unref(earlier);
 }
 
+static gboolean comes_last(const AbFrameTrack *track, const AbQueuedFrame *frame) {
+    GSequenceIter *last = g_sequence_iter_prev(g_sequence_get_end_iter(track->frames));
+    return g_sequence_iter_is_end(last) || compare_times(g_sequence_get(last), frame, NULL) < 0;
+}
+
 void ab_frame_track_add(AbFrameTrack *track, const AbQueuedFrame *frame) {
     AbQueuedFrame *copy = g_memdup2(frame, sizeof *frame);
     ab_request_ref(copy->request);
     copy->at = MAX(frame->at, track->taken_at + AB_MPEG4_FRAME_US);
+    /* Nearly all do, and GLib allocates for each search. */
+    if (comes_last(track, copy)) {
+        g_sequence_append(track->frames, copy);
+        return;
+    }
     GSequenceIter *same = g_sequence_lookup(track->frames, copy, compare_times, NULL);
     if (!same) {
         g_sequence_insert_sorted(track->frames, copy, compare_times, NULL);
