@@ -57,7 +57,7 @@ static void check_schema(const char *schema, const char *page_name, GHashTable *
 static void test_configuration(void) {
     static const char *const PAGES[][2] = {
         {"animblend", "configuration"}, {"layers", "configuration"}, {"types", "configuration"},
-        {"service", "service"},         {"greta", "requests"},       {"face", "face-tracking"},
+        {"service", "service"},         {"greta", "requests"},       {"face", "face-parameters"},
         {"humanoid", "humanoids"},      {"mapper", "mapping"},       {"vmc", "vmc"},
     };
     g_autoptr(GHashTable) checked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
