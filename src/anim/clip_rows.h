@@ -27,15 +27,25 @@ struct AbClip {
 /* The row that holds `time`, when they are not evenly spaced. */
 int ab_clip_find_row(const AbClip *clip, double time);
 
+/* For 0 <= time <= duration. */
+static inline int ab_clip_row_at(const AbClip *clip, double time) {
+    int row = clip->starts ? ab_clip_find_row(clip, time + AB_TIME_SLACK)
+                           : (int)((time + AB_TIME_SLACK) * clip->rate);
+    return MIN(row, clip->last_row);
+}
+
+static inline const float *ab_clip_row(const AbClip *clip, int row) {
+    return clip->rows + (gsize)row * clip->row_size;
+}
+
 /* The clip at 0 <= time <= duration, carried on for `ahead` seconds at the velocity that it has
  * there. With `ended`, the last pose stands still; else it still has the velocity that led to it.
  */
 static inline AbSample ab_clip_sample(const AbClip *clip, double time, double ahead,
                                       gboolean ended) {
-    int row = clip->starts ? ab_clip_find_row(clip, time + AB_TIME_SLACK)
-                           : (int)((time + AB_TIME_SLACK) * clip->rate);
-    if (row >= clip->last_row) {
-        row = ended || clip->last_row == 0 ? clip->last_row : clip->last_row - 1;
+    int row = ab_clip_row_at(clip, time);
+    if (row == clip->last_row && row > 0 && !ended) {
+        row--;
     }
     double fraction = 0;
     if (!clip->starts) {
@@ -43,9 +53,8 @@ static inline AbSample ab_clip_sample(const AbClip *clip, double time, double ah
     } else if (row < clip->last_row) {
         fraction = (time + ahead - clip->starts[row]) / (clip->starts[row + 1] - clip->starts[row]);
     }
-    return (AbSample){clip->rows + (gsize)row * clip->row_size,
-                      ab_clamp((float)fraction, -0.99F, 1.99F), clip->rotations, clip->scalars,
-                      clip->coverage};
+    return (AbSample){ab_clip_row(clip, row), ab_clamp((float)fraction, -0.99F, 1.99F),
+                      clip->rotations, clip->scalars, clip->coverage};
 }
 
 /* Where rows begin. Keys that all but coincide make one knot, from `first` to `last`: a row ends

@@ -4,6 +4,8 @@
 #include "anim/clip_rows.h"
 #include "anim/mixer_state.h"
 
+#define USUAL_LAYERS 4
+
 /* A pose part-way through its layers. */
 typedef struct {
     const AbMixer *mixer;
@@ -229,4 +231,21 @@ void ab_mixer_pose(AbMixer *mixer, AbWorkspace *workspace, float *pose) {
     }
     kernel->normalize(mixer->layout, pose);
     kernel->clamp_shapes(mixer->layout, pose);
+}
+
+void ab_mixer_prefetch(const AbMixer *mixer) {
+    /* Its true size is in the memory that is being asked for, so this takes the usual one. */
+    ab_prefetch(mixer, sizeof *mixer + USUAL_LAYERS * (sizeof(AbLayer) + sizeof(AbClock)));
+}
+
+void ab_mixer_prefetch_clips(const AbMixer *mixer, double seconds) {
+    for (int i = 0; i < mixer->layer_count; i++) {
+        const AbPlayer *player = &mixer->layers[i].player;
+        const AbClip *clip = player->motion ? player->motion->clip : NULL;
+        if (clip && mixer->layers[i].weight > 0) {
+            double phase = player->clocks[0].phase + player->clocks[0].rate * seconds;
+            int row = ab_clip_row_at(clip, CLAMP(phase, 0, 1) * clip->duration);
+            ab_prefetch(ab_clip_row(clip, row), clip->row_size * sizeof(float));
+        }
+    }
 }

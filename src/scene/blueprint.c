@@ -5,6 +5,7 @@ struct AbBlueprint {
     GHashTable *casts; /* by ab_cast_key() */
     GPtrArray *plans;
     GPtrArray *warnings;
+    gsize clip_bytes;
 };
 
 static void clear(gpointer data) {
@@ -25,6 +26,7 @@ static gboolean add_character(AbBlueprint *blueprint, AbLoading *loading, const 
             return FALSE;
         }
         g_hash_table_insert(blueprint->casts, g_steal_pointer(&key), cast);
+        blueprint->clip_bytes += ab_arena_in_use(cast->arena);
     }
     AbPlan *plan = ab_plan_new(loading, cast, element, (int)blueprint->plans->len, error);
     if (plan) {
@@ -75,6 +77,10 @@ int ab_blueprint_character_count(const AbBlueprint *blueprint) {
 
 const AbPlan *ab_blueprint_plan(const AbBlueprint *blueprint, int index) {
     return blueprint->plans->pdata[index];
+}
+
+gsize ab_blueprint_clip_bytes(const AbBlueprint *blueprint) {
+    return blueprint->clip_bytes;
 }
 
 const AbCharacterInfo *ab_blueprint_character(const AbBlueprint *blueprint, int index) {

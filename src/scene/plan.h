@@ -30,6 +30,9 @@ int ab_plan_find_parameter(const AbPlan *plan, const char *name, GError **error)
 
 const AbPlan *ab_blueprint_plan(const AbBlueprint *blueprint, int index);
 
+/* The size of all its packed clips. */
+gsize ab_blueprint_clip_bytes(const AbBlueprint *blueprint);
+
 /* --- While it is being made. --- */
 
 /* The parameter's index; a new one starts at 0. `name` is borrowed. */

@@ -1,5 +1,10 @@
 #include "scene/character.h"
 
+#define PREFETCH_STAGES 3
+
+/* Fewer clips than this stay in the cache, where asking for them only costs time. */
+#define CACHED_CLIP_BYTES ((gsize)4 << 20)
+
 static void free_object(gpointer data) {
     AbObject *object = data;
     g_free(object->id);
@@ -136,11 +141,28 @@ typedef struct {
     gpointer data;
 } Posing;
 
+/* A crowd outgrows the caches, so its memory is asked for ahead of use. Each stage follows pointers
+ * that the stage before has fetched. */
+static void prefetch_after(AbCharacter *const *posing, gboolean clips) {
+    const AbCharacter *next = posing[1];
+    const AbScene *scene = posing[0]->scene;
+    ab_prefetch(posing[PREFETCH_STAGES], G_STRUCT_OFFSET(AbCharacter, plan));
+    ab_mixer_prefetch(posing[2]->mixer);
+    ab_prefetch(next->view.pose, next->view.layout->size * sizeof(float));
+    if (clips) {
+        ab_mixer_prefetch_clips(next->mixer, (double)(scene->now - next->tick) / scene->rate);
+    }
+}
+
 static void pose_range(int first, int end, int thread, gpointer data) {
     const Posing *posing = data;
     AbCharacter **characters = (AbCharacter **)posing->scene->characters->pdata;
     AbWorkspace *workspace = posing->scene->workspaces->pdata[thread];
+    gboolean many_clips = ab_blueprint_clip_bytes(posing->scene->blueprint) > CACHED_CLIP_BYTES;
     for (int i = first; i < end; i++) {
+        if (i + PREFETCH_STAGES < end) {
+            prefetch_after(characters + i, many_clips);
+        }
         ab_character_pose(characters[i], workspace);
         if (posing->posed) {
             posing->posed(i, &characters[i]->view, posing->data);

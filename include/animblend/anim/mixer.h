@@ -84,6 +84,11 @@ gboolean ab_mixer_is_ending(const AbMixer *mixer);
 /* Writes the blend with its fades; the pose is not finished. Any thread. */
 void ab_mixer_pose(AbMixer *mixer, AbWorkspace *workspace, float *pose);
 
+/* Hints for a mixer that will be posed shortly; they change nothing. The first fetches the mixer,
+ * and the second, which reads it, what its clips hold `seconds` on. Trees are left out. */
+void ab_mixer_prefetch(const AbMixer *mixer);
+void ab_mixer_prefetch_clips(const AbMixer *mixer, double seconds);
+
 /* --- Changes --- */
 
 /* Brackets anything that makes the pose jump, as the setters below do. The channels that it changed

@@ -25,3 +25,10 @@ gsize ab_arena_in_use(const AbArena *arena);
 
 /* One block outside any arena, on huge pages if it is large. Free it with g_aligned_free(). */
 gpointer ab_large_block_new(gsize size);
+
+/* Asks the processor to start fetching a block that will be used shortly. It never faults. */
+static inline void ab_prefetch(gconstpointer block, gsize size) {
+    for (gsize offset = 0; offset < size; offset += AB_CACHE_LINE) {
+        __builtin_prefetch((const char *)block + offset);
+    }
+}
