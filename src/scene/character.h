@@ -52,8 +52,9 @@ struct AbScene {
     AbBlueprint *blueprint;
     AbSceneListener listener;
     double rate;
-    gint64 stepped; /* the last tick; -1 at first */
-    gint64 now;     /* the latest tick that any input or step has reached */
+    gint64 stepped;     /* the last tick; -1 at first */
+    gint64 now;         /* the latest tick that any input or step has reached */
+    gboolean backwards; /* the order in which the last step posed its characters */
     guint32 last_id;
     GPtrArray *characters;
     GPtrArray *busy;

@@ -1,6 +1,7 @@
 #include "scene/character.h"
 
 #define PREFETCH_STAGES 3
+#define BACKWARD_RUN 256 /* characters; within a run, memory is still read upwards */
 
 /* Fewer clips than this stay in the cache, where asking for them only costs time. */
 #define CACHED_CLIP_BYTES ((gsize)4 << 20)
@@ -154,7 +155,7 @@ static void prefetch_after(AbCharacter *const *posing, gboolean clips) {
     }
 }
 
-static void pose_range(int first, int end, int thread, gpointer data) {
+static void pose_forwards(int first, int end, int thread, gpointer data) {
     const Posing *posing = data;
     AbCharacter **characters = (AbCharacter **)posing->scene->characters->pdata;
     AbWorkspace *workspace = posing->scene->workspaces->pdata[thread];
@@ -170,12 +171,22 @@ static void pose_range(int first, int end, int thread, gpointer data) {
     }
 }
 
+/* Counts `first` and `end` from the last character. */
+static void pose_backwards(int first, int end, int thread, gpointer data) {
+    int count = (int)((const Posing *)data)->scene->characters->len;
+    for (int done = first; done < end; done += BACKWARD_RUN) {
+        pose_forwards(count - MIN(done + BACKWARD_RUN, end), count - done, thread, data);
+    }
+}
+
 void ab_scene_step_then(AbScene *scene, gint64 tick, AbPosedFunc posed, gpointer data) {
     g_assert(tick > scene->stepped);
     scene->now = MAX(scene->now, tick);
     attend_to_busy(scene);
-    ab_runner_run(&scene->runner, (int)scene->characters->len, pose_range,
-                  &(Posing){scene, posed, data});
+    /* Each step starts where the last ended, with the characters that are still in the cache. */
+    scene->backwards = !scene->backwards;
+    ab_runner_run(&scene->runner, (int)scene->characters->len,
+                  scene->backwards ? pose_backwards : pose_forwards, &(Posing){scene, posed, data});
     scene->stepped = tick;
 }
 

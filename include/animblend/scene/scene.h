@@ -37,7 +37,7 @@ gint64 ab_scene_next_tick(const AbScene *scene, gint64 time_us);
 void ab_scene_step(AbScene *scene, gint64 tick);
 
 /* The same, calling `posed` for each character while its pose is still in the processor's cache.
- * The calls may come on any of the runner's threads. */
+ * The calls may come in any order, on any of the runner's threads. */
 typedef void (*AbPosedFunc)(int index, const AbCharacterView *character, gpointer data);
 void ab_scene_step_then(AbScene *scene, gint64 tick, AbPosedFunc posed, gpointer data);
 
