@@ -56,7 +56,7 @@ struct AbWorkspace {
     int size;
     int joint_count;
     float *memory;
-    float *layer, *totals, *neutral, *near_flip;
+    float *layer, *totals, *neutral, *near_flip, *spare;
     AbMovingPose before, shown, after;
     AbQuat *layer_model, *blended_model; /* per joint */
 };

@@ -5,10 +5,10 @@ AbWorkspace *ab_workspace_new(void) {
 }
 
 void ab_workspace_fit(AbWorkspace *workspace, const AbLayout *layout) {
-    float **arrays[] = {&workspace->layer,      &workspace->totals,      &workspace->neutral,
-                        &workspace->near_flip,  &workspace->before.now,  &workspace->before.ahead,
-                        &workspace->shown.now,  &workspace->shown.ahead, &workspace->after.now,
-                        &workspace->after.ahead};
+    float **arrays[] = {&workspace->layer,       &workspace->totals,      &workspace->neutral,
+                        &workspace->near_flip,   &workspace->before.now,  &workspace->before.ahead,
+                        &workspace->shown.now,   &workspace->shown.ahead, &workspace->after.now,
+                        &workspace->after.ahead, &workspace->spare};
     if (!workspace->memory || layout->size > workspace->size) {
         workspace->size = layout->size;
         g_aligned_free(workspace->memory);
@@ -23,6 +23,10 @@ void ab_workspace_fit(AbWorkspace *workspace, const AbLayout *layout) {
         workspace->blended_model =
             g_renew(AbQuat, workspace->blended_model, workspace->joint_count);
     }
+}
+
+float *ab_workspace_spare_pose(const AbWorkspace *workspace) {
+    return workspace->spare;
 }
 
 void ab_workspace_free(AbWorkspace *workspace) {

@@ -61,6 +61,20 @@ static gboolean all_cores(const AbBenchOptions *options, const char *name, int c
     return TRUE;
 }
 
+static gboolean growth(const AbBenchOptions *options, const char *name, int count,
+                       G_GNUC_UNUSED GError **error) {
+    g_autoptr(AbBlueprint) many = ab_h67_blueprint_new(count, 1);
+    g_autoptr(AbBlueprint) few = ab_h67_blueprint_new(count / 10, 1);
+    g_autoptr(AbBenchStage) crowd = ab_bench_stage_new(many);
+    g_autoptr(AbBenchStage) tenth = ab_bench_stage_new(few);
+    AbContender contender = playing(crowd);
+    AbContender baseline = playing(tenth);
+    ab_race(options,
+            (AbBenchResult){.name = name, .unit = AB_PER_TICK, .baseline = "a tenth as many"},
+            &contender, &baseline);
+    return TRUE;
+}
+
 /* H67's three layers, each character on its own clips. */
 static void write_library_character(GString *xml, int index, const char *avatar, const char *clips,
                                     const GPtrArray *names, GRand *random) {
@@ -129,6 +143,7 @@ gboolean ab_bench_run(const AbBenchOptions *options, GError **error) {
         {"h67/100", h67, 100},
         {"h67/1000", h67, 1000},
         {"h67/10000", h67, 10000},
+        {"growth/10000", growth, 10000},
         {"portable/1000", portable, 1000},
         {"300-clips/1000", many_clips, 1000},
         {"300-clips/10000", many_clips, 10000},

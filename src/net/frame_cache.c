@@ -50,15 +50,17 @@ static void on_posed(int index, G_GNUC_UNUSED const AbCharacterView *character, 
 }
 
 void ab_frame_caches_step(AbFrameCache **caches, AbScene *scene, gint64 tick) {
+    gboolean any_wanted = FALSE;
     for (AbFrameCache **cache = caches; *cache; cache++) {
         (*cache)->scene = scene;
         (*cache)->tick = tick;
         (*cache)->time_us = ab_scene_tick_time_us(scene, tick);
         if ((*cache)->all_wanted) {
             lay_out(*cache);
+            any_wanted = TRUE;
         }
     }
-    ab_scene_step_then(scene, tick, on_posed, caches);
+    ab_scene_step_then(scene, tick, any_wanted ? on_posed : NULL, caches);
     for (AbFrameCache **cache = caches; *cache; cache++) {
         (*cache)->all_wanted = FALSE;
     }
@@ -69,6 +71,7 @@ const guint8 *ab_frame_cache_get(AbFrameCache *cache, int first, int count, gsiz
     Slot *slots = cache->slots + first;
     for (int i = 0; i < count; i++) {
         if (slots[i].tick != cache->tick) {
+            ab_scene_recall_pose(slots[i].character);
             encode(cache, &slots[i]);
         }
     }

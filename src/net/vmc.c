@@ -7,6 +7,7 @@
 #include "animblend/base/error.h"
 #include "animblend/base/limits.h"
 #include "animblend/net/osc.h"
+#include "animblend/scene/scene.h"
 #include "net/vmc_body.h"
 #include "net/vmc_face.h"
 
@@ -214,6 +215,7 @@ void ab_vmc_sender_send(AbVmcSender *sender, const AbCharacterView *character, g
     if (!sender->socket || time_us < sender->due_us || character->layout->rig != sender->rig) {
         return;
     }
+    ab_scene_recall_pose(character);
     fill(sender, character, time_us);
     sender->due_us = transmit(sender) ? next_due_us(sender, time_us) : time_us + RETRY_US;
 }

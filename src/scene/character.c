@@ -3,10 +3,9 @@
 #include <string.h>
 
 static void free_pose(const AbCharacter *character) {
-    const AbCharacterView *view = &character->view;
-    if (view->pose) {
-        ab_arena_give_back(character->scene->arena, (float *)view->pose,
-                           view->layout->size * sizeof(float));
+    if (character->pose) {
+        ab_arena_give_back(character->scene->arena, character->pose,
+                           character->view.layout->size * sizeof(float));
     }
 }
 
@@ -17,7 +16,8 @@ void ab_character_set_plan(AbCharacter *character, const AbPlan *plan) {
     character->plan = plan;
     character->view.info = &plan->info;
     character->view.layout = layout;
-    character->view.pose = memcpy(ab_arena_take(character->scene->arena, size), layout->rest, size);
+    character->pose = ab_arena_take(character->scene->arena, size);
+    character->view.pose = memcpy(character->pose, layout->rest, size);
 }
 
 AbCharacter *ab_character_new(AbScene *scene, const AbPlan *plan, const char *name) {
@@ -33,7 +33,7 @@ AbCharacter *ab_character_new(AbScene *scene, const AbPlan *plan, const char *na
     };
     ab_character_set_plan(character, plan);
     ab_character_place(character, plan->placement);
-    ab_character_pose(character, scene->workspaces->pdata[0]);
+    ab_character_pose(character, scene->workspaces->pdata[0], character->pose);
     return character;
 }
 
@@ -129,6 +129,7 @@ static void catch_up(AbCharacter *character) {
 }
 
 void ab_character_wake(AbCharacter *character) {
+    ab_scene_recall_pose(&character->view); /* while its mixer is still as it was */
     catch_up(character);
     if (!character->busy) {
         character->busy = TRUE;
@@ -141,6 +142,7 @@ static void find_target(AbLookTarget *target) {
         target->point = target->object->placement.t;
     } else if (target->kind == AB_TARGET_CHARACTER) {
         const AbCharacterView *other = &target->character->view;
+        ab_scene_recall_pose(other);
         AbVec3 eyes = ab_look_eye_point(other->layout, other->pose);
         target->point = ab_vec3_add(other->position, ab_quat_rotate(other->rotation, eyes));
     }
@@ -171,21 +173,32 @@ static void look(AbCharacter *character, float *pose) {
     character->look_tick = scene->now;
 }
 
-void ab_character_pose(AbCharacter *character, AbWorkspace *workspace) {
-    const AbScene *scene = character->scene;
-    float *pose = (float *)character->view.pose;
-    /* Only a character that is not busy can be behind, and its mixer is steady. */
-    if (character->tick < scene->now) {
-        ab_mixer_advance(character->mixer, (double)(scene->now - character->tick) / scene->rate,
-                         NULL, NULL);
-        character->tick = scene->now;
-    }
+static inline void show(AbCharacter *character, AbWorkspace *workspace, float *pose) {
     ab_mixer_pose(character->mixer, workspace, pose);
     if (character->look) {
         look(character, pose);
     }
     if (character->view.layout->adopted_count > 0) {
         ab_pose_finish(character->view.layout, pose);
+    }
+    character->view.pose = pose;
+}
+
+void ab_character_pose(AbCharacter *character, AbWorkspace *workspace, float *pose) {
+    const AbScene *scene = character->scene;
+    /* Only a character that is not busy can be behind, and its mixer is steady. */
+    if (character->tick < scene->now) {
+        ab_mixer_advance(character->mixer, (double)(scene->now - character->tick) / scene->rate,
+                         NULL, NULL);
+        character->tick = scene->now;
+    }
+    show(character, workspace, pose);
+}
+
+void ab_scene_recall_pose(const AbCharacterView *character) {
+    if (!character->pose) {
+        AbCharacter *own = ab_character_of(character);
+        show(own, own->scene->workspaces->pdata[0], own->pose);
     }
 }
 

@@ -32,11 +32,12 @@ typedef struct AbCharacter {
     AbMixer *mixer;
     gint64 tick;  /* that its mixer has reached */
     AbLook *look; /* NULL until it first looks */
+    gboolean busy;
     AbCharacterView view;
 
     AbScene *scene;
     const AbPlan *plan;
-    gboolean busy;
+    float *pose;       /* out of date while the view's is NULL */
     gint64 greta_tick; /* the last that its GRETA driver was stepped to */
     gint64 look_tick;
     AbPlacement placement;
@@ -94,8 +95,8 @@ void ab_character_wake(AbCharacter *character);
 /* The first pass. Returns whether it is still busy. */
 gboolean ab_character_attend(AbCharacter *character);
 
-/* The second pass. */
-void ab_character_pose(AbCharacter *character, AbWorkspace *workspace);
+/* The second pass. Its view then shows `pose`, which is its own or lent for the moment. */
+void ab_character_pose(AbCharacter *character, AbWorkspace *workspace, float *pose);
 
 gboolean ab_character_is_quiet(const AbCharacter *character);
 void ab_character_emit(const AbCharacter *character, const char *name, const char *id,

@@ -100,7 +100,7 @@ static void move_to_plan(AbCharacter *character, const AbPlan *plan) {
         ab_mixer_fade_from(mixer, shown, AB_DEFAULT_FADE);
     }
     ab_mixer_free(old);
-    ab_character_pose(character, scene->workspaces->pdata[0]);
+    ab_character_pose(character, scene->workspaces->pdata[0], character->pose);
     if (scene->listener.character_added) {
         scene->listener.character_added(&character->view, scene->listener.data);
     }

@@ -149,9 +149,22 @@ static void prefetch_after(AbCharacter *const *posing, gboolean clips) {
     const AbScene *scene = posing[0]->scene;
     ab_prefetch(posing[PREFETCH_STAGES], G_STRUCT_OFFSET(AbCharacter, plan));
     ab_mixer_prefetch(posing[2]->mixer);
-    ab_prefetch(next->view.pose, next->view.layout->size * sizeof(float));
     if (clips) {
         ab_mixer_prefetch_clips(next->mixer, (double)(scene->now - next->tick) / scene->rate);
+    }
+}
+
+/* A pose that depends on nothing but a steady mixer can be made again, so it is not kept. */
+static void pose_and_tell(const Posing *posing, int index, AbWorkspace *workspace) {
+    AbCharacter *character = posing->scene->characters->pdata[index];
+    gboolean kept = !posing->posed || character->busy || character->look;
+    ab_character_pose(character, workspace,
+                      kept ? character->pose : ab_workspace_spare_pose(workspace));
+    if (posing->posed) {
+        posing->posed(index, &character->view, posing->data);
+    }
+    if (!kept) {
+        character->view.pose = NULL;
     }
 }
 
@@ -164,10 +177,7 @@ static void pose_forwards(int first, int end, int thread, gpointer data) {
         if (i + PREFETCH_STAGES < end) {
             prefetch_after(characters + i, many_clips);
         }
-        ab_character_pose(characters[i], workspace);
-        if (posing->posed) {
-            posing->posed(i, &characters[i]->view, posing->data);
-        }
+        pose_and_tell(posing, i, workspace);
     }
 }
 

@@ -74,14 +74,15 @@ def compare(rig, frame, sent):
     return np.max(errors, axis=0)
 
 
-def observe(serve, character_attributes, rest):
+def observe(serve, character_attributes, rest, walking=True):
     """The rig, and each tick's frame and VMC messages while the character walks and waves."""
     with socket.socket(type=socket.SOCK_DGRAM) as receiver:
         receiver.bind((harness.HOST, 0))
         receiver.settimeout(harness.TIMEOUT)
         daemon = serve(f'<character name="agent" {character_attributes}>'
                        f'<vmc port="{receiver.getsockname()[1]}" rest="{rest}"/></character>')
-        daemon.ok("/character/agent/walk", 30, -20)
+        if walking:
+            daemon.ok("/character/agent/walk", 30, -20)
         daemon.ok("/character/agent/layer/action/loop", "wave")
         daemon.ok("/character/agent/shape/jawOpen", 0.5, 0)
         with concurrent.futures.ThreadPoolExecutor() as pool:
@@ -104,6 +105,11 @@ def check(rig, pairs):
 
 def test_mannequin_whose_rest_is_an_unrotated_t_pose(serve):
     check(*observe(serve, 'yaw="30"', "t-pose"))
+
+
+def test_character_that_only_loops(serve):
+    """The daemon keeps no pose of such a character between ticks."""
+    check(*observe(serve, "", "t-pose", walking=False))
 
 
 def test_avatar_with_bone_axes_of_its_own(serve, data):

@@ -56,6 +56,9 @@ AbWorkspace *ab_workspace_new(void);
 void ab_workspace_fit(AbWorkspace *workspace, const AbLayout *layout); /* allocates */
 void ab_workspace_free(AbWorkspace *workspace);
 
+/* Room for a pose, which mixers leave alone. */
+float *ab_workspace_spare_pose(const AbWorkspace *workspace);
+
 typedef struct AbMixer AbMixer;
 
 /* The workspace, which is for changes, and the arena are borrowed. */
@@ -81,7 +84,8 @@ gboolean ab_mixer_is_steady(const AbMixer *mixer);
 /* Whether a motion is going to end. */
 gboolean ab_mixer_is_ending(const AbMixer *mixer);
 
-/* Writes the blend with its fades; the pose is not finished. Any thread. */
+/* Writes the blend with its fades; the pose is not finished. Any thread. Until the mixer is
+ * advanced or changed, a second call gives the same pose and has no other effect. */
 void ab_mixer_pose(AbMixer *mixer, AbWorkspace *workspace, float *pose);
 
 /* Hints for a mixer that will be posed shortly; they change nothing. The first fetches the mixer,

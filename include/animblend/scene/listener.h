@@ -12,7 +12,7 @@ typedef struct {
     const AbCharacterInfo *info; /* of the configured character that it is, or is a copy of */
     gboolean spawned;            /* a copy, which has no ports */
     const AbLayout *layout;      /* and through it the rig */
-    const float *pose;           /* finished (anim/layout.h) */
+    const float *pose;           /* finished (anim/layout.h); see ab_scene_step_then() */
     AbVec3 position;             /* of the root, in world space */
     AbQuat rotation;
     float greta_weights[AB_PART_COUNT]; /* GRETA's present share of each part, 0..1 */

@@ -37,9 +37,13 @@ gint64 ab_scene_next_tick(const AbScene *scene, gint64 time_us);
 void ab_scene_step(AbScene *scene, gint64 tick);
 
 /* The same, calling `posed` for each character while its pose is still in the processor's cache.
- * The calls may come in any order, on any of the runner's threads. */
+ * The calls may come in any order, on any of the runner's threads. To spare a crowd's memory
+ * traffic, a view's pose may be NULL once its call is over. */
 typedef void (*AbPosedFunc)(int index, const AbCharacterView *character, gpointer data);
 void ab_scene_step_then(AbScene *scene, gint64 tick, AbPosedFunc posed, gpointer data);
+
+/* Makes such a pose again, as the step had it; does nothing if it is there. Never allocates. */
+void ab_scene_recall_pose(const AbCharacterView *character);
 
 /* TRUE while no event or order can come without new input. A host that nobody is watching may then
  * stop stepping. */
