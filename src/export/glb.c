@@ -20,6 +20,19 @@ JsonObject *ab_glb_append(JsonObject *parent, const char *collection, int *index
     return object;
 }
 
+void ab_glb_append_index(JsonObject *parent, const char *collection, int index) {
+    if (!json_object_has_member(parent, collection)) {
+        json_object_set_array_member(parent, collection, json_array_new());
+    }
+    json_array_add_int_element(json_object_get_array_member(parent, collection), index);
+}
+
+JsonObject *ab_glb_add_object(JsonObject *parent, const char *member) {
+    JsonObject *object = json_object_new();
+    json_object_set_object_member(parent, member, object);
+    return object;
+}
+
 static void pad(GByteArray *bytes, guint8 filler) {
     while (bytes->len % ALIGNMENT != 0) {
         g_byte_array_append(bytes, &filler, 1);
@@ -73,10 +86,11 @@ static GBytes *pack(const AbGlb *glb) {
     return g_byte_array_free_to_bytes(bytes);
 }
 
-static AbGltfFile *open_empty(void) {
+/* It finds files as one at `path` would. */
+static AbGltfFile *open_empty(const char *path) {
     static const char TEXT[] = "{\"asset\": {\"version\": \"2.0\", \"generator\": \"animblend\"}}";
     g_autoptr(GBytes) bytes = g_bytes_new_static(TEXT, strlen(TEXT));
-    return ab_gltf_file_open(bytes, ".", NULL);
+    return ab_gltf_file_open(bytes, path, NULL);
 }
 
 /* An animated node cannot have a matrix, and the top joints have been brought into model space. */
@@ -97,14 +111,15 @@ static gboolean set_rests(const AbGlb *glb, const AbRig *rig, const int *nodes) 
     return TRUE;
 }
 
-/* `is_avatar` tells that `file` is the avatar's own, and not an empty one. */
-static GBytes *write_take(const AbTake *take, AbGltfFile *file, gboolean is_avatar) {
+/* `file` is the avatar's own and `meshes` NULL, or else `file` is an empty one. */
+static GBytes *write_take(const AbTake *take, AbGltfFile *file, const GPtrArray *meshes) {
+    gboolean is_avatar = meshes == NULL;
     const AbRig *rig = take->rig;
     g_autoptr(GByteArray) binary = g_byte_array_new();
     AbGlb glb = {file, binary};
     ab_glb_take_in_files(&glb);
     if (!is_avatar) {
-        ab_glb_add_skeleton(&glb, rig);
+        ab_glb_add_skeleton(&glb, rig, meshes);
     }
     g_autofree int *nodes = g_new(int, rig->joint_count);
     for (int i = 0; i < rig->joint_count; i++) {
@@ -118,8 +133,21 @@ static GBytes *write_take(const AbTake *take, AbGltfFile *file, gboolean is_avat
 }
 
 GBytes *ab_take_to_skeleton_glb(const AbTake *take) {
-    g_autoptr(AbGltfFile) empty = open_empty();
-    return write_take(take, empty, FALSE);
+    g_autoptr(AbGltfFile) empty = open_empty(".");
+    g_autoptr(GPtrArray) no_meshes = g_ptr_array_new();
+    return write_take(take, empty, no_meshes);
+}
+
+/* The take is worth more than the meshes, so it is written without them if need be. */
+static GBytes *convert(const AbTake *take, GBytes *avatar, const char *path) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GPtrArray) meshes = ab_fbx_read_meshes(avatar, path, take->rig, &error);
+    if (!meshes) {
+        g_warning("%s: its meshes are left out: %s", path, error->message);
+        return ab_take_to_skeleton_glb(take);
+    }
+    g_autoptr(AbGltfFile) empty = open_empty(path);
+    return write_take(take, empty, meshes);
 }
 
 /* A VRMA's rig has joints that its file lacks, so it too is written as a skeleton. */
@@ -128,7 +156,8 @@ GBytes *ab_take_to_glb(const AbTake *take, const char *avatar_path, GError **err
     if (!bytes) {
         return NULL;
     }
-    g_autoptr(AbGltfFile) avatar = ab_gltf_file_open(bytes, avatar_path ? avatar_path : ".", NULL);
-    GBytes *glb = avatar ? write_take(take, avatar, TRUE) : NULL;
-    return glb ? glb : ab_take_to_skeleton_glb(take);
+    const char *path = avatar_path ? avatar_path : ".";
+    g_autoptr(AbGltfFile) avatar = ab_gltf_file_open(bytes, path, NULL);
+    GBytes *glb = avatar ? write_take(take, avatar, NULL) : NULL;
+    return glb ? glb : convert(take, bytes, path);
 }

@@ -1,4 +1,4 @@
-/* The avatar in a GLB file: a glTF one made self-contained, or a bare skeleton. */
+/* The avatar in a GLB file: a glTF one made self-contained, or a skeleton with any meshes. */
 #include "export/glb.h"
 
 /* Where an old buffer's bytes are now. */
@@ -46,7 +46,7 @@ static void take_in_buffers(AbGlb *glb) {
     }
 }
 
-static const char *guess_image_type(GBytes *image) {
+const char *ab_guess_image_type(GBytes *image) {
     static const struct {
         const char *magic, *type;
     } TYPES[] = {{"\x89PNG", "image/png"},
@@ -61,6 +61,14 @@ static const char *guess_image_type(GBytes *image) {
         }
     }
     return NULL;
+}
+
+void ab_glb_set_image(AbGlb *glb, JsonObject *image, GBytes *bytes, const char *type) {
+    json_object_remove_member(image, "uri");
+    json_object_set_string_member(image, "mimeType", type);
+    json_object_set_int_member(
+        image, "bufferView",
+        ab_glb_add_view(glb, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)));
 }
 
 /* Old exporters round a skin's weights so that they miss 1, which validators count as an error. */
@@ -109,29 +117,11 @@ void ab_glb_take_in_files(AbGlb *glb) {
     for (int i = 0; i < ab_json_length(images); i++) {
         const char *uri = ab_json_text(ab_json_get(ab_json_at(images, i), "uri"), NULL);
         g_autoptr(GBytes) bytes = uri ? ab_gltf_file_load_uri(glb->file, uri, NULL) : NULL;
-        const char *type = bytes ? guess_image_type(bytes) : NULL;
+        const char *type = bytes ? ab_guess_image_type(bytes) : NULL;
         if (type) {
-            JsonObject *image = json_node_get_object(ab_json_at(images, i));
-            json_object_remove_member(image, "uri");
-            json_object_set_string_member(image, "mimeType", type);
-            json_object_set_int_member(
-                image, "bufferView",
-                ab_glb_add_view(glb, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)));
+            ab_glb_set_image(glb, json_node_get_object(ab_json_at(images, i)), bytes, type);
         }
     }
-}
-
-static void append_index(JsonObject *parent, const char *collection, int index) {
-    if (!json_object_has_member(parent, collection)) {
-        json_object_set_array_member(parent, collection, json_array_new());
-    }
-    json_array_add_int_element(json_object_get_array_member(parent, collection), index);
-}
-
-static JsonObject *add_object(JsonObject *parent, const char *member) {
-    JsonObject *object = json_object_new();
-    json_object_set_object_member(parent, member, object);
-    return object;
 }
 
 /* Weights need a mesh, so the blendshapes go on a single point. Returns its node. */
@@ -149,9 +139,9 @@ static int add_shape_carrier(AbGlb *glb, const AbRig *rig) {
     JsonObject *mesh = ab_glb_append(root, "meshes", NULL);
     JsonObject *primitive = ab_glb_append(mesh, "primitives", NULL);
     json_object_set_int_member(primitive, "mode", 0);
-    json_object_set_int_member(add_object(primitive, "attributes"), "POSITION", 0);
+    json_object_set_int_member(ab_glb_add_object(primitive, "attributes"), "POSITION", 0);
     JsonArray *names = json_array_new();
-    json_object_set_array_member(add_object(mesh, "extras"), "targetNames", names);
+    json_object_set_array_member(ab_glb_add_object(mesh, "extras"), "targetNames", names);
     for (int i = 0; i < rig->shape_count; i++) {
         json_object_set_int_member(ab_glb_append(primitive, "targets", NULL), "POSITION", 0);
         json_array_add_string_element(names, rig->shapes[i].name);
@@ -161,24 +151,36 @@ static int add_shape_carrier(AbGlb *glb, const AbRig *rig) {
     return node;
 }
 
+static gboolean have_morphs(const GPtrArray *meshes) {
+    for (guint i = 0; i < meshes->len; i++) {
+        if (((const AbMesh *)meshes->pdata[i])->morphs->len > 0) {
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
 /* The skin makes importers see an armature, and needs one root over all of its joints. */
-void ab_glb_add_skeleton(AbGlb *glb, const AbRig *rig) {
+void ab_glb_add_skeleton(AbGlb *glb, const AbRig *rig, const GPtrArray *meshes) {
     JsonObject *root = ab_glb_root(glb);
     JsonObject *skin = ab_glb_append(root, "skins", NULL);
     g_autofree JsonObject **nodes = g_new(JsonObject *, rig->joint_count);
     for (int i = 0; i < rig->joint_count; i++) {
         nodes[i] = ab_glb_append(root, "nodes", NULL);
         json_object_set_string_member(nodes[i], "name", rig->joints[i].name);
-        append_index(skin, "joints", i);
+        ab_glb_append_index(skin, "joints", i);
     }
     JsonObject *top = ab_glb_append(root, "nodes", NULL);
     json_object_set_string_member(top, "name", "Character");
     for (int i = 0; i < rig->joint_count; i++) {
-        append_index(rig->joints[i].parent < 0 ? top : nodes[rig->joints[i].parent], "children", i);
+        ab_glb_append_index(rig->joints[i].parent < 0 ? top : nodes[rig->joints[i].parent],
+                            "children", i);
     }
-    if (rig->shape_count > 0) {
-        append_index(top, "children", add_shape_carrier(glb, rig));
+    if (rig->shape_count > 0 && !have_morphs(meshes)) {
+        ab_glb_append_index(top, "children", add_shape_carrier(glb, rig));
     }
-    append_index(ab_glb_append(root, "scenes", NULL), "nodes", rig->joint_count);
+    JsonObject *scene = ab_glb_append(root, "scenes", NULL);
+    ab_glb_append_index(scene, "nodes", rig->joint_count);
+    ab_glb_add_meshes(glb, meshes, scene);
     json_object_set_int_member(root, "scene", 0);
 }

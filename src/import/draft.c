@@ -36,8 +36,7 @@ void ab_draft_warn(AbDraft *draft, const char *format, ...) {
     va_end(arguments);
 }
 
-/* Names go out as UTF-8 of a bounded length. Old exporters write Latin-1. */
-static char *clean_name(const char *name) {
+char *ab_clean_name(const char *name) {
     enum {
         MOST_BYTES = AB_MAX_NAME_BYTES - 8
     }; /* leaves room for a ".2" */
@@ -51,7 +50,7 @@ static char *clean_name(const char *name) {
 }
 
 static char *unique_name(GHashTable *taken, const char *name, const char *fallback) {
-    g_autofree char *clean = clean_name(name && *name ? name : fallback);
+    g_autofree char *clean = ab_clean_name(name && *name ? name : fallback);
     return ab_name_make_unique(taken, clean);
 }
 
@@ -101,7 +100,7 @@ void ab_draft_bind(AbDraft *draft, int joint, const float inverse_bind[16]) {
 
 int ab_draft_add_shape(AbDraft *draft, const char *name, float rest, GError **error) {
     AbRig *rig = draft->model->rig;
-    g_autofree char *clean = clean_name(name);
+    g_autofree char *clean = ab_clean_name(name);
     int shape = GPOINTER_TO_INT(g_hash_table_lookup(draft->shapes, clean)) - 1;
     if (!are_in_range(&rest, 1)) {
         ab_error_set(error, AB_ERROR_INVALID, "the weight of \"%s\" is NaN or out of range", clean);

@@ -30,6 +30,9 @@ AbDraft *ab_draft_new(const char *path);
 void ab_draft_free(AbDraft *draft);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbDraft, ab_draft_free)
 
+/* Names go out as UTF-8 of a bounded length. Old exporters write Latin-1. */
+char *ab_clean_name(const char *name);
+
 /* Returns the joint's index, or -1. `node` is its index in the file, and names it if `name` is
  * NULL or empty. */
 int ab_draft_add_joint(AbDraft *draft, const char *name, int node, int parent, AbTransform rest,
@@ -63,6 +66,8 @@ void ab_model_place(AbModel *model, AbTransform placement);
 
 /* Splits a column-major affine matrix. A mirror goes into the X scale. */
 AbTransform ab_transform_from_matrix(const float matrix[16]);
+
+gboolean ab_is_fbx(GBytes *bytes, const char *path);
 
 /* The readers. Their errors do not name the file. */
 gboolean ab_read_gltf(AbDraft *draft, GBytes *bytes, const char *path, GError **error);

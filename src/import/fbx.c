@@ -19,18 +19,18 @@ __attribute__((constructor)) static void become_child_if_asked(void) {
 }
 
 /* The link serves even when the program's file has been replaced. */
-static GSubprocess *start_child(GError **error) {
+static GSubprocess *start_child(const char *type, GError **error) {
     g_autofree char *program = g_file_read_link(SELF, NULL);
     gboolean is_there = program && g_file_test(program, G_FILE_TEST_IS_EXECUTABLE);
     g_autoptr(GSubprocessLauncher) launcher =
         g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE |
                                   G_SUBPROCESS_FLAGS_STDERR_SILENCE);
-    g_subprocess_launcher_setenv(launcher, AB_FBX_CHILD_VARIABLE, "1", TRUE);
+    g_subprocess_launcher_setenv(launcher, AB_FBX_CHILD_VARIABLE, type, TRUE);
     return g_subprocess_launcher_spawn(launcher, error, is_there ? program : SELF, NULL);
 }
 
-static GVariant *ask_child(GBytes *bytes, GError **error) {
-    g_autoptr(GSubprocess) child = start_child(error);
+GVariant *ab_fbx_ask_child(GBytes *bytes, const char *type, GError **error) {
+    g_autoptr(GSubprocess) child = start_child(type, error);
     g_autoptr(GBytes) output = NULL;
     if (!child || !g_subprocess_communicate(child, bytes, NULL, &output, NULL, error)) {
         g_prefix_error(error, "the process that reads FBX: ");
@@ -50,11 +50,17 @@ static GVariant *ask_child(GBytes *bytes, GError **error) {
             AB_FBX_GIB);
         return NULL;
     }
-    return g_variant_ref_sink(
-        g_variant_new_from_bytes(G_VARIANT_TYPE(AB_FBX_ANSWER), output, FALSE));
+    g_autoptr(GVariant) answer =
+        g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(type), output, FALSE));
+    g_autoptr(GVariant) failure = g_variant_get_child_value(answer, 0);
+    if (*g_variant_get_bytestring(failure)) {
+        ab_error_set(error, AB_ERROR_INVALID, "%s", g_variant_get_bytestring(failure));
+        return NULL;
+    }
+    return g_steal_pointer(&answer);
 }
 
-static gboolean fail_garbled(GError **error) {
+gboolean ab_fbx_fail_garbled(GError **error) {
     return ab_fail(error, AB_ERROR_INVALID, "assimp made nonsense of it; " EXPORT_ADVICE);
 }
 
@@ -75,7 +81,7 @@ static gboolean add_node(AbDraft *draft, GVariant *node, GError **error) {
     int index = draft->model->rig->joint_count;
     float matrix[16];
     if (parent < -1 || parent >= index || !unpack(packed, G_N_ELEMENTS(matrix), matrix)) {
-        return fail_garbled(error);
+        return ab_fbx_fail_garbled(error);
     }
     if (ab_draft_add_joint(draft, name, index, parent, ab_transform_from_matrix(matrix), error) <
         0) {
@@ -90,7 +96,7 @@ static gboolean add_node(AbDraft *draft, GVariant *node, GError **error) {
 static gboolean add_shape(AbDraft *draft, GVariant *name, GError **error) {
     int expected = draft->model->rig->shape_count;
     int shape = ab_draft_add_shape(draft, g_variant_get_bytestring(name), 0, error);
-    return shape >= 0 && (shape == expected || fail_garbled(error));
+    return shape >= 0 && (shape == expected || ab_fbx_fail_garbled(error));
 }
 
 static gboolean add_track(AbDraft *draft, GVariant *description, GError **error) {
@@ -102,7 +108,7 @@ static gboolean add_track(AbDraft *draft, GVariant *description, GError **error)
     gsize count = g_variant_get_size(times) / sizeof(float);
     if (kind < 0 || kind >= AB_CHANNEL_KINDS || target < 0 ||
         target >= ab_channel_count(draft->model->rig, kind) || count == 0) {
-        return fail_garbled(error);
+        return ab_fbx_fail_garbled(error);
     }
     if (ab_draft_has_track(draft, kind, target)) {
         return TRUE;
@@ -110,7 +116,7 @@ static gboolean add_track(AbDraft *draft, GVariant *description, GError **error)
     AbTrack *track = ab_draft_add_track(draft, kind, target, AB_INTERPOLATION_LINEAR, count, error);
     return track && ((unpack(times, count, track->times) &&
                       unpack(values, count * ab_channel_width(kind), track->values)) ||
-                     fail_garbled(error));
+                     ab_fbx_fail_garbled(error));
 }
 
 /* Adds each item of the array that is child `field` of `tuple`. */
@@ -183,19 +189,16 @@ gboolean ab_read_fbx(AbDraft *draft, GBytes *bytes, G_GNUC_UNUSED const char *pa
         SHAPES,
         CLIPS
     };
-    g_autoptr(GVariant) answer = check_version(bytes, error) ? ask_child(bytes, error) : NULL;
+    g_autoptr(GVariant) answer =
+        check_version(bytes, error) ? ab_fbx_ask_child(bytes, AB_FBX_ANSWER, error) : NULL;
     if (!answer) {
         return FALSE;
     }
-    const char *failure = NULL;
     g_autoptr(GVariant) axes = NULL;
-    g_variant_get(answer, "(^&ayb@ay***)", &failure, &draft->has_skin, &axes, NULL, NULL, NULL);
-    if (*failure) {
-        return ab_fail(error, AB_ERROR_INVALID, "%s", failure);
-    }
+    g_variant_get(answer, "(*b@ay***)", NULL, &draft->has_skin, &axes, NULL, NULL, NULL);
     float matrix[16];
     if (!unpack(axes, G_N_ELEMENTS(matrix), matrix)) {
-        return fail_garbled(error);
+        return ab_fbx_fail_garbled(error);
     }
     draft->is_from_assimp = TRUE;
     if (!add_each(draft, answer, NODES, add_node, error) ||

@@ -1,6 +1,7 @@
 /* The child process that runs assimp. */
 #include <assimp/cimport.h>
 #include <assimp/config.h>
+#include <assimp/postprocess.h>
 #include <dlfcn.h>
 #include <signal.h>
 #include <stdio.h>
@@ -33,30 +34,55 @@ static GByteArray *read_input(void) {
     return input;
 }
 
-/* With pivots preserved, assimp adds nodes of its own and animates the wrong ones. */
-static GVariant *import(const GByteArray *input) {
+/* The process ends with its answer, so nothing is freed. */
+static GVariant *describe(const struct aiScene *scene, const GByteArray *input,
+                          gboolean wants_meshes) {
+    AbFbxJoints joints = {.by_name = g_hash_table_new(g_str_hash, g_str_equal),
+                          .by_node = g_hash_table_new(NULL, NULL)};
+    GVariant *answer = ab_fbx_describe_scene(
+        scene, ab_fbx_find_shape_names((const char *)input->data, input->len), &joints);
+    return wants_meshes ? g_variant_new("(^ay*)", "", ab_fbx_describe_meshes(scene, &joints))
+                        : answer;
+}
+
+typedef struct {
+    gboolean with_pivots; /* assimp then adds nodes of its own, and animates the wrong ones */
+    gboolean for_drawing;
+} Reading;
+
+static const struct aiScene *read_scene(void *library, const GByteArray *input, Reading how) {
+    struct aiPropertyStore *options = FIND(library, aiCreatePropertyStore)();
+    __auto_type set = FIND(library, aiSetImportPropertyInteger);
+    set(options, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, how.with_pivots);
+    set(options, AI_CONFIG_IMPORT_FBX_READ_MATERIALS, how.for_drawing);
+    guint steps = how.for_drawing ? aiProcess_Triangulate | aiProcess_GenNormals : 0;
+    return FIND(library, aiImportFileFromMemoryWithProperties)((const char *)input->data,
+                                                               input->len, steps, "fbx", options);
+}
+
+static GVariant *import(const GByteArray *input, const char *type) {
+    gboolean wants_meshes = strcmp(type, AB_FBX_MESHES) == 0;
     void *library = dlopen(AB_ASSIMP_LIBRARY, RTLD_NOW);
     if (!library) {
-        return ab_fbx_describe_failure("reading FBX needs " AB_ASSIMP_LIBRARY
-                                       ", which is not installed");
+        return ab_fbx_describe_failure(type, "reading FBX needs " AB_ASSIMP_LIBRARY
+                                             ", which is not installed");
     }
-    struct aiPropertyStore *options = FIND(library, aiCreatePropertyStore)();
-    FIND(library, aiSetImportPropertyInteger)(options, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, 0);
-    FIND(library, aiSetImportPropertyInteger)(options, AI_CONFIG_IMPORT_FBX_READ_MATERIALS, 0);
-    const struct aiScene *scene = FIND(library, aiImportFileFromMemoryWithProperties)(
-        (const char *)input->data, input->len, 0, "fbx", options);
+    const struct aiScene *scene =
+        read_scene(library, input, (Reading){.for_drawing = wants_meshes});
+    if (scene && wants_meshes) {
+        ab_fbx_mend_binds(scene, read_scene(library, input, (Reading){.with_pivots = TRUE}));
+    }
     if (scene) {
-        return ab_fbx_describe_scene(
-            scene, ab_fbx_find_shape_names((const char *)input->data, input->len));
+        return describe(scene, input, wants_meshes);
     }
     g_autofree char *cause = g_strdup_printf("it is truncated or damaged (assimp says: %.300s)",
                                              FIND(library, aiGetErrorString)());
-    return ab_fbx_describe_failure(cause);
+    return ab_fbx_describe_failure(type, cause);
 }
 
 void ab_fbx_run_child(void) {
     limit_self();
-    GVariant *answer = import(read_input());
+    GVariant *answer = import(read_input(), g_getenv(AB_FBX_CHILD_VARIABLE));
     gsize size = g_variant_get_size(answer);
     gboolean ok =
         fwrite(g_variant_get_data(answer), 1, size, stdout) == size && fflush(stdout) == 0;

@@ -10,8 +10,8 @@ typedef struct {
     const struct aiScene *scene;
     float unit;
     const GPtrArray *dropped_shapes; /* their names, if assimp kept none; else NULL */
-    GHashTable *moved;  /* name to aiBone, or to NULL for a node that only a clip moves */
-    GHashTable *nodes;  /* name to index + 1 */
+    GHashTable *moved; /* name to aiBone, or to NULL for a node that only a clip moves */
+    const AbFbxJoints *joints;
     GHashTable *owners; /* name to aiNode, for nodes with meshes */
     GHashTable *shapes; /* name to index + 1 */
     int node_count;
@@ -96,9 +96,17 @@ static void add_shapes(Scene *out, const GPtrArray *names_in_file) {
     }
 }
 
+void ab_fbx_convert_matrix(const struct aiMatrix4x4 *m, float unit, float matrix[16]) {
+    const float columns[4][4] = {{m->a1, m->b1, m->c1, 0},
+                                 {m->a2, m->b2, m->c2, 0},
+                                 {m->a3, m->b3, m->c3, 0},
+                                 {m->a4 * unit, m->b4 * unit, m->c4 * unit, 1}};
+    memcpy(matrix, columns, sizeof columns);
+}
+
 static GVariant *pack_matrix(struct aiMatrix4x4 m, float unit) {
-    float matrix[] = {m.a1, m.b1, m.c1, 0, m.a2,        m.b2,        m.c2,        0,
-                      m.a3, m.b3, m.c3, 0, m.a4 * unit, m.b4 * unit, m.c4 * unit, 1};
+    float matrix[16];
+    ab_fbx_convert_matrix(&m, unit, matrix);
     return pack(matrix, G_N_ELEMENTS(matrix));
 }
 
@@ -118,7 +126,8 @@ static void add_node(Scene *out, struct aiNode *node, int parent) {
     }
     const struct aiBone *bone = g_hash_table_lookup(out->moved, node->mName.data);
     int index = out->node_count++;
-    g_hash_table_insert(out->nodes, node->mName.data, GINT_TO_POINTER(index + 1));
+    g_hash_table_insert(out->joints->by_name, node->mName.data, GINT_TO_POINTER(index + 1));
+    g_hash_table_insert(out->joints->by_node, node, GINT_TO_POINTER(index + 1));
     g_variant_builder_add(&out->node_list, "(^ayi@ay@ay)", node->mName.data, parent,
                           pack_matrix(node->mTransformation, out->unit),
                           bone ? pack_matrix(bone->mOffsetMatrix, out->unit) : pack(NULL, 0));
@@ -218,7 +227,8 @@ static GVariant *describe_clip(const Scene *out, const struct aiAnimation *anima
     const char *missing = "";
     for (guint i = 0; i < animation->mNumChannels; i++) {
         const struct aiNodeAnim *channel = animation->mChannels[i];
-        int node = GPOINTER_TO_INT(g_hash_table_lookup(out->nodes, channel->mNodeName.data)) - 1;
+        int node =
+            GPOINTER_TO_INT(g_hash_table_lookup(out->joints->by_name, channel->mNodeName.data)) - 1;
         if (node < 0) {
             missing = channel->mNodeName.data;
         } else {
@@ -233,13 +243,13 @@ static GVariant *describe_clip(const Scene *out, const struct aiAnimation *anima
     return g_variant_new("(^ay^aya" AB_FBX_TRACK ")", animation->mName.data, missing, &tracks.list);
 }
 
-GVariant *ab_fbx_describe_scene(const struct aiScene *scene, const GPtrArray *shape_names) {
+GVariant *ab_fbx_describe_scene(const struct aiScene *scene, const GPtrArray *shape_names,
+                                AbFbxJoints *joints) {
     g_autoptr(GHashTable) moved = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) nodes = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) owners = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) shapes = g_hash_table_new(g_str_hash, g_str_equal);
-    float unit = read_setting(scene, "UnitScaleFactor", 1) * METRES_PER_CENTIMETRE;
-    Scene out = {scene, unit, NULL, moved, nodes, owners, shapes, .node_count = 0};
+    joints->unit = read_setting(scene, "UnitScaleFactor", 1) * METRES_PER_CENTIMETRE;
+    Scene out = {scene, joints->unit, NULL, moved, joints, owners, shapes, .node_count = 0};
     g_variant_builder_init(&out.node_list, G_VARIANT_TYPE("a" AB_FBX_NODE));
     g_variant_builder_init(&out.shape_list, G_VARIANT_TYPE("aay"));
     note_bones(&out);
@@ -258,7 +268,10 @@ GVariant *ab_fbx_describe_scene(const struct aiScene *scene, const GPtrArray *sh
                          describe_axes(scene), &out.node_list, &out.shape_list, &clips);
 }
 
-GVariant *ab_fbx_describe_failure(const char *cause) {
+GVariant *ab_fbx_describe_failure(const char *type, const char *cause) {
+    if (strcmp(type, AB_FBX_MESHES) == 0) {
+        return g_variant_new("(^aya" AB_FBX_MESH ")", cause, NULL);
+    }
     return g_variant_new("(^ayb^aya" AB_FBX_NODE "aaya" AB_FBX_CLIP ")", cause, FALSE, "", NULL,
                          NULL, NULL);
 }

@@ -51,6 +51,11 @@ static const Format *choose_format(GBytes *bytes, const char *path) {
     return NULL;
 }
 
+gboolean ab_is_fbx(GBytes *bytes, const char *path) {
+    const Format *format = g_bytes_get_size(bytes) > 0 ? choose_format(bytes, path) : NULL;
+    return format && format->read == ab_read_fbx;
+}
+
 /* Gives UTF-8, still followed by a NUL, for a text that Windows saved with a mark or as UTF-16. */
 static GBytes *drop_byte_order_mark(GBytes *bytes) {
     const char *utf8_mark = "\xEF\xBB\xBF";

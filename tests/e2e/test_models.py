@@ -151,7 +151,8 @@ def test_loose_files_are_taken_in(bake, tmp_path):
 @pytest.mark.toolchain
 @pytest.mark.parametrize("avatar", [
     "rigs/rpm-brunette-t.glb", "rigs/RobotExpressive.glb", "gltf/CesiumMan.gltf",
-    "vrm/Godette-vrm0.vrm", "fbx/maya_blend_shape_cube_7700_binary.fbx", "autodesk/Paul.fbx"])
+    "vrm/Godette-vrm0.vrm", "fbx/maya_blend_shape_cube_7700_binary.fbx", "autodesk/Paul.fbx",
+    "autodesk/Ingrid.FBX", "fbx/test-kun.fbx", "fbx/rocketbox-Female_Adult_01.fbx"])
 def test_real_avatars_validate(bake, data, avatar):
     recording = data / "recordings" / "push-demo.abrec"
     assert_valid(bake("avatar.glb", "--avatar", data / "assets" / avatar, recording))

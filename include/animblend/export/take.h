@@ -24,7 +24,7 @@ gboolean ab_take_add(AbTake *take, const AbLocalPose *pose, AbVec3 position, AbQ
 AbLocalPose ab_take_frame(const AbTake *take, int frame);
 
 /* The avatar that the take's rig was loaded from (NULL for the mannequin), with the take as its
- * only animation. Of an FBX or BVH avatar, the skeleton and blendshape names. The take needs at
+ * only animation. Of a BVH avatar, the skeleton. The take needs at
  * least one frame, here and below. */
 GBytes *ab_take_to_glb(const AbTake *take, const char *avatar_path, GError **error);
 
