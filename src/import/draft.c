@@ -155,11 +155,27 @@ AbTrack *ab_draft_add_track(AbDraft *draft, AbChannelKind kind, int target,
                                  interpolation, (int)key_count);
 }
 
+/* A cubic key has its tangents, which may be zero, on either side of its value. */
+static gboolean has_zero_rotation(const AbTrack *track) {
+    gsize stride = floats_per_key(track->kind, track->interpolation);
+    const float *value = track->values + (track->interpolation == AB_INTERPOLATION_CUBIC ? 4 : 0);
+    for (int i = 0; track->kind == AB_CHANNEL_ROTATION && i < track->key_count; i++) {
+        const float *q = value + i * stride;
+        if (q[0] == 0 && q[1] == 0 && q[2] == 0 && q[3] == 0) {
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
 static gboolean check_track(const AbTrack *track, GError **error) {
     gsize value_count = track->key_count * floats_per_key(track->kind, track->interpolation);
     if (!are_in_range(track->times, track->key_count) ||
         !are_in_range(track->values, value_count)) {
         return ab_fail(error, AB_ERROR_INVALID, "a key is NaN, or a number out of range");
+    }
+    if (has_zero_rotation(track)) {
+        return ab_fail(error, AB_ERROR_INVALID, "a rotation key is all zeros");
     }
     for (int i = 1; i < track->key_count; i++) {
         if (track->times[i] < track->times[i - 1]) {

@@ -34,6 +34,12 @@ static gboolean link_children(const AbGltf *gltf, int node, Link *links, GError 
 static gboolean mark_skin_joints(const AbGltf *gltf, Link *links, GError **error) {
     JsonNode *skins = ab_json_get(gltf->file->root, "skins");
     for (int skin = 0; skin < ab_json_length(skins); skin++) {
+        JsonNode *top = ab_json_get(ab_json_at(skins, skin), "skeleton");
+        if (top && ab_json_size(top, -1) >= 0 &&
+            ab_gltf_index(gltf->file, "nodes", top, error) < 0) {
+            g_prefix_error(error, "the skeleton of skin %d: ", skin);
+            return FALSE;
+        }
         JsonNode *joints = ab_json_get(ab_json_at(skins, skin), "joints");
         for (int i = 0; i < ab_json_length(joints); i++) {
             int node = ab_gltf_index(gltf->file, "nodes", ab_json_at(joints, i), error);

@@ -4,6 +4,10 @@
 
 #define SAME_REACH 0.1F /* the share by which a limb may differ from its twin */
 
+/* A head's joint above the shoulders, as a share of their height. */
+#define USUAL_HEAD 0.11F
+#define LOWEST_HEAD 0.085F
+
 enum {
     LEAST_LIMB_JOINTS = 3
 };
@@ -11,7 +15,8 @@ enum {
 typedef struct {
     float reach; /* the length of the longest chain from the joint's parent through it */
     int depth;   /* how many joints are in that chain */
-    int next;    /* the child in that chain, or -1 */
+    int children;
+    int next; /* the child in that chain, or -1 */
 } Branch;
 
 typedef struct {
@@ -25,7 +30,7 @@ static AbVec3 position(const AbRig *rig, int joint) {
 static Branch *measure_branches(const AbRig *rig) {
     Branch *branches = g_new0(Branch, rig->joint_count);
     for (int i = 0; i < rig->joint_count; i++) {
-        branches[i] = (Branch){0, 1, -1};
+        branches[i] = (Branch){0, 1, 0, -1};
     }
     for (int i = rig->joint_count - 1; i >= 0; i--) {
         int parent = rig->joints[i].parent;
@@ -33,8 +38,9 @@ static Branch *measure_branches(const AbRig *rig) {
             continue;
         }
         branches[i].reach += ab_vec3_distance(position(rig, i), position(rig, parent));
+        int children = ++branches[parent].children;
         if (branches[i].reach > branches[parent].reach) {
-            branches[parent] = (Branch){branches[i].reach, branches[i].depth + 1, i};
+            branches[parent] = (Branch){branches[i].reach, branches[i].depth + 1, children, i};
         }
     }
     return branches;
@@ -94,25 +100,78 @@ static void map_limb(const AbRig *rig, const Branch *branches, int top, AbRole u
     }
 }
 
-/* The neck is the branch beside the arms that starts highest, and the head comes after it. */
-static int find_head(const AbRig *rig, const Branch *branches, Pair arms, AbVec3 up) {
+/* The line that a body stands along. */
+typedef struct {
+    AbVec3 shoulders; /* halfway between them */
+    AbVec3 up;        /* of unit length */
+    float height;     /* of the shoulders above the feet */
+} Stature;
+
+static AbVec3 between(const AbRig *rig, int a, int b) {
+    return ab_vec3_scale(ab_vec3_add(position(rig, a), position(rig, b)), 0.5F);
+}
+
+static int find_foot(const AbRig *rig, const Branch *branches, int leg) {
+    return branches[branches[find_upper_bone(rig, branches, leg)].next].next;
+}
+
+static Stature measure_stature(const AbRig *rig, const Branch *branches, Pair arms, Pair legs) {
+    AbVec3 shoulders = between(rig, find_upper_bone(rig, branches, arms.tops[0]),
+                               find_upper_bone(rig, branches, arms.tops[1]));
+    AbVec3 body = ab_vec3_sub(shoulders, between(rig, find_foot(rig, branches, legs.tops[0]),
+                                                 find_foot(rig, branches, legs.tops[1])));
+    return (Stature){shoulders, ab_vec3_normalize(body), ab_vec3_length(body)};
+}
+
+static float above_shoulders(const AbRig *rig, int joint, const Stature *stature) {
+    return ab_vec3_dot(ab_vec3_sub(position(rig, joint), stature->shoulders), stature->up);
+}
+
+/* The branch beside the arms that comes nearest to where heads are, from its first bone of any
+ * length. */
+static int find_neck(const AbRig *rig, const Branch *branches, Pair arms, const Stature *stature) {
+    AbVec3 usual =
+        ab_vec3_add(stature->shoulders, ab_vec3_scale(stature->up, USUAL_HEAD * stature->height));
     int fork = rig->joints[arms.tops[0]].parent;
     int neck = -1;
-    float highest = 0;
+    float nearest = INFINITY;
     for (int i = fork + 1; i < rig->joint_count; i++) {
-        float height = ab_vec3_dot(ab_vec3_sub(position(rig, i), position(rig, fork)), up);
-        if (rig->joints[i].parent == fork && i != arms.tops[0] && i != arms.tops[1] &&
-            height > highest) {
-            neck = i;
-            highest = height;
+        gboolean is_beside =
+            rig->joints[i].parent == fork && i != arms.tops[0] && i != arms.tops[1];
+        for (int joint = i; is_beside && joint >= 0; joint = branches[joint].next) {
+            float distance = ab_vec3_distance(position(rig, joint), usual);
+            if (distance < nearest && above_shoulders(rig, joint, stature) > 0) {
+                neck = i;
+                nearest = distance;
+            }
         }
     }
-    return neck < 0 || branches[neck].next < 0 ? neck : branches[neck].next;
+    gboolean is_at_fork =
+        neck >= 0 && ab_vec3_distance(position(rig, neck), position(rig, fork)) == 0;
+    return is_at_fork && branches[neck].next >= 0 ? branches[neck].next : neck;
+}
+
+/* A neck has any number of bones, and a head may have a tip. So the head is where eyes, jaw or hair
+ * branch off, or else the first joint that is high enough, or else the last. */
+static int find_head(const AbRig *rig, const Branch *branches, int neck, const Stature *stature) {
+    int high_enough = -1;
+    int last = neck;
+    for (int joint = neck; joint >= 0; joint = branches[joint].next) {
+        float height = above_shoulders(rig, joint, stature) / stature->height;
+        if (branches[joint].children > 1 && height > LOWEST_HEAD / 2) {
+            return joint;
+        }
+        /* The first is the neck, unless the arms hang from that. */
+        gboolean is_neck = joint == neck && (height < USUAL_HEAD || branches[joint].depth > 2);
+        high_enough = high_enough < 0 && !is_neck && height > LOWEST_HEAD ? joint : high_enough;
+        last = joint;
+    }
+    return high_enough >= 0 ? high_enough : last;
 }
 
 /* The toes point forward. Without any, the file is believed. */
 static AbVec3 find_left(const AbRig *rig, const Branch *branches, int leg, AbVec3 up) {
-    int foot = branches[branches[find_upper_bone(rig, branches, leg)].next].next;
+    int foot = find_foot(rig, branches, leg);
     int toes = branches[foot].next;
     return toes < 0 ? AB_VEC3_X
                     : ab_vec3_cross(up, ab_vec3_sub(position(rig, toes), position(rig, foot)));
@@ -142,11 +201,10 @@ void ab_roles_find_by_shape(const AbRig *rig, AbRoleMap *map) {
         count_ancestors(rig, first.tops[0]) < count_ancestors(rig, second.tops[0]);
     Pair legs = legs_first ? first : second;
     Pair arms = legs_first ? second : first;
-    AbVec3 up = ab_vec3_sub(position(rig, rig->joints[arms.tops[0]].parent),
-                            position(rig, rig->joints[legs.tops[0]].parent));
-    int head = find_head(rig, branches, arms, up);
+    Stature stature = measure_stature(rig, branches, arms, legs);
+    int head = find_head(rig, branches, find_neck(rig, branches, arms, &stature), &stature);
     if (head >= 0) {
-        AbVec3 left = find_left(rig, branches, legs.tops[0], up);
+        AbVec3 left = find_left(rig, branches, legs.tops[0], stature.up);
         offer(map, AB_ROLE_HEAD, head);
         map_pair(rig, branches, legs, AB_ROLE_LEFT_UPPER_LEG, left, map);
         map_pair(rig, branches, arms, AB_ROLE_LEFT_UPPER_ARM, left, map);

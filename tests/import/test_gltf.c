@@ -148,6 +148,8 @@ static void test_inconsistent(void) {
         {"'children': [2, 4]", "'children': [5]", "index 5 is out of range"},
         {"'children': [2, 4]", "'children': [-1]", "index -1 is out of range"},
         {"'scene': 0", "'scene': 0, 'skins': [{'joints': [9]}]", "skin 0"},
+        {"'scene': 0", "'scene': 0, 'skins': [{'joints': [0], 'skeleton': 9}]",
+         "skeleton of skin 0"},
         {"'mesh': 0", "'mesh': 2", "\"meshes\" has 2"},
         {"'attributes': {}", "'attributes': {'POSITION': 6}", "\"accessors\" has 6"},
         {"[{}, {}]", "[{}, {'POSITION': 7}]", "index 7 is out of range"},
@@ -196,6 +198,10 @@ static void test_bad_keys(void) {
     assert_time_refused(NAN, "clip \"move\", on \"arm\": a key is NaN");
     assert_time_refused(-1, "goes backwards");
     assert_time_refused(3601, "limit of 3600 seconds");
+    Buffer buffer = BUFFER;
+    buffer.rotations[1][1] = 0;
+    g_autofree char *text = with_buffer(&buffer);
+    test_assert_refused("keys.gltf", text, "a rotation key is all zeros");
 }
 
 static void test_buffer_stays_in_folder(void) {

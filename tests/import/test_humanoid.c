@@ -59,6 +59,40 @@ static void test_by_shape(void) {
     g_assert_true(test_warns(model, "from the skeleton's shape"));
 }
 
+/* Among them are necks of two bones, arms that hang from the neck, head tips and a backpack. */
+static void test_real_heads_by_shape(void) {
+    static const char *const FILES[] = {"autodesk/Paul.fbx",
+                                        "vrm/Godette-vrm0.vrm",
+                                        "fbx/pab-walk.fbx",
+                                        "fbx/rocketbox-Female_Adult_01.fbx",
+                                        "fbx/maya_kenney_character_7700_binary.fbx",
+                                        "fbx/cmu-91_48.fbx",
+                                        "fbx/test-kun.fbx",
+                                        "bvh/bandai-walk.bvh",
+                                        "bvh/makehuman-walk1.bvh",
+                                        "bvh/cmu-01_01.bvh",
+                                        "bvh/xia-neutral.bvh",
+                                        "gltf/CesiumMan.gltf",
+                                        "rigs/mannequiny.glb",
+                                        "rigs/kaykit-mage.glb",
+                                        "rigs/quaternius-ual/AnimationLibrary_Godot_Standard.gltf",
+                                        "rigs/rpm-brunette-t.glb",
+                                        "rigs/quaternius-male.glb",
+                                        "rigs/RobotExpressive.glb",
+                                        "rigs/sintel.glb"};
+    for (guint f = 0; f < G_N_ELEMENTS(FILES); f++) {
+        g_autoptr(AbModel) model = test_load_asset(FILES[f]);
+        if (!model) {
+            return;
+        }
+        AbRoleMap map;
+        memset(&map, -1, sizeof map);
+        ab_roles_find_by_shape(model->rig, &map);
+        g_test_message("%s", FILES[f]);
+        g_assert_cmpint(map.joints[AB_ROLE_HEAD], ==, model->rig->role_joints[AB_ROLE_HEAD]);
+    }
+}
+
 static void test_quadruped(void) {
     g_autoptr(AbRig) rig = test_humanoid_new(NULL);
     rig->joints[AB_ROLE_SPINE].rest.r = ab_quat_about(AB_VEC3_X, AB_PI / 2);
@@ -163,6 +197,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/humanoid/any-axes-and-unit", test_any_axes_and_unit);
     g_test_add_func("/humanoid/lifted-onto-the-floor", test_lifted_onto_the_floor);
     g_test_add_func("/humanoid/by-shape", test_by_shape);
+    g_test_add_func("/humanoid/real-heads-by-shape", test_real_heads_by_shape);
     g_test_add_func("/humanoid/quadruped", test_quadruped);
     g_test_add_func("/humanoid/rest-from-frames", test_rest_from_frames);
     g_test_add_func("/humanoid/rest-from-skin", test_rest_from_skin);
