@@ -55,9 +55,14 @@ xmlNode *ab_xml_child(const xmlNode *parent, const char *name) {
     return NULL;
 }
 
+static gboolean is_located_in(const GError *error, const char *name) {
+    const char *rest = g_str_has_prefix(error->message, name) ? error->message + strlen(name) : "";
+    return rest[0] == ':' && g_ascii_isdigit(rest[1]);
+}
+
 void ab_xml_locate_error(GError **error, const xmlNode *element) {
     /* An element without a line was made by the program, so no file can be blamed. */
-    if (element->line > 0) {
+    if (element->line > 0 && error && *error && !is_located_in(*error, element->doc->name)) {
         g_prefix_error(error, "%s:%ld: ", element->doc->name, xmlGetLineNo(element));
     }
 }

@@ -105,6 +105,14 @@ def test_what_serve_would_refuse_fails(animblend, tmp_path, start, cause):
     assert f"{config}:1" in done.stderr and cause in done.stderr
 
 
+def test_a_wrong_override_names_its_own_line_once(animblend, tmp_path):
+    config = tmp_path / "scene.xml"
+    config.write_text('<animblend version="1"><character name="a">\n'
+                      '<humanoid><bone role="head" joint="Skull"/></humanoid>'
+                      '</character></animblend>')
+    assert animblend("check", config).stderr.startswith(f'animblend: {config}:2: unknown joint')
+
+
 def test_a_copy_of_the_program_reads_fbx(tmp_path):
     program = shutil.copy(PROGRAM, tmp_path / "elsewhere")
     (tmp_path / "post.fbx").write_text(FBX)

@@ -31,7 +31,8 @@ gboolean ab_xml_port(const xmlNode *element, const char *attribute, int *port, G
 /* The first child element of that name, or NULL. */
 xmlNode *ab_xml_child(const xmlNode *parent, const char *name);
 
-/* Puts the element's "NAME:LINE: " in front of an error that is already set. */
+/* Puts the element's "NAME:LINE: " in front of an error that is already set, unless that names a
+ * line of the same document. */
 void ab_xml_locate_error(GError **error, const xmlNode *element);
 
 /* Sets AB_ERROR_INVALID, located at the element. ab_xml_fail() also gives FALSE. */
