@@ -55,6 +55,15 @@ int ab_glb_add_view(AbGlb *glb, const void *data, gsize size) {
     return index;
 }
 
+JsonObject *ab_glb_add_accessor(AbGlb *glb, const char *type, int component, guint count,
+                                int *index) {
+    JsonObject *accessor = ab_glb_append(ab_glb_root(glb), "accessors", index);
+    json_object_set_string_member(accessor, "type", type);
+    json_object_set_int_member(accessor, "componentType", component);
+    json_object_set_int_member(accessor, "count", count);
+    return accessor;
+}
+
 void ab_glb_set_floats(JsonObject *object, const char *member, const void *floats, int count) {
     JsonArray *array = json_array_new();
     for (int i = 0; i < count; i++) {

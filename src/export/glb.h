@@ -23,6 +23,10 @@ gsize ab_glb_add_bytes(AbGlb *glb, const void *data, gsize size);
 /* Returns the index of a new buffer view of those bytes. */
 int ab_glb_add_view(AbGlb *glb, const void *data, gsize size);
 
+/* Appends an accessor that has no buffer view yet; `index` is as in ab_glb_append(). */
+JsonObject *ab_glb_add_accessor(AbGlb *glb, const char *type, int component, guint count,
+                                int *index);
+
 void ab_glb_set_floats(JsonObject *object, const char *member, const void *floats, int count);
 
 static inline JsonObject *ab_glb_root(const AbGlb *glb) {

@@ -17,11 +17,9 @@ static JsonObject *add_accessor(Animator *animator, int width, int *index) {
     static const char *const TYPES[] = {[1] = "SCALAR", [3] = "VEC3", [4] = "VEC4"};
     GArray *values = animator->values;
     int view = ab_glb_add_view(animator->glb, values->data, values->len * sizeof(float));
-    JsonObject *accessor = ab_glb_append(ab_glb_root(animator->glb), "accessors", index);
+    JsonObject *accessor =
+        ab_glb_add_accessor(animator->glb, TYPES[width], AB_GLTF_FLOAT, values->len / width, index);
     json_object_set_int_member(accessor, "bufferView", view);
-    json_object_set_int_member(accessor, "componentType", AB_GLTF_FLOAT);
-    json_object_set_int_member(accessor, "count", values->len / width);
-    json_object_set_string_member(accessor, "type", TYPES[width]);
     g_array_set_size(values, 0);
     return accessor;
 }
@@ -45,12 +43,11 @@ static void add_channel(Animator *animator, int node, AbChannelKind kind) {
     JsonObject *sampler = ab_glb_append(animator->animation, "samplers", &index);
     json_object_set_int_member(sampler, "input", animator->times);
     json_object_set_int_member(sampler, "output", output);
-    JsonObject *target = json_object_new();
-    json_object_set_int_member(target, "node", node);
-    json_object_set_string_member(target, "path", PATHS[kind]);
     JsonObject *channel = ab_glb_append(animator->animation, "channels", NULL);
     json_object_set_int_member(channel, "sampler", index);
-    json_object_set_object_member(channel, "target", target);
+    JsonObject *target = ab_glb_add_object(channel, "target");
+    json_object_set_int_member(target, "node", node);
+    json_object_set_string_member(target, "path", PATHS[kind]);
 }
 
 /* Whether the values differ from `rest`, which they repeat in rounds of `width`. If not, they are

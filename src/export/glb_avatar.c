@@ -127,12 +127,9 @@ void ab_glb_take_in_files(AbGlb *glb) {
 /* Weights need a mesh, so the blendshapes go on a single point. Returns its node. */
 static int add_shape_carrier(AbGlb *glb, const AbRig *rig) {
     JsonObject *root = ab_glb_root(glb);
-    JsonObject *point = ab_glb_append(root, "accessors", NULL);
+    JsonObject *point = ab_glb_add_accessor(glb, "VEC3", AB_GLTF_FLOAT, 1, NULL);
     json_object_set_int_member(point, "bufferView",
                                ab_glb_add_view(glb, &AB_VEC3_ZERO, sizeof(AbVec3)));
-    json_object_set_int_member(point, "componentType", AB_GLTF_FLOAT);
-    json_object_set_int_member(point, "count", 1);
-    json_object_set_string_member(point, "type", "VEC3");
     ab_glb_set_floats(point, "min", &AB_VEC3_ZERO, 3);
     ab_glb_set_floats(point, "max", &AB_VEC3_ZERO, 3);
 

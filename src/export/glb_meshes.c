@@ -1,24 +1,11 @@
 /* The meshes of an FBX avatar in a GLB file, each skinned to the joints' nodes. */
 #include "export/glb.h"
 
-enum {
-    UNSIGNED_SHORT = 5123,
-    UNSIGNED_INT = 5125,
-    VERTEX_BUFFER = 34962,
-};
+#define VERTEX_BUFFER 34962
 
 typedef struct {
     AbVec3 least, most;
 } Bounds;
-
-static JsonObject *add_accessor(AbGlb *glb, const char *type, int component, guint count,
-                                int *index) {
-    JsonObject *accessor = ab_glb_append(ab_glb_root(glb), "accessors", index);
-    json_object_set_string_member(accessor, "type", type);
-    json_object_set_int_member(accessor, "componentType", component);
-    json_object_set_int_member(accessor, "count", count);
-    return accessor;
-}
 
 static Bounds widened(Bounds b, AbVec3 v) {
     return (Bounds){{MIN(b.least.x, v.x), MIN(b.least.y, v.y), MIN(b.least.z, v.z)},
@@ -57,14 +44,14 @@ static void add_attributes(AbGlb *glb, const GArray *vertices, JsonObject *attri
         {"POSITION", "VEC3", AB_GLTF_FLOAT, offsetof(AbVertex, position)},
         {"NORMAL", "VEC3", AB_GLTF_FLOAT, offsetof(AbVertex, normal)},
         {"TEXCOORD_0", "VEC2", AB_GLTF_FLOAT, offsetof(AbVertex, uv)},
-        {"JOINTS_0", "VEC4", UNSIGNED_SHORT, offsetof(AbVertex, bones)},
+        {"JOINTS_0", "VEC4", AB_GLTF_UNSIGNED_SHORT, offsetof(AbVertex, bones)},
         {"WEIGHTS_0", "VEC4", AB_GLTF_FLOAT, offsetof(AbVertex, weights)},
     };
     int view = add_vertex_view(glb, vertices);
     for (guint i = 0; i < G_N_ELEMENTS(ATTRIBUTES); i++) {
         int index = 0;
-        JsonObject *accessor =
-            add_accessor(glb, ATTRIBUTES[i].type, ATTRIBUTES[i].component, vertices->len, &index);
+        JsonObject *accessor = ab_glb_add_accessor(glb, ATTRIBUTES[i].type, ATTRIBUTES[i].component,
+                                                   vertices->len, &index);
         json_object_set_int_member(accessor, "bufferView", view);
         json_object_set_int_member(accessor, "byteOffset", ATTRIBUTES[i].offset);
         json_object_set_int_member(attributes, ATTRIBUTES[i].name, index);
@@ -84,7 +71,7 @@ static void set_sparse(AbGlb *glb, JsonObject *accessor, const GArray *steps) {
     JsonObject *sparse = ab_glb_add_object(accessor, "sparse");
     json_object_set_int_member(sparse, "count", steps->len);
     JsonObject *indices = ab_glb_add_object(sparse, "indices");
-    json_object_set_int_member(indices, "componentType", UNSIGNED_INT);
+    json_object_set_int_member(indices, "componentType", AB_GLTF_UNSIGNED_INT);
     json_object_set_int_member(indices, "bufferView",
                                ab_glb_add_view(glb, vertices, steps->len * sizeof *vertices));
     json_object_set_int_member(ab_glb_add_object(sparse, "values"), "bufferView",
@@ -102,7 +89,7 @@ static int add_morph(AbGlb *glb, const GArray *steps, guint vertex_count) {
         bounds = widened(bounds, g_array_index(steps, AbMorphStep, i).offset);
     }
     int index = 0;
-    JsonObject *accessor = add_accessor(glb, "VEC3", AB_GLTF_FLOAT, vertex_count, &index);
+    JsonObject *accessor = ab_glb_add_accessor(glb, "VEC3", AB_GLTF_FLOAT, vertex_count, &index);
     set_bounds(accessor, bounds);
     set_sparse(glb, accessor, steps);
     return index;
@@ -129,9 +116,9 @@ static int add_skin(AbGlb *glb, const GArray *bones) {
         g_array_append_vals(matrices, bone->inverse_bind, G_N_ELEMENTS(bone->inverse_bind));
     }
     int accessor = 0;
-    json_object_set_int_member(add_accessor(glb, "MAT4", AB_GLTF_FLOAT, bones->len, &accessor),
-                               "bufferView",
-                               ab_glb_add_view(glb, matrices->data, matrices->len * sizeof(float)));
+    json_object_set_int_member(
+        ab_glb_add_accessor(glb, "MAT4", AB_GLTF_FLOAT, bones->len, &accessor), "bufferView",
+        ab_glb_add_view(glb, matrices->data, matrices->len * sizeof(float)));
     json_object_set_int_member(skin, "inverseBindMatrices", accessor);
     return index;
 }

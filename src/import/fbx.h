@@ -41,6 +41,20 @@ typedef struct {
     float unit; /* of the file, in metres */
 } AbFbxJoints;
 
+/* The index of `key` in a table that holds each index + 1, or -1. */
+static inline int ab_fbx_index(GHashTable *table, gconstpointer key) {
+    return GPOINTER_TO_INT(g_hash_table_lookup(table, key)) - 1;
+}
+
+/* A copy of the bytes, as "ay". */
+static inline GVariant *ab_fbx_pack(gconstpointer data, gsize size) {
+    return g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, data, size, 1);
+}
+
+static inline GVariant *ab_fbx_pack_array(GArray *array) {
+    return ab_fbx_pack(array->data, (gsize)array->len * g_array_get_element_size(array));
+}
+
 void ab_fbx_convert_matrix(const struct aiMatrix4x4 *m, float unit, float matrix[16]);
 
 /* The names of a file's blendshapes, in its order and with repeats. */

@@ -19,10 +19,6 @@ typedef struct {
     GVariantBuilder shape_list;
 } Scene;
 
-static GVariant *pack(const float *values, gsize count) {
-    return g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, values, count * sizeof(float), 1);
-}
-
 static float read_setting(const struct aiScene *scene, const char *key, float fallback) {
     const struct aiMetadata *settings = scene->mMetaData;
     for (guint i = 0; settings && i < settings->mNumProperties; i++) {
@@ -53,7 +49,7 @@ static GVariant *describe_axes(const struct aiScene *scene) {
         int column = (int)ab_clamp(read_setting(scene, KEYS[row][0], row), 0, 2);
         matrix[4 * column + row] = read_setting(scene, KEYS[row][1], 1) < 0 ? -1 : 1;
     }
-    return pack(matrix, G_N_ELEMENTS(matrix));
+    return ab_fbx_pack(matrix, sizeof matrix);
 }
 
 static void note_bones(Scene *out) {
@@ -107,7 +103,7 @@ void ab_fbx_convert_matrix(const struct aiMatrix4x4 *m, float unit, float matrix
 static GVariant *pack_matrix(struct aiMatrix4x4 m, float unit) {
     float matrix[16];
     ab_fbx_convert_matrix(&m, unit, matrix);
-    return pack(matrix, G_N_ELEMENTS(matrix));
+    return ab_fbx_pack(matrix, sizeof matrix);
 }
 
 /* As in glTF, a leaf that only shows a mesh follows its parent or its skin. */
@@ -130,7 +126,8 @@ static void add_node(Scene *out, struct aiNode *node, int parent) {
     g_hash_table_insert(out->joints->by_node, node, GINT_TO_POINTER(index + 1));
     g_variant_builder_add(&out->node_list, "(^ayi@ay@ay)", node->mName.data, parent,
                           pack_matrix(node->mTransformation, out->unit),
-                          bone ? pack_matrix(bone->mOffsetMatrix, out->unit) : pack(NULL, 0));
+                          bone ? pack_matrix(bone->mOffsetMatrix, out->unit)
+                               : ab_fbx_pack(NULL, 0));
     for (guint i = 0; i < node->mNumChildren; i++) {
         add_node(out, node->mChildren[i], index);
     }
@@ -153,8 +150,7 @@ static void add_key(Tracks *tracks, double ticks, const float *value, guint widt
 static void end_track(Tracks *tracks, AbChannelKind kind, int target) {
     if (tracks->times->len > 0) {
         g_variant_builder_add(&tracks->list, "(ii@ay@ay)", kind, target,
-                              pack((const float *)tracks->times->data, tracks->times->len),
-                              pack((const float *)tracks->values->data, tracks->values->len));
+                              ab_fbx_pack_array(tracks->times), ab_fbx_pack_array(tracks->values));
     }
     g_array_set_size(tracks->times, 0);
     g_array_set_size(tracks->values, 0);
@@ -212,8 +208,7 @@ static gboolean add_shape_tracks(Tracks *tracks, const Scene *out,
                 }
             }
         }
-        end_track(tracks, AB_CHANNEL_SHAPE,
-                  GPOINTER_TO_INT(g_hash_table_lookup(out->shapes, name)) - 1);
+        end_track(tracks, AB_CHANNEL_SHAPE, ab_fbx_index(out->shapes, name));
     }
     return target > 0;
 }
@@ -227,8 +222,7 @@ static GVariant *describe_clip(const Scene *out, const struct aiAnimation *anima
     const char *missing = "";
     for (guint i = 0; i < animation->mNumChannels; i++) {
         const struct aiNodeAnim *channel = animation->mChannels[i];
-        int node =
-            GPOINTER_TO_INT(g_hash_table_lookup(out->joints->by_name, channel->mNodeName.data)) - 1;
+        int node = ab_fbx_index(out->joints->by_name, channel->mNodeName.data);
         if (node < 0) {
             missing = channel->mNodeName.data;
         } else {

@@ -22,14 +22,6 @@ typedef struct {
     GArray *corners;    /* of the triangles, as indices into those */
 } Mesh;
 
-static GVariant *pack(gconstpointer data, gsize size) {
-    return g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, data, size, 1);
-}
-
-static GVariant *pack_array(GArray *array) {
-    return pack(array->data, (gsize)array->len * g_array_get_element_size(array));
-}
-
 static AbVec3 vector_of(struct aiVector3D v, float factor) {
     gboolean is_finite = isfinite(v.x * factor + v.y * factor + v.z * factor);
     return is_finite ? (AbVec3){v.x * factor, v.y * factor, v.z * factor} : AB_VEC3_ZERO;
@@ -86,7 +78,7 @@ static guint add_bone(Mesh *out, int joint, struct aiMatrix4x4 inverse_bind) {
 static void read_skin(Mesh *out, const AbFbxJoints *joints) {
     for (guint i = 0; i < out->mesh->mNumBones; i++) {
         const struct aiBone *bone = out->mesh->mBones[i];
-        int joint = GPOINTER_TO_INT(g_hash_table_lookup(joints->by_name, bone->mName.data)) - 1;
+        int joint = ab_fbx_index(joints->by_name, bone->mName.data);
         if (joint < 0) {
             continue;
         }
@@ -103,8 +95,8 @@ static void read_skin(Mesh *out, const AbFbxJoints *joints) {
 /* A node that is no joint is a leaf, so its own transform places it on its parent. */
 static void hang_whole(Mesh *out, const AbFbxJoints *joints, const struct aiNode *node) {
     static const struct aiMatrix4x4 IDENTITY = {.a1 = 1, .b2 = 1, .c3 = 1, .d4 = 1};
-    int own = GPOINTER_TO_INT(g_hash_table_lookup(joints->by_node, node)) - 1;
-    int parent = GPOINTER_TO_INT(g_hash_table_lookup(joints->by_node, node->mParent)) - 1;
+    int own = ab_fbx_index(joints->by_node, node);
+    int parent = ab_fbx_index(joints->by_node, node->mParent);
     add_bone(out, own >= 0 ? own : MAX(parent, 0), own >= 0 ? IDENTITY : node->mTransformation);
 }
 
@@ -124,7 +116,7 @@ static GVariant *describe_vertices(const Mesh *out) {
         normalise_weights(&vertex);
         g_array_append_val(vertices, vertex);
     }
-    return pack_array(vertices);
+    return ab_fbx_pack_array(vertices);
 }
 
 static GVariant *describe_steps(const Mesh *out, const struct aiAnimMesh *target) {
@@ -138,7 +130,7 @@ static GVariant *describe_steps(const Mesh *out, const struct aiAnimMesh *target
             g_array_append_val(steps, step);
         }
     }
-    return pack_array(steps);
+    return ab_fbx_pack_array(steps);
 }
 
 static GVariant *describe_morphs(const Mesh *out) {
@@ -183,7 +175,7 @@ static GVariant *describe_colour(const struct aiMaterial *material, gboolean has
     for (guint i = 0; i < G_N_ELEMENTS(colour); i++) {
         colour[i] = powf(fminf(fmaxf(colour[i], 0), 1), i < 3 ? SRGB_GAMMA : 1);
     }
-    return pack(colour, sizeof colour);
+    return ab_fbx_pack(colour, sizeof colour);
 }
 
 /* A string's length stands before it. */
@@ -201,10 +193,10 @@ static GVariant *describe_texture(const struct aiScene *scene, const char *path)
         g_autofree char *numbered = g_strdup_printf("*%u", i);
         if (texture->mHeight == 0 &&
             (strcmp(path, numbered) == 0 || strcmp(path, texture->mFilename.data) == 0)) {
-            return pack(texture->pcData, texture->mWidth);
+            return ab_fbx_pack(texture->pcData, texture->mWidth);
         }
     }
-    return pack(NULL, 0);
+    return ab_fbx_pack(NULL, 0);
 }
 
 static void add_mesh(Scene *scene, const struct aiNode *node, const struct aiMesh *mesh) {
@@ -226,7 +218,7 @@ static void add_mesh(Scene *scene, const struct aiNode *node, const struct aiMes
     const struct aiMaterial *material = scene->scene->mMaterials[mesh->mMaterialIndex];
     const char *texture_path = find_texture_path(material);
     g_variant_builder_add(&scene->list, "(^ay@ay@ay@a(ayay)@ay^ay@ay)", node->mName.data,
-                          describe_vertices(&out), pack_array(bones), describe_morphs(&out),
+                          describe_vertices(&out), ab_fbx_pack_array(bones), describe_morphs(&out),
                           describe_colour(material, *texture_path != 0), texture_path,
                           describe_texture(scene->scene, texture_path));
 }

@@ -3,14 +3,6 @@
 #include "animblend/base/limits.h"
 #include "import/gltf.h"
 
-enum {
-    BYTE = 5120,
-    UNSIGNED_BYTE,
-    SHORT,
-    UNSIGNED_SHORT,
-    UNSIGNED_INT = 5125
-};
-
 /* A run of elements in a buffer view. */
 typedef struct {
     gint64 type;
@@ -23,13 +15,13 @@ typedef struct {
 
 static int component_bytes(gint64 type) {
     switch (type) {
-    case BYTE:
-    case UNSIGNED_BYTE:
+    case AB_GLTF_BYTE:
+    case AB_GLTF_UNSIGNED_BYTE:
         return 1;
-    case SHORT:
-    case UNSIGNED_SHORT:
+    case AB_GLTF_SHORT:
+    case AB_GLTF_UNSIGNED_SHORT:
         return 2;
-    case UNSIGNED_INT:
+    case AB_GLTF_UNSIGNED_INT:
     case AB_GLTF_FLOAT:
         return 4;
     default:
@@ -107,7 +99,7 @@ static double component_at(const Elements *elements, gint64 element, int compone
         return word.real;
     }
     double range = ldexp(1, 8 * size);
-    gboolean is_signed = elements->type == BYTE || elements->type == SHORT;
+    gboolean is_signed = elements->type == AB_GLTF_BYTE || elements->type == AB_GLTF_SHORT;
     double value = is_signed && word.bits >= range / 2 ? word.bits - range : word.bits;
     return elements->normalized ? MAX(value / ((is_signed ? range / 2 : range) - 1), -1) : value;
 }

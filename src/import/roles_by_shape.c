@@ -108,7 +108,7 @@ typedef struct {
 } Stature;
 
 static AbVec3 between(const AbRig *rig, int a, int b) {
-    return ab_vec3_scale(ab_vec3_add(position(rig, a), position(rig, b)), 0.5F);
+    return ab_vec3_lerp(position(rig, a), position(rig, b), 0.5F);
 }
 
 static int find_foot(const AbRig *rig, const Branch *branches, int leg) {

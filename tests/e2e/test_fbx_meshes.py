@@ -1,13 +1,11 @@
 """A .glb baked from an FBX avatar has its meshes, where they belong."""
 
 import base64
-import json
-import struct
 
 import numpy as np
 import pytest
 
-from test_models import PIXEL, assert_valid
+from glb_file import PIXEL, Glb, assert_valid
 
 # A square of 100 cm with a texture and a blendshape, hung 50 cm above a bone.
 SIGN = """; FBX 7.4.0 project file
@@ -80,55 +78,10 @@ Connections: {
 """
 
 
-class Glb:
-    def __init__(self, path):
-        data = path.read_bytes()
-        (size,) = struct.unpack_from("<I", data, 12)
-        self.json, self.binary = json.loads(data[20:20 + size]), data[28 + size:]
-
-    def view(self, index):
-        view = self.json["bufferViews"][index]
-        return self.binary[view["byteOffset"]:view["byteOffset"] + view["byteLength"]]
-
-    def array(self, index, width, kind="<f4"):
-        accessor = self.json["accessors"][index]
-        size = np.dtype(kind).itemsize
-        stride = self.json["bufferViews"][accessor["bufferView"]].get("byteStride", width * size)
-        return np.ndarray((accessor["count"], width), kind, self.view(accessor["bufferView"]),
-                          accessor.get("byteOffset", 0), (stride, size))
-
-    def place(self, index):
-        node = self.json["nodes"][index]
-        x, y, z, w = node.get("rotation", [0, 0, 0, 1])
-        cross = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
-        local = np.eye(4)
-        local[:3, :3] = (np.eye(3) + 2 * w * cross + 2 * cross @ cross) * node.get("scale", 1)
-        local[:3, 3] = node.get("translation", 0)
-        parents = [i for i, n in enumerate(self.json["nodes"]) if index in n.get("children", [])]
-        return self.place(parents[0]) @ local if parents else local
-
-    def skinned(self, name):
-        """The vertices of the meshes of that name, at rest."""
-        return np.concatenate([self._skin(node) for node in self.json["nodes"] if "skin" in node
-                               and self.json["meshes"][node["mesh"]]["name"] == name])
-
-    def _skin(self, node):
-        skin = self.json["skins"][node["skin"]]
-        attributes = self.json["meshes"][node["mesh"]]["primitives"][0]["attributes"]
-        binds = self.array(skin["inverseBindMatrices"], 16).reshape(-1, 4, 4).transpose(0, 2, 1)
-        bones = np.array([self.place(joint) for joint in skin["joints"]]) @ binds
-        points = np.insert(self.array(attributes["POSITION"], 3), 3, 1, axis=1)
-        return np.einsum("vb,vbij,vj->vi", self.array(attributes["WEIGHTS_0"], 4),
-                         bones[self.array(attributes["JOINTS_0"], 4, "<u2")], points)[:, :3]
-
-    def joint(self, name):
-        return self.place([node.get("name") for node in self.json["nodes"]].index(name))[:3, 3]
-
-
 def bake(animblend, avatar, folder):
     done = animblend("bake", "--avatar", avatar, "--seconds", 0.1, "-o", folder / "baked.glb")
     assert done.returncode == 0, done.stderr
-    return Glb(folder / "baked.glb")
+    return Glb((folder / "baked.glb").read_bytes())
 
 
 def bake_sign(animblend, folder, texture_path):

@@ -8,13 +8,9 @@ import subprocess
 
 import pytest
 
+from glb_file import PIXEL, assert_valid
 from harness import GRETA, PROGRAM, configuration
 
-VALIDATE = """
-const validator = require(process.argv[1]);
-const bytes = new Uint8Array(require("fs").readFileSync(process.argv[2]));
-validator.validateBytes(bytes).then((report) => console.log(JSON.stringify(report)));
-"""
 # The smallest text FBX: one bone.
 FBX = """; FBX 7.4.0 project file
 FBXHeaderExtension: {
@@ -29,8 +25,6 @@ Connections: {
  C: "OO",1,0
 }
 """
-PIXEL = ("iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJ"
-         "AAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==")
 
 
 @pytest.fixture
@@ -119,15 +113,6 @@ def test_a_copy_of_the_program_reads_fbx(tmp_path):
     done = subprocess.run([program, "check", "--json", "post.fbx"], cwd=tmp_path,
                           capture_output=True, timeout=60, check=True)
     assert json.loads(done.stdout)["files"][0]["other_joints"] == ["post"]
-
-
-def assert_valid(path):
-    done = subprocess.run(["node", "-e", VALIDATE, PROGRAM.parent / "gltf-validator", path],
-                          capture_output=True, timeout=120, check=True)
-    report = json.loads(done.stdout)
-    assert [issue for issue in report["issues"]["messages"] if issue["severity"] == 0] == []
-    assert report["info"]["animationCount"] == 1
-    return report["info"]
 
 
 @pytest.mark.toolchain

@@ -3,7 +3,6 @@
 import json
 import re
 import signal
-import struct
 import subprocess
 import time
 
@@ -12,6 +11,7 @@ import pytest
 
 import greta
 import osc
+from glb_file import Glb
 from greta import BAP, FACE, LEFT_ELBOW, OSC
 from harness import PROGRAM, ROOT, TIMEOUT, wait_until
 
@@ -79,7 +79,7 @@ def test_baking_twice_gives_the_same_bytes(animblend, tmp_path, extension):
     if extension == "bvh":
         assert re.search(rb"Frames:\s+(\d+)", data)[1] == b"%d" % frames
     elif extension == "glb":
-        model = json.loads(data[20:20 + struct.unpack_from("<I", data, 12)[0]])
+        model = Glb(data).json
         samplers = model["animations"][0]["samplers"]
         assert max(model["accessors"][each["input"]]["count"] for each in samplers) == frames
     else:

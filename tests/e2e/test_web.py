@@ -3,10 +3,10 @@
 import http.client
 import json
 import re
-import struct
 
 import pytest
 
+from glb_file import Glb
 from harness import AGENT, HOST, TIMEOUT, wait_until
 
 UPGRADE = {"Upgrade": "websocket", "Connection": "Upgrade", "Sec-WebSocket-Version": "13",
@@ -32,13 +32,12 @@ def test_the_viewer_and_the_mannequin_are_served(daemon):
 
 
 def test_only_an_avatar_and_the_files_it_names_are_served(serve, tmp_path):
-    glb = serve().get("/avatars/agent/mannequin.glb")
-    end = 20 + struct.unpack_from("<I", glb, 12)[0]
-    document = json.loads(glb[20:end])
+    glb = Glb(serve().get("/avatars/agent/mannequin.glb"))
+    document = glb.json
     document["buffers"][0]["uri"] = "my%20data.bin"
     document["images"] = [{"uri": "./maps/skin.png"}, {"uri": "../outside.png"}]
     (tmp_path / "model/maps").mkdir(parents=True)
-    files = {"model/zoë.gltf": json.dumps(document).encode(), "model/my data.bin": glb[end + 8:],
+    files = {"model/zoë.gltf": json.dumps(document).encode(), "model/my data.bin": glb.binary,
              "model/maps/skin.png": b"skin", "model/private.png": b"no", "outside.png": b"no"}
     for name, content in files.items():
         (tmp_path / name).write_bytes(content)

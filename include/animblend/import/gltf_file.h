@@ -9,7 +9,16 @@ enum {
     AB_GLB_BIN_CHUNK = 0x004E4942,  /* "BIN" */
     AB_GLB_HEADER_BYTES = 12,
     AB_GLB_CHUNK_HEADER_BYTES = 8,
-    AB_GLTF_FLOAT = 5126, /* a component type */
+};
+
+/* An accessor's component types. */
+enum {
+    AB_GLTF_BYTE = 5120,
+    AB_GLTF_UNSIGNED_BYTE = 5121,
+    AB_GLTF_SHORT = 5122,
+    AB_GLTF_UNSIGNED_SHORT = 5123,
+    AB_GLTF_UNSIGNED_INT = 5125,
+    AB_GLTF_FLOAT = 5126,
 };
 
 typedef struct {
