@@ -32,7 +32,8 @@ pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
                   json-glib-1.0 liblo libsoup-3.0 libxml-2.0 thrift_c_glib)
 
 # Each module uses only those before it.
-set(AB_MODULES base math rig anim mpeg4 import export face greta scene wire net bench app)
+set(AB_MODULES base math rig curves anim mpeg4 import export face greta control scene wire net
+    stream link replay service check bench cli)
 
 add_library(animblend_core STATIC)
 foreach(module IN LISTS AB_MODULES)
@@ -43,7 +44,7 @@ endforeach()
 target_include_directories(animblend_core PUBLIC include src)
 target_link_libraries(animblend_core PUBLIC PkgConfig::GLIB PkgConfig::LIBRARIES m)
 
-add_executable(animblend src/app/main.c)
+add_executable(animblend src/cli/main.c)
 target_link_libraries(animblend PRIVATE animblend_core)
 
 include(src/base/embed.cmake)

@@ -1,8 +1,8 @@
 /* The workloads with live sources: GRETA's traffic and face tracking. */
 #include "animblend/base/file.h"
+#include "animblend/control/greta_driver.h"
+#include "animblend/link/thrift.h"
 #include "animblend/net/recording.h"
-#include "animblend/net/thrift.h"
-#include "animblend/scene/greta_driver.h"
 #include "bench/race.h"
 #include "bench/stage.h"
 

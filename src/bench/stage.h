@@ -2,7 +2,7 @@
 #pragma once
 
 #include "animblend/scene/command.h"
-#include "net/frame_cache.h"
+#include "animblend/stream/frame_cache.h"
 
 typedef struct {
     AbScene *scene;

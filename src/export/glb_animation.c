@@ -1,5 +1,5 @@
 /* A take as a glTF animation. Channels that stay at rest are left out. */
-#include "animblend/anim/raw_clip.h"
+#include "animblend/curves/raw_clip.h"
 #include "export/glb.h"
 
 #define AT_REST 1e-6F

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "animblend/face/map.h"
-#include "animblend/mpeg4/lookup.h"
+#include "animblend/rig/lookup.h"
 #include "face/vocabulary.h"
 
 #define AB_NO_INPUT (-1)

@@ -1,8 +1,8 @@
 /* Holds each audio clip until its turn is near, then ties the playback delay to it. */
 #include "animblend/base/limits.h"
 #include "animblend/greta/name.h"
+#include "animblend/import/wav.h"
 #include "greta/session_internal.h"
-#include "greta/wav.h"
 
 #define MAX_CLIPS AB_MAX_WAITING_REQUESTS
 #define MAX_BYTES (256 * AB_MIB)

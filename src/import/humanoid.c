@@ -2,8 +2,8 @@
  * order, and checks them against the rest pose. */
 #include "import/humanoid.h"
 
-#include "animblend/anim/stance.h"
 #include "animblend/base/error.h"
+#include "animblend/curves/stance.h"
 
 static void apply_map(AbRig *rig, const AbRoleMap *map, const AbOverrides *overrides) {
     for (int i = 0; i < rig->joint_count; i++) {

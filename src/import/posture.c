@@ -1,5 +1,5 @@
 /* Judges a humanoid's pose from joint positions alone, whichever way up it is. */
-#include "animblend/anim/stance.h"
+#include "animblend/curves/stance.h"
 #include "import/humanoid.h"
 
 #define STANDING_LEG (35 * AB_DEGREE) /* the most between a leg's bone and the trunk's line */

@@ -1,5 +1,5 @@
 /* Makes a standing rest pose for a humanoid whose file has none. */
-#include "animblend/anim/stance.h"
+#include "animblend/curves/stance.h"
 #include "import/humanoid.h"
 
 #define SAME_TURN (0.01F * AB_DEGREE)

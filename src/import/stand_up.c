@@ -2,7 +2,7 @@
  * axes and unit. */
 #include <float.h>
 
-#include "animblend/anim/stance.h"
+#include "animblend/curves/stance.h"
 #include "import/humanoid.h"
 
 #define NEAR_AXIS (15 * AB_DEGREE) /* a body that is this near to an axis is taken to be on it */

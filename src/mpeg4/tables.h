@@ -3,8 +3,8 @@
 #pragma once
 
 #include "animblend/base/xml.h"
-#include "animblend/mpeg4/lookup.h"
 #include "animblend/mpeg4/mapper.h"
+#include "animblend/rig/lookup.h"
 
 typedef struct {
     const AbRig *rig;

@@ -1,4 +1,4 @@
-#include "net/acceptor.h"
+#include "animblend/net/acceptor.h"
 
 #include <gio/gnetworking.h>
 

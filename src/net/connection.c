@@ -1,4 +1,4 @@
-#include "net/connection.h"
+#include "animblend/net/connection.h"
 
 #include <gio/gnetworking.h>
 

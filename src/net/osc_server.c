@@ -1,11 +1,11 @@
 #include "animblend/net/osc_server.h"
 
 #include "animblend/base/json.h"
+#include "animblend/net/acceptor.h"
 #include "animblend/net/allowance.h"
 #include "animblend/net/datagram.h"
-#include "net/acceptor.h"
-#include "net/peer_internal.h"
-#include "net/reader.h"
+#include "animblend/net/peer_internal.h"
+#include "animblend/net/reader.h"
 
 #define PURPOSE "OSC commands"
 #define FREE_PORT_ATTEMPTS 20

@@ -1,7 +1,7 @@
 #include "animblend/net/access.h"
 #include "animblend/net/osc.h"
+#include "animblend/net/peer_internal.h"
 #include "animblend/wire/writer.h"
-#include "net/peer_internal.h"
 
 /* An error quotes what was sent, which can be too long for a datagram. */
 #define MAX_QUOTED_BYTES 4096

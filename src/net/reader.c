@@ -1,4 +1,4 @@
-#include "net/reader.h"
+#include "animblend/net/reader.h"
 
 #include "animblend/base/error.h"
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "animblend/anim/look.h"
+#include "animblend/control/look.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbCast, ab_cast_free)
 

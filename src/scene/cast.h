@@ -3,8 +3,8 @@
 #pragma once
 
 #include "animblend/anim/motion.h"
+#include "animblend/control/face_driver.h"
 #include "animblend/scene/blueprint.h"
-#include "animblend/scene/face_driver.h"
 
 /* What loading a blueprint has to hand. */
 typedef struct {

@@ -1,10 +1,10 @@
 /* Reads a character's clips and brings them onto its rig. */
 #include <string.h>
 
-#include "animblend/anim/retarget.h"
 #include "animblend/base/error.h"
 #include "animblend/base/file.h"
 #include "animblend/base/names.h"
+#include "animblend/curves/retarget.h"
 #include "scene/cast.h"
 
 #define TRIM_SLACK 0.05 /* seconds by which a rounded `to` may pass the end */

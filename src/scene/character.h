@@ -4,7 +4,7 @@
  * that may raise events or read others. The second poses everyone, and touches nothing shared. */
 #pragma once
 
-#include "animblend/scene/greta_driver.h"
+#include "animblend/control/greta_driver.h"
 #include "scene/plan.h"
 
 typedef struct {

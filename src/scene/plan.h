@@ -1,9 +1,9 @@
 /* One <character> with its names resolved: what characters are made from. */
 #pragma once
 
-#include "animblend/anim/look.h"
 #include "animblend/anim/mixer.h"
-#include "animblend/anim/walker.h"
+#include "animblend/control/look.h"
+#include "animblend/control/walker.h"
 #include "scene/cast.h"
 
 typedef struct {

@@ -1,5 +1,5 @@
 /* The benchmark computes the right thing. No time is asserted. */
-#include "app/pool.h"
+#include "animblend/service/pool.h"
 #include "bench/naive.h"
 #include "bench/stage.h"
 #include "support/humanoid.h"

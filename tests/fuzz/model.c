@@ -1,6 +1,6 @@
 #include "fuzz/model.h"
 
-#include "animblend/anim/retarget.h"
+#include "animblend/curves/retarget.h"
 #include "import/humanoid.h"
 #include "support/humanoid.h"
 

@@ -1,6 +1,6 @@
 /* Real GRETA traffic through the real scene, against its frames mapped one by one. */
-#include "animblend/net/thrift.h"
-#include "app/player.h"
+#include "animblend/link/thrift.h"
+#include "animblend/replay/player.h"
 #include "support/data.h"
 #include "support/greta_stage.h"
 

@@ -1,6 +1,6 @@
 /* Real files from many exporters. */
-#include "animblend/anim/retarget.h"
-#include "animblend/anim/stance.h"
+#include "animblend/curves/retarget.h"
+#include "animblend/curves/stance.h"
 #include "support/data.h"
 #include "support/models.h"
 

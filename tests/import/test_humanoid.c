@@ -1,5 +1,5 @@
 /* Finding a humanoid and standing it up, on rigs that are written to a file and read back. */
-#include "animblend/anim/stance.h"
+#include "animblend/curves/stance.h"
 #include "animblend/export/take.h"
 #include "import/humanoid.h"
 #include "support/data.h"

@@ -1,4 +1,4 @@
-#include "animblend/anim/retarget.h"
+#include "animblend/curves/retarget.h"
 #include "support/humanoid.h"
 #include "support/models.h"
 

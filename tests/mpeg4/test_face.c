@@ -2,7 +2,7 @@
 
 #include "animblend/base/file.h"
 #include "animblend/base/xml.h"
-#include "animblend/mpeg4/lookup.h"
+#include "animblend/rig/lookup.h"
 #include "support/data.h"
 #include "support/humanoid.h"
 #include "support/mapping.h"

@@ -1,6 +1,6 @@
 /* Who may use the ports. The addresses here are only compared; nothing is sent to them. */
 #include "animblend/net/access.h"
-#include "net/web_guard.h"
+#include "stream/web_guard.h"
 #include "support/data.h"
 
 static xmlDoc *parse(const char *text) {

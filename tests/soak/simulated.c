@@ -6,10 +6,10 @@
 #include <sys/socket.h>
 
 #include "animblend/base/file.h"
+#include "animblend/control/greta_driver.h"
+#include "animblend/link/thrift.h"
 #include "animblend/net/recording.h"
-#include "animblend/net/thrift.h"
-#include "animblend/scene/greta_driver.h"
-#include "net/stream_hub_internal.h"
+#include "stream/stream_hub_internal.h"
 #include "support/stage.h"
 
 #define CHARACTER "<greta/><face/>"

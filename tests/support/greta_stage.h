@@ -1,7 +1,7 @@
 /* The mannequin in a real scene on a virtual clock, with a scripted GRETA. Times are seconds. */
 #pragma once
 
-#include "animblend/scene/greta_driver.h"
+#include "animblend/control/greta_driver.h"
 
 #define STAGE_RATE 60
 #define STAGE_TICK (1.0 / STAGE_RATE)

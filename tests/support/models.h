@@ -1,7 +1,7 @@
 /* Model files that tests write and load. */
 #pragma once
 
-#include "animblend/anim/raw_clip.h"
+#include "animblend/curves/raw_clip.h"
 #include "animblend/import/model.h"
 
 /* `text` with each ' turned into ", so that JSON and XML read well in C. */

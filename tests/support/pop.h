@@ -6,7 +6,7 @@
  * the new source, and its rate, at the latest hand-over. */
 #pragma once
 
-#include "animblend/scene/listener.h"
+#include "animblend/control/listener.h"
 
 /* A character's local rotations, tick by tick. */
 typedef struct {

@@ -1,8 +1,8 @@
 /* A scene on the virtual clock, driven by commands written as text. */
 #pragma once
 
+#include "animblend/replay/player.h"
 #include "animblend/scene/command.h"
-#include "app/player.h"
 
 typedef struct {
     AbScene *scene;

@@ -5,8 +5,8 @@
 #pragma once
 
 #include "animblend/anim/layout.h"
-#include "animblend/anim/travel.h"
 #include "animblend/base/arena.h"
+#include "animblend/curves/travel.h"
 
 typedef struct AbClip AbClip;
 

@@ -3,7 +3,7 @@
 
 #include <libxml/tree.h>
 
-#include "animblend/anim/raw_clip.h"
+#include "animblend/curves/raw_clip.h"
 
 typedef struct {
     AbRig *rig;

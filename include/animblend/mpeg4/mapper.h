@@ -4,7 +4,7 @@
 
 #include <libxml/tree.h>
 
-#include "animblend/anim/raw_clip.h"
+#include "animblend/curves/raw_clip.h"
 #include "animblend/mpeg4/frame.h"
 
 typedef struct AbMapper AbMapper;

@@ -1,8 +1,8 @@
 /* The OSC peers that have asked for events. For the engine's thread. */
 #pragma once
 
+#include "animblend/control/listener.h"
 #include "animblend/net/peer.h"
-#include "animblend/scene/listener.h"
 
 /* Zero it to begin. */
 typedef struct {

@@ -8,7 +8,7 @@
 #include <json-glib/json-glib.h>
 
 #include "animblend/base/runner.h"
-#include "animblend/scene/listener.h"
+#include "animblend/control/listener.h"
 
 typedef struct AbScene AbScene;
 typedef struct AbGretaDriver AbGretaDriver;

@@ -1,6 +1,6 @@
 /* A recording played into the engine, so that any frame, time and id reach GRETA's timeline. */
+#include "animblend/link/thrift.h"
 #include "animblend/net/osc.h"
-#include "animblend/net/thrift.h"
 #include "fuzz/scene.h"
 #include "fuzz/target.h"
 

@@ -1,7 +1,7 @@
 /* A Thrift message through the guard, after a byte that chooses the stream. The two ways of reading
  * frames must agree. */
 #include "fuzz/target.h"
-#include "net/thrift_codec.h"
+#include "link/thrift_codec.h"
 
 enum {
     STREAMS = 3

@@ -1,5 +1,5 @@
 /* The WAV file in one of GRETA's audio messages. */
-#include "greta/wav.h"
+#include "animblend/import/wav.h"
 #include "animblend/wire/writer.h"
 #include "fuzz/target.h"
 

@@ -1,0 +1,15 @@
+/* Carries raw clips from one rig to another, at load. */
+#pragma once
+
+#include "animblend/curves/raw_clip.h"
+
+/* A new clip of the same name on `to`. It animates only the parts that the source does. Between
+ * equal skeletons the tracks are copied exactly. Fails if nothing in the clip fits `to`. */
+AbRawClip *ab_retarget(const AbRawClip *clip, const AbRig *from, const AbRig *to, GError **error);
+
+/* A new clip of the seconds from `start` to `end`, where 0 <= start <= end <= duration. */
+AbRawClip *ab_raw_clip_trim(const AbRawClip *clip, float start, float end);
+
+/* Writes, for each role of `rig`, the model-space turn that brings that bone from its rest into
+ * a T-pose. Fingers are aimed only where `other` can be aimed alike. */
+void ab_find_t_pose(const AbRig *rig, const AbRig *other, AbQuat turns[AB_ROLE_COUNT]);

@@ -1,0 +1,24 @@
+/* Plays inputs into a running daemon in real time, through its ordinary ports. */
+#pragma once
+
+#include "animblend/greta/message.h"
+#include "animblend/replay/inputs.h"
+
+/* Where one character of the inputs goes. Any may be AB_PORT_OFF. */
+typedef struct {
+    int streams[AB_GRETA_AUDIO + 1]; /* by AbGretaStream */
+    int face;
+} AbReplayPorts;
+
+typedef struct {
+    const char *host;
+    int osc_port;
+    int character_count;
+    const AbReplayPorts *characters;
+    gboolean loop;             /* for ever, with GRETA's clock carrying on */
+    GCancellable *cancellable; /* or NULL */
+} AbReplayOptions;
+
+/* Blocks until the inputs end. Ports are connected when first needed. Once cancelled it gives
+ * FALSE, and may leave `error` unset. */
+gboolean ab_replay(AbInputs *inputs, const AbReplayOptions *options, GError **error);

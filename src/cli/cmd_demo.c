@@ -1,0 +1,134 @@
+#include "animblend/base/error.h"
+#include "animblend/base/file.h"
+#include "animblend/link/greta_inlet.h"
+#include "animblend/net/osc.h"
+#include "animblend/replay/replayer.h"
+#include "animblend/service/log.h"
+#include "animblend/service/service.h"
+#include "cli/subcommand.h"
+
+#define RECORDING "config/demo/push-demo.abrec"
+#define WALKING_SPEED 1.3
+
+extern const AbSubcommand ab_subcommand_demo;
+
+typedef struct {
+    char *character;
+    AbInputs *inputs;
+    char *host;
+    AbReplayPorts ports;
+    GCancellable *stopping;
+    GThread *thread;
+} Demo;
+
+static void demo_clear(Demo *demo) {
+    g_free(demo->character);
+    ab_inputs_free(demo->inputs);
+    g_free(demo->host);
+    g_clear_object(&demo->stopping);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Demo, demo_clear)
+
+/* The name of the first character that GRETA can push to. */
+static char *choose_character(const AbConfigSources *sources, GError **error) {
+    g_autoptr(AbConfig) config = ab_config_load(sources, error);
+    if (!config) {
+        return NULL;
+    }
+    AB_XML_FOR_EACH (character, config->root) {
+        const xmlNode *greta = ab_xml_child(character, "greta");
+        if (greta && !g_str_equal(ab_xml_text(greta, "mode", ""), "pull")) {
+            return g_strdup(ab_xml_text(character, "name", ""));
+        }
+    }
+    ab_xml_set_error(error, config->root,
+                     "the demo needs a character with a <greta> element, in push mode");
+    return NULL;
+}
+
+static gpointer play(gpointer data) {
+    Demo *demo = data;
+    const AbReplayOptions options = {.host = demo->host,
+                                     .character_count = 1,
+                                     .characters = &demo->ports,
+                                     .loop = TRUE,
+                                     .cancellable = demo->stopping};
+    g_autoptr(GError) error = NULL;
+    ab_replay(demo->inputs, &options, &error);
+    if (error && !g_cancellable_is_cancelled(demo->stopping)) {
+        g_warning("the demo's recording has stopped: %s", error->message);
+    }
+    return NULL;
+}
+
+static void start_walking(AbService *service, const char *character) {
+    g_autofree char *name = g_uri_escape_string(character, NULL, FALSE);
+    g_autofree char *address = g_strdup_printf("/character/%s/param/speed", name);
+    g_autoptr(GBytes) message = ab_osc_message(address, "d", WALKING_SPEED);
+    g_autoptr(GError) error = NULL;
+    if (!ab_service_command(service, message, &error)) {
+        g_message("%s will not walk: %s", character, error->message);
+    }
+}
+
+static char *reachable_host(const AbService *service) {
+    g_autoptr(GInetAddress) bound = g_inet_address_new_from_string(ab_service_host(service));
+    if (bound && g_inet_address_get_is_any(bound)) {
+        g_autoptr(GInetAddress) loopback =
+            g_inet_address_new_loopback(g_inet_address_get_family(bound));
+        return g_inet_address_to_string(loopback);
+    }
+    return g_strdup(ab_service_host(service));
+}
+
+static void on_ready(AbService *service, gpointer data) {
+    Demo *demo = data;
+    start_walking(service, demo->character);
+    demo->host = reachable_host(service);
+    for (AbGretaStream stream = AB_GRETA_FAP; stream <= AB_GRETA_AUDIO; stream++) {
+        g_autofree char *name =
+            g_strconcat(demo->character, ".", ab_greta_stream_name(stream), NULL);
+        demo->ports.streams[stream] = ab_service_port(service, name);
+    }
+    demo->stopping = g_cancellable_new();
+    demo->thread = g_thread_new("demo", play, demo);
+}
+
+static void on_stopping(gpointer data) {
+    Demo *demo = data;
+    g_cancellable_cancel(demo->stopping);
+    g_thread_join(demo->thread);
+}
+
+static gboolean run(int argc, char **argv, GError **error) {
+    g_auto(AbSceneOptions) scene = {0};
+    g_autofree char *record = NULL;
+    g_autofree char *level = NULL;
+    const GOptionEntry entries[] = {
+        {"record", 0, 0, G_OPTION_ARG_FILENAME, &record, "Record every input", "FILE"},
+        AB_LOG_LEVEL_ENTRY(&level),
+        G_OPTION_ENTRY_NULL,
+    };
+    if (!ab_subcommand_parse(&ab_subcommand_demo, entries, &scene, &argc, &argv, error) ||
+        !ab_log_start(level, error)) {
+        return FALSE;
+    }
+    if (argc > 1) {
+        return ab_fail(error, AB_ERROR_USAGE, "unexpected operand \"%s\"", argv[1]);
+    }
+    g_auto(Demo) demo = {0};
+    const AbServiceOptions options = {ab_scene_options_sources(&scene), record, on_ready,
+                                      on_stopping, &demo};
+    g_autoptr(GBytes) recording = ab_resource_load(RECORDING);
+    demo.character = choose_character(&options.sources, error);
+    demo.inputs = demo.character ? ab_inputs_open_bytes(recording, RECORDING, error) : NULL;
+    return demo.inputs && ab_service_run(&options, error);
+}
+
+const AbSubcommand ab_subcommand_demo = {
+    .name = "demo",
+    .operands = "",
+    .summary = "Run the daemon, with recorded GRETA traffic playing while the character walks",
+    .example = "animblend demo --avatar camille.glb",
+    .run = run,
+};

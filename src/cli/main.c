@@ -1,0 +1,63 @@
+#include <locale.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "animblend/base/error.h"
+#include "animblend/base/names.h"
+#include "cli/subcommand.h"
+#include "cli/subcommand_list.h"
+
+#define DECLARE(name) extern const AbSubcommand ab_subcommand_##name;
+#define ADDRESS(name) &ab_subcommand_##name,
+
+AB_SUBCOMMANDS(DECLARE)
+static const AbSubcommand *const SUBCOMMANDS[] = {AB_SUBCOMMANDS(ADDRESS) NULL};
+
+static void print_usage(FILE *out) {
+    fputs("Usage: animblend COMMAND [OPTION]...\n\n", out);
+    for (const AbSubcommand *const *each = SUBCOMMANDS; *each; each++) {
+        fprintf(out, "  %-8s %s\n", (*each)->name, (*each)->summary);
+    }
+    fputs("\n\"animblend COMMAND --help\" tells more.\n", out);
+}
+
+static gboolean run(int argc, char **argv, GError **error) {
+    const char *names[G_N_ELEMENTS(SUBCOMMANDS)];
+    int count = 0;
+    for (; SUBCOMMANDS[count]; count++) {
+        names[count] = SUBCOMMANDS[count]->name;
+        if (strcmp(argv[0], names[count]) == 0) {
+            return SUBCOMMANDS[count]->run(argc, argv, error);
+        }
+    }
+    g_autoptr(GError) unknown = NULL;
+    ab_error_set_unknown(&unknown, "command", argv[0], names, count);
+    return ab_fail(error, AB_ERROR_USAGE, "%s", unknown->message);
+}
+
+int main(int argc, char **argv) {
+    /* Text is UTF-8 and numbers have a point, whatever the user's locale. */
+    setlocale(LC_CTYPE, "C.UTF-8");
+    signal(SIGPIPE, SIG_IGN);
+    if (argc < 2) {
+        print_usage(stderr);
+        return 2;
+    }
+    if (g_strv_contains((const char *const[]){"--help", "-h", "help", NULL}, argv[1])) {
+        print_usage(stdout);
+        return 0;
+    }
+    if (strcmp(argv[1], "--version") == 0) {
+        puts("animblend " AB_VERSION);
+        return 0;
+    }
+    g_autoptr(GError) error = NULL;
+    if (run(argc - 1, argv + 1, &error)) {
+        return 0;
+    }
+    if (error) {
+        fprintf(stderr, "animblend: %s\n", error->message);
+    }
+    return g_error_matches(error, AB_ERROR, AB_ERROR_USAGE) ? 2 : 1;
+}

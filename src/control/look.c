@@ -1,0 +1,298 @@
+#include "animblend/control/look.h"
+
+#include "animblend/math/spring.h"
+#include "control/look_eyes.h"
+
+/* Eyes arrive first, and the trunk last. */
+static const float STIFFNESS[AB_LOOK_PARTS] = {5, 8, 20};
+
+/* The head's own direction is followed this slowly: nods and shakes ride on top of the gaze, while
+ * a head that stays turned is brought round. */
+#define POSTURE_STIFFNESS 3.0F
+
+#define NEAREST_FOCUS 0.05F      /* metres */
+#define BEHIND (150 * AB_DEGREE) /* beyond this, it keeps to the shoulder it looks over */
+#define AT_REST 1e-4F
+
+/* A joint on the way from the top of the rig to the head. */
+typedef struct {
+    int joint;
+    AbLookPart part; /* whose turn it takes a share of */
+    float share;     /* 0 if it takes none */
+} Link;
+
+typedef struct {
+    AbAngles value, velocity;
+} Follower;
+
+struct AbLook {
+    const AbLayout *layout;
+    AbLookSettings settings;
+    AbEyes eyes;
+    GArray *chain;     /* of Link */
+    AbVec3 eye_offset; /* from the head, in its own space */
+
+    gboolean engaged;
+    Follower posture;
+    Follower turns[AB_LOOK_PARTS]; /* added turns; for the eyes, the gaze's direction itself */
+    float eye_weight, eye_weight_rate;
+    float head_weight, head_weight_rate;
+    float nearness, nearness_rate; /* 1 / distance */
+    float target_yaw;
+    AbVec3 origin; /* between the eyes, at the last tick */
+    AbVec3 anchor; /* the gaze is measured from this still point, so a swaying head makes no lag */
+};
+
+void ab_look_mark_live(const AbRig *rig, AbChannels *live) {
+    for (AbRole role = AB_ROLE_SPINE; role <= AB_ROLE_RIGHT_EYE; role++) {
+        if (rig->role_joints[role] >= 0) {
+            live->has[AB_CHANNEL_ROTATION][rig->role_joints[role]] = 1;
+        }
+    }
+}
+
+/* The point between the eyes, or where they would be. */
+static AbVec3 eye_offset(const AbRig *rig) {
+    AbTransform head = rig->joints[rig->role_joints[AB_ROLE_HEAD]].model;
+    int left = rig->role_joints[AB_ROLE_LEFT_EYE];
+    int right = rig->role_joints[AB_ROLE_RIGHT_EYE];
+    AbTransform eyes = head;
+    eyes.t = left >= 0 && right >= 0
+                 ? ab_vec3_lerp(rig->joints[left].model.t, rig->joints[right].model.t, 0.5F)
+                 : ab_vec3_add(head.t, ab_vec3_scale((AbVec3){0, 0.045F, 0.05F}, head.t.y));
+    return ab_transform_relative(head, eyes).t;
+}
+
+/* Each part's turn is spread evenly over its joints. `counts` gets how many those are. */
+static GArray *find_chain(const AbLayout *layout, int *counts) {
+    GArray *chain = g_array_new(FALSE, FALSE, sizeof(Link));
+    for (int joint = layout->rig->role_joints[AB_ROLE_HEAD]; joint >= 0;
+         joint = layout->parents[joint]) {
+        AbRole role = layout->rig->joints[joint].role;
+        gboolean turns = role >= AB_ROLE_SPINE && role <= AB_ROLE_HEAD;
+        Link link = {joint, role >= AB_ROLE_NECK ? AB_LOOK_HEAD : AB_LOOK_TRUNK, turns};
+        counts[link.part] += turns;
+        g_array_prepend_val(chain, link);
+    }
+    for (guint i = 0; i < chain->len; i++) {
+        Link *link = &g_array_index(chain, Link, i);
+        link->share /= MAX(counts[link->part], 1);
+    }
+    return chain;
+}
+
+static void bind_rig(AbLook *look, const AbLayout *layout, const AbLookSettings *settings) {
+    int counts[AB_LOOK_PARTS] = {0};
+    look->layout = layout;
+    look->settings = *settings;
+    look->chain = find_chain(layout, counts);
+    look->eye_offset = eye_offset(layout->rig);
+    ab_eyes_init(&look->eyes, layout->rig);
+    counts[AB_LOOK_EYES] = ab_eyes_can_turn(&look->eyes);
+    for (AbLookPart part = 0; part < AB_LOOK_PARTS; part++) {
+        look->settings.shares[part] *= counts[part] > 0;
+    }
+}
+
+static void unbind_rig(AbLook *look) {
+    ab_eyes_clear(&look->eyes);
+    g_array_unref(look->chain);
+}
+
+AbLook *ab_look_new(const AbLayout *layout, const AbLookSettings *settings) {
+    AbLook *look = g_new0(AbLook, 1);
+    bind_rig(look, layout, settings);
+    return look;
+}
+
+void ab_look_rebind(AbLook *look, const AbLayout *layout, const AbLookSettings *settings) {
+    unbind_rig(look);
+    bind_rig(look, layout, settings);
+}
+
+void ab_look_free(AbLook *look) {
+    if (look) {
+        unbind_rig(look);
+        g_free(look);
+    }
+}
+
+AbVec3 ab_look_eye_point(const AbLayout *layout, const float *pose) {
+    int joint = layout->rig->role_joints[AB_ROLE_HEAD];
+    if (joint < 0) {
+        return AB_VEC3_ZERO;
+    }
+    AbTransform head = AB_TRANSFORM_IDENTITY;
+    for (; joint >= 0; joint = layout->rig->joints[joint].parent) {
+        head = ab_transform_mul(ab_pose_joint(layout, pose, joint), head);
+    }
+    return ab_transform_point(head, eye_offset(layout->rig));
+}
+
+static AbAngles head_direction(const AbLook *look, const float *pose) {
+    const AbRig *rig = look->layout->rig;
+    AbQuat turn = ab_quat_inverse(rig->joints[rig->role_joints[AB_ROLE_HEAD]].model.r);
+    for (guint i = look->chain->len; i-- > 0;) {
+        int joint = g_array_index(look->chain, Link, i).joint;
+        turn = ab_quat_mul(ab_pose_rotation(look->layout, pose, joint), turn);
+    }
+    return ab_angles_of(ab_quat_rotate(turn, AB_VEC3_Z));
+}
+
+static void follow(Follower *follower, AbAngles target, float stiffness, float seconds) {
+    ab_spring_follow(&follower->value.yaw, &follower->velocity.yaw, target.yaw, stiffness, seconds);
+    ab_spring_follow(&follower->value.pitch, &follower->velocity.pitch, target.pitch, stiffness,
+                     seconds);
+}
+
+/* Splits an angle by the shares. What a part cannot do goes to those that have room. */
+static void share_out(float angle, const float *shares, const float *limits, float *parts) {
+    float left = fabsf(angle);
+    float taken[AB_LOOK_PARTS] = {0};
+    for (int round = 0; round < AB_LOOK_PARTS; round++) {
+        float open = 0;
+        for (int i = 0; i < AB_LOOK_PARTS; i++) {
+            open += taken[i] < limits[i] ? shares[i] : 0;
+        }
+        float offered = left;
+        for (int i = 0; open > 0 && i < AB_LOOK_PARTS; i++) {
+            float now = MIN(taken[i] + offered * shares[i] / open, limits[i]);
+            left -= now - taken[i];
+            taken[i] = now;
+        }
+    }
+    for (int i = 0; i < AB_LOOK_PARTS; i++) {
+        parts[i] = copysignf(taken[i], angle);
+    }
+}
+
+static void follow_target(AbLook *look, AbVec3 target, float seconds) {
+    /* The eyes' share stops short of their range, which leaves them room to undo a nod. */
+    static const float YAW_LIMITS[] = {40 * AB_DEGREE, 70 * AB_DEGREE, 30 * AB_DEGREE};
+    static const float PITCH_LIMITS[] = {15 * AB_DEGREE, 40 * AB_DEGREE, 20 * AB_DEGREE};
+    AbVec3 way = ab_vec3_sub(target, look->origin);
+    AbAngles goal = ab_angles_of(way);
+    goal.yaw = remainderf(goal.yaw - look->posture.value.yaw, 2 * AB_PI);
+    if (fabsf(goal.yaw) > BEHIND && look->target_yaw != 0) {
+        goal.yaw = copysignf(goal.yaw, look->target_yaw);
+    }
+    look->target_yaw = goal.yaw;
+
+    float yaws[AB_LOOK_PARTS];
+    float pitches[AB_LOOK_PARTS];
+    share_out(goal.yaw, look->settings.shares, YAW_LIMITS, yaws);
+    share_out(goal.pitch - look->posture.value.pitch, look->settings.shares, PITCH_LIMITS, pitches);
+    way = ab_vec3_sub(target, look->anchor);
+    AbAngles gaze = ab_angles_of(way);
+    float ahead = look->posture.value.yaw + goal.yaw;
+    yaws[AB_LOOK_EYES] = ahead + remainderf(gaze.yaw - ahead, 2 * AB_PI);
+    pitches[AB_LOOK_EYES] = gaze.pitch;
+    for (int i = 0; i < AB_LOOK_PARTS; i++) {
+        follow(&look->turns[i], (AbAngles){yaws[i], pitches[i]}, STIFFNESS[i], seconds);
+    }
+    ab_spring_follow(&look->nearness, &look->nearness_rate,
+                     1 / MAX(ab_vec3_length(way), NEAREST_FOCUS), STIFFNESS[AB_LOOK_EYES], seconds);
+}
+
+static void release(AbLook *look, float seconds) {
+    float left = look->head_weight;
+    for (int i = AB_LOOK_TRUNK; i <= AB_LOOK_HEAD; i++) {
+        follow(&look->turns[i], (AbAngles){0}, STIFFNESS[i], seconds);
+        left += fabsf(look->turns[i].value.yaw) + fabsf(look->turns[i].value.pitch);
+    }
+    look->engaged = left > AT_REST;
+}
+
+static void still_head(const AbLook *look, float *pose) {
+    const AbLayout *layout = look->layout;
+    for (guint i = 0; i < look->chain->len; i++) {
+        int joint = g_array_index(look->chain, Link, i).joint;
+        int lane = layout->lanes[AB_CHANNEL_ROTATION][joint];
+        if (lane >= 0 && layout->rig->joints[joint].part == AB_PART_HEAD) {
+            AbQuat rest = ab_lanes_get_quat(layout->rest, lane);
+            ab_lanes_set_quat(
+                pose, lane, ab_quat_nlerp(ab_lanes_get_quat(pose, lane), rest, look->head_weight));
+        }
+    }
+}
+
+/* Adds the turns to the pose, and returns the head's model transform. Pitch is about the axis that
+ * is sideways to the head, wherever the layers have turned it. */
+static AbTransform turn_chain(const AbLook *look, float *pose) {
+    const AbLayout *layout = look->layout;
+    AbAngles so_far = {look->posture.value.yaw, 0};
+    AbQuat before = ab_angles_rotation(so_far);
+    AbTransform parent = AB_TRANSFORM_IDENTITY;
+    for (guint i = 0; i < look->chain->len; i++) {
+        const Link *link = &g_array_index(look->chain, Link, i);
+        AbTransform model = ab_transform_mul(parent, ab_pose_joint(layout, pose, link->joint));
+        if (link->share > 0) {
+            so_far.yaw += look->turns[link->part].value.yaw * link->share;
+            so_far.pitch += look->turns[link->part].value.pitch * link->share;
+            AbQuat after = ab_angles_rotation(so_far);
+            model.r = ab_quat_mul(ab_quat_mul(after, ab_quat_inverse(before)), model.r);
+            ab_lanes_set_quat(pose, layout->lanes[AB_CHANNEL_ROTATION][link->joint],
+                              ab_quat_mul(ab_quat_inverse(parent.r), model.r));
+            before = after;
+        }
+        parent = model;
+    }
+    return parent;
+}
+
+static void engage(AbLook *look, const float *pose) {
+    const AbLayout *layout = look->layout;
+    AbTransform head = ab_pose_model(layout, pose, layout->rig->role_joints[AB_ROLE_HEAD]);
+    AbAngles ahead = head_direction(look, pose);
+    AbVec3 eyes = ab_transform_point(head, look->eye_offset);
+    *look = (AbLook){.layout = layout,
+                     .settings = look->settings,
+                     .eyes = look->eyes,
+                     .chain = look->chain,
+                     .eye_offset = look->eye_offset,
+                     .engaged = TRUE,
+                     .posture.value = ahead,
+                     .turns[AB_LOOK_EYES].value = ahead,
+                     .origin = eyes,
+                     .anchor = eyes};
+}
+
+static void follow_posture(AbLook *look, const float *pose, float seconds) {
+    AbAngles own = head_direction(look, pose);
+    own.yaw = look->posture.value.yaw + remainderf(own.yaw - look->posture.value.yaw, 2 * AB_PI);
+    follow(&look->posture, own, POSTURE_STIFFNESS, seconds);
+}
+
+void ab_look_apply(AbLook *look, const AbVec3 *target, float seconds, float *pose) {
+    if (!look->engaged) {
+        if (!target) {
+            return;
+        }
+        engage(look, pose);
+        seconds = 0;
+    }
+    seconds *= look->settings.speed;
+    float wanted = target ? 1 : 0;
+    ab_spring_follow(&look->eye_weight, &look->eye_weight_rate, wanted,
+                     STIFFNESS[target ? AB_LOOK_EYES : AB_LOOK_HEAD], seconds);
+    ab_spring_follow(&look->head_weight, &look->head_weight_rate, wanted, STIFFNESS[AB_LOOK_HEAD],
+                     seconds);
+    if (look->settings.replace_head) {
+        still_head(look, pose);
+    }
+    follow_posture(look, pose, seconds);
+    if (target) {
+        follow_target(look, *target, seconds);
+    } else {
+        release(look, seconds);
+    }
+    AbTransform head = turn_chain(look, pose);
+    look->origin = ab_transform_point(head, look->eye_offset);
+    if (look->settings.shares[AB_LOOK_EYES] > 0) {
+        AbVec3 gaze =
+            ab_quat_rotate(ab_angles_rotation(look->turns[AB_LOOK_EYES].value), AB_VEC3_Z);
+        AbVec3 focus =
+            ab_vec3_add(look->anchor, ab_vec3_scale(gaze, 1 / MAX(look->nearness, 1e-3F)));
+        ab_eyes_aim(&look->eyes, look->layout, head, look->origin, focus, look->eye_weight, pose);
+    }
+}

@@ -1,0 +1,128 @@
+#include "animblend/curves/raw_clip.h"
+
+#include <string.h>
+
+static void clear_track(gpointer data) {
+    AbTrack *track = data;
+    g_free(track->times);
+    g_free(track->values);
+}
+
+AbRawClip *ab_raw_clip_new(const char *name, float duration) {
+    AbRawClip *clip = g_new(AbRawClip, 1);
+    *clip = (AbRawClip){g_strdup(name), duration, g_array_new(FALSE, FALSE, sizeof(AbTrack))};
+    g_array_set_clear_func(clip->tracks, clear_track);
+    return clip;
+}
+
+void ab_raw_clip_free(AbRawClip *clip) {
+    if (clip) {
+        g_array_unref(clip->tracks);
+        g_free(clip->name);
+        g_free(clip);
+    }
+}
+
+AbTrack *ab_raw_clip_add_track(AbRawClip *clip, AbChannelKind kind, int target,
+                               AbInterpolation interpolation, int key_count) {
+    g_assert(key_count > 0);
+    gsize per_key = ab_channel_width(kind) * (interpolation == AB_INTERPOLATION_CUBIC ? 3 : 1);
+    AbTrack track = {.kind = kind,
+                     .target = target,
+                     .interpolation = interpolation,
+                     .key_count = key_count,
+                     .times = g_new0(float, key_count),
+                     .values = g_new0(float, per_key *key_count)};
+    g_array_append_val(clip->tracks, track);
+    return ab_raw_clip_track(clip, clip->tracks->len - 1);
+}
+
+/* The last key at or before `time`, or the first. */
+static int key_before(const AbTrack *track, float time) {
+    int low = 0;
+    int high = track->key_count - 1;
+    while (low < high) {
+        int middle = (low + high + 1) / 2;
+        if (track->times[middle] <= time) {
+            low = middle;
+        } else {
+            high = middle - 1;
+        }
+    }
+    return low;
+}
+
+static AbQuat load_quat(const float *value) {
+    return ab_quat_normalize((AbQuat){value[0], value[1], value[2], value[3]});
+}
+
+/* `from` is a key's value; its out-tangent and the next key's in-tangent and value follow it. */
+static void interpolate_cubic(const float *from, int width, float t, float span, float *value) {
+    float ease = t * t * (3 - 2 * t);
+    for (int i = 0; i < width; i++) {
+        float tangents = t * (1 - t) * ((1 - t) * from[width + i] - t * from[2 * width + i]);
+        value[i] = from[i] + (from[3 * width + i] - from[i]) * ease + tangents * span;
+    }
+}
+
+static void interpolate_linear(const float *from, int width, float t, float *value) {
+    if (width == ab_channel_width(AB_CHANNEL_ROTATION)) {
+        AbQuat q = ab_quat_slerp(load_quat(from), load_quat(from + width), t);
+        memcpy(value, &q, sizeof q);
+        return;
+    }
+    for (int i = 0; i < width; i++) {
+        value[i] = from[i] + (from[width + i] - from[i]) * t;
+    }
+}
+
+void ab_track_sample(const AbTrack *track, float time, float *value) {
+    int width = ab_channel_width(track->kind);
+    int key = key_before(track, time);
+    gboolean cubic = track->interpolation == AB_INTERPOLATION_CUBIC;
+    const float *from = track->values + (gsize)width * (cubic ? 3 * key + 1 : key);
+    if (key + 1 == track->key_count || time <= track->times[key] ||
+        track->interpolation == AB_INTERPOLATION_STEP) {
+        memcpy(value, from, width * sizeof(float));
+    } else {
+        float span = track->times[key + 1] - track->times[key];
+        float t = (time - track->times[key]) / span;
+        if (cubic) {
+            interpolate_cubic(from, width, t, span, value);
+        } else {
+            interpolate_linear(from, width, t, value);
+        }
+    }
+    if (track->kind == AB_CHANNEL_ROTATION) {
+        AbQuat unit = load_quat(value);
+        memcpy(value, &unit, sizeof unit);
+    }
+}
+
+void ab_raw_clip_sample(const AbRawClip *clip, float time, AbLocalPose *pose) {
+    for (guint i = 0; i < clip->tracks->len; i++) {
+        const AbTrack *track = ab_raw_clip_track(clip, i);
+        float v[4] = {0};
+        ab_track_sample(track, time, v);
+        switch (track->kind) {
+        case AB_CHANNEL_TRANSLATION:
+            pose->joints[track->target].t = (AbVec3){v[0], v[1], v[2]};
+            break;
+        case AB_CHANNEL_ROTATION:
+            pose->joints[track->target].r = (AbQuat){v[0], v[1], v[2], v[3]};
+            break;
+        case AB_CHANNEL_SCALE:
+            pose->joints[track->target].s = (AbVec3){v[0], v[1], v[2]};
+            break;
+        default:
+            pose->shapes[track->target] = v[0];
+        }
+    }
+}
+
+void ab_raw_clip_mark_channels(const AbRawClip *clip, AbChannels *channels) {
+    for (guint i = 0; i < clip->tracks->len; i++) {
+        const AbTrack *track = ab_raw_clip_track(clip, i);
+        channels->has[track->kind][track->target] = 1;
+    }
+}

@@ -1,0 +1,35 @@
+/* What the parts of retargeting share. */
+#pragma once
+
+#include "animblend/curves/retarget.h"
+
+/* One clip on its way between two rigs. */
+typedef struct {
+    const AbRawClip *clip;
+    const AbRig *from;
+    const AbRig *to;
+    AbRawClip *result;
+} AbRetarget;
+
+/* Adds a copy of `track`, aimed at `target`, to the result. */
+void ab_retarget_copy_track(AbRetarget *job, const AbTrack *track, int target);
+
+/* Increasing times, of floats, at which straight lines follow these tracks closely. */
+GArray *ab_retarget_choose_times(const GPtrArray *tracks);
+
+/* Adds a track of zeroes at those times to the result, and returns its values. */
+float *ab_retarget_add_keys(AbRetarget *job, AbChannelKind kind, int target,
+                            AbInterpolation interpolation, const GArray *times);
+
+gboolean ab_track_is_constant(const AbTrack *track);
+
+/* Add tracks for joints with roles and the arms' twist bones; and for blendshapes. */
+void ab_retarget_body(AbRetarget *job);
+void ab_retarget_shapes(AbRetarget *job);
+
+/* Where a joint that helps an arm or a thigh to twist sits along it, from 0 to 1; else -1. Writes
+ * that bone's role. */
+float ab_twist_bone_place(const AbRig *rig, int joint, AbRole *bone);
+
+/* The direction of a limb's bone in the T-pose. */
+AbVec3 ab_t_pose_direction(AbRole role);

@@ -1,0 +1,139 @@
+#include "animblend/link/fml_source.h"
+
+#include <glib/gstdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "animblend/base/error.h"
+#include "animblend/base/file.h"
+#include "animblend/base/limits.h"
+#include "animblend/greta/name.h"
+
+#define MAX_PATH_BYTES 4096
+
+void ab_fml_source_init(AbFmlSource *source, const AbCommand *command, GStrv folders,
+                        gboolean remote) {
+    const AbArgument *argument = &command->arguments[0];
+    const char *id = command->argument_count > 1 ? command->arguments[1].data : NULL;
+    *source = (AbFmlSource){
+        .source = g_string_free_to_bytes(g_string_new_len(argument->data, (gssize)argument->size)),
+        .is_document = argument->type == AB_ARGUMENT_BLOB ||
+                       ab_fml_is_document(argument->data, argument->size),
+        .id = id && *id ? g_utf8_make_valid(id, -1) : NULL,
+        .folders = folders || !remote ? g_strdupv(folders) : g_new0(char *, 1),
+    };
+}
+
+void ab_fml_source_clear(AbFmlSource *source) {
+    g_clear_pointer(&source->source, g_bytes_unref);
+    g_clear_pointer(&source->id, g_free);
+    g_clear_pointer(&source->folders, g_strfreev);
+}
+
+AbFmlDocument *ab_fml_document_new(char *name, AbFml *fml) {
+    AbFmlDocument *document = g_atomic_rc_box_new0(AbFmlDocument);
+    document->name = name;
+    document->fml = fml;
+    return document;
+}
+
+AbFmlDocument *ab_fml_document_ref(AbFmlDocument *document) {
+    return g_atomic_rc_box_acquire(document);
+}
+
+static void document_clear(gpointer data) {
+    AbFmlDocument *document = data;
+    if (document->spool_file) {
+        g_remove(document->spool_file);
+    }
+    g_free(document->spool_file);
+    g_free(document->greta_path);
+    g_clear_pointer(&document->fml, ab_fml_free);
+    g_free(document->name);
+}
+
+void ab_fml_document_unref(AbFmlDocument *document) {
+    g_atomic_rc_box_release_full(document, document_clear);
+}
+
+static AbFmlDocument *check_document(GBytes *bytes, const char *name, GError **error) {
+    AbFml *fml = ab_fml_read(bytes, name, error);
+    return fml ? ab_fml_document_new(ab_greta_name_new(), fml) : NULL;
+}
+
+static gboolean is_inside(const char *path, const char *folder) {
+    return g_str_has_prefix(path, folder) &&
+           (G_IS_DIR_SEPARATOR(path[strlen(folder)]) || g_str_has_suffix(folder, "/"));
+}
+
+/* The file that `path` means, with every link followed, if that lies in one of the folders. A
+ * relative path is tried in each. The error does not tell which files exist elsewhere. */
+static char *find_in_folders(const char *path, GStrv folders, GError **error) {
+    for (GStrv base = folders; *base; base++) {
+        g_autofree char *joined = g_canonicalize_filename(path, *base);
+        g_autofree char *file = realpath(joined, NULL);
+        for (GStrv each = folders; file && *each; each++) {
+            g_autofree char *folder = realpath(*each, NULL);
+            if (folder && is_inside(file, folder)) {
+                return g_steal_pointer(&file);
+            }
+        }
+    }
+    ab_error_set(error, AB_ERROR_INVALID,
+                 *folders ? "%s: not a file in any <fml-folder> of this character"
+                          : "%s: another machine may only name files in an <fml-folder>, and this "
+                            "character has none; send the document itself",
+                 path);
+    return NULL;
+}
+
+static AbFmlDocument *load_file(const char *path, GStrv folders, GError **error) {
+    g_autofree char *file = folders ? find_in_folders(path, folders, error) : g_strdup(path);
+    g_autoptr(GBytes) bytes = file ? ab_file_load(file, AB_MAX_FML_BYTES, error) : NULL;
+    return bytes ? check_document(bytes, path, error) : NULL;
+}
+
+/* By the rules of both Unix and Windows, since GRETA may run on either. */
+static gboolean stays_in_working_folder(const char *path) {
+    g_auto(GStrv) parts = g_strsplit_set(path, "/\\", -1);
+    for (GStrv part = parts; *part; part++) {
+        if (g_str_has_prefix(*part, "..")) {
+            return FALSE;
+        }
+    }
+    return strspn(path, "/\\") == 0 && !strchr(path, ':');
+}
+
+static AbFmlDocument *refer_to_greta(const char *path, gboolean confined, GError **error) {
+    if (!*path || !g_utf8_validate(path, -1, NULL)) {
+        ab_error_set(error, AB_ERROR_INVALID, "expected a path in UTF-8 after \"greta:\"");
+        return NULL;
+    }
+    if (confined && !stays_in_working_folder(path)) {
+        ab_error_set(error, AB_ERROR_INVALID,
+                     "greta:%s: where paths are confined, expected one that is relative to "
+                     "GRETA's working folder, without \"..\"",
+                     path);
+        return NULL;
+    }
+    AbFmlDocument *document = ab_fml_document_new(ab_greta_name_of_path(path), NULL);
+    document->greta_path = g_strdup(path);
+    return document;
+}
+
+AbFmlDocument *ab_fml_source_load(const AbFmlSource *source, GError **error) {
+    if (source->is_document) {
+        return check_document(source->source, "document", error);
+    }
+    const char *path = g_bytes_get_data(source->source, NULL);
+    if (!*path || strlen(path) > MAX_PATH_BYTES) {
+        ab_error_set(error, AB_ERROR_INVALID,
+                     "expected a document, which begins with \"<\", or a path of 1 to %d bytes",
+                     MAX_PATH_BYTES);
+        return NULL;
+    }
+    if (g_str_has_prefix(path, AB_GRETA_PATH_PREFIX)) {
+        return refer_to_greta(path + strlen(AB_GRETA_PATH_PREFIX), source->folders != NULL, error);
+    }
+    return load_file(path, source->folders, error);
+}

@@ -1,0 +1,247 @@
+#include "animblend/replay/replayer.h"
+
+#include "animblend/base/error.h"
+#include "animblend/base/xml.h"
+#include "animblend/link/pause.h"
+#include "animblend/link/thrift.h"
+#include "animblend/link/thrift_client.h"
+#include "animblend/net/osc_client.h"
+
+#define REPLY_TIMEOUT_US (10 * G_TIME_SPAN_SECOND)
+/* After the last record. The daemon plays a little behind, and would take closed connections for a
+ * lost GRETA. */
+#define LINGER_US G_TIME_SPAN_SECOND
+
+typedef struct {
+    AbThriftClient *streams[AB_GRETA_AUDIO + 1];
+    GSocketConnection *face;
+} Connections;
+
+typedef struct {
+    AbInputs *inputs;
+    const AbReplayOptions *options;
+    Connections *characters;
+    AbOscClient *osc;
+    gint64 shift_frames; /* of GRETA's clock, in this pass of a loop */
+    gboolean told_of_skipping;
+} Replayer;
+
+static void replayer_clear(Replayer *replayer) {
+    for (int i = 0; i < replayer->options->character_count; i++) {
+        for (int stream = AB_GRETA_FAP; stream <= AB_GRETA_AUDIO; stream++) {
+            ab_thrift_client_free(replayer->characters[i].streams[stream]);
+        }
+        g_clear_object(&replayer->characters[i].face);
+    }
+    g_free(replayer->characters);
+    g_clear_pointer(&replayer->osc, ab_osc_client_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Replayer, replayer_clear)
+
+static int find_port(const Replayer *replayer, const AbRecord *record) {
+    if (record->character >= replayer->options->character_count) {
+        return AB_PORT_OFF;
+    }
+    const AbReplayPorts *ports = &replayer->options->characters[record->character];
+    return record->channel == AB_RECORD_FACE ? ports->face : ports->streams[record->channel];
+}
+
+/* --- GRETA's part --- */
+
+/* Ids end in a counter or in the clock, so a request that is played again needs another. */
+static void shift_id(char **id, gint64 shift_ms) {
+    g_autofree char *old = *id;
+    gsize stem = strlen(old);
+    while (stem > 0 && g_ascii_isdigit(old[stem - 1])) {
+        stem--;
+    }
+    guint64 number = g_ascii_strtoull(old + stem, NULL, 10) + shift_ms;
+    *id = old[stem] ? g_strdup_printf("%.*s%" G_GUINT64_FORMAT, (int)stem, old, number)
+                    : g_strdup(old);
+}
+
+/* Unsigned, because a recording can hold any number. */
+static gint64 add_wrapping(gint64 a, gint64 b) {
+    return (gint64)((guint64)a + (guint64)b);
+}
+
+static void shift_message(AbGretaMessage *message, gint64 frames) {
+    gint64 shift_ms = frames * AB_MPEG4_FRAME_US / G_TIME_SPAN_MILLISECOND;
+    shift_id(&message->id, shift_ms);
+    message->time =
+        add_wrapping(message->time, message->stream == AB_GRETA_AUDIO ? frames : shift_ms);
+    for (int i = 0; i < message->frame_count; i++) {
+        message->frames[i].number = (gint32)(message->frames[i].number + frames);
+    }
+    if (message->first_frame >= 0 && message->last_frame >= 0) {
+        message->first_frame = add_wrapping(message->first_frame, frames);
+        message->last_frame = add_wrapping(message->last_frame, frames);
+    }
+}
+
+/* What GRETA would push: the recorded bytes, unless they were pulled or the clock has moved on. */
+static GBytes *make_call(const Replayer *replayer, const AbRecord *record, GError **error) {
+    g_autoptr(AbGretaMessage) message = NULL;
+    if (!ab_thrift_decode(record->bytes, record->channel, AB_THRIFT_FIXED_LAYOUT, &message,
+                          error)) {
+        return NULL;
+    }
+    if (replayer->shift_frames == 0 && ab_thrift_is_call(record->bytes)) {
+        return g_bytes_ref(record->bytes);
+    }
+    if (message && replayer->shift_frames != 0) {
+        shift_message(message, replayer->shift_frames);
+    }
+    return message ? ab_thrift_encode_message(message) : ab_thrift_encode_heartbeat();
+}
+
+static gboolean push(Replayer *replayer, const AbRecord *record, int port, GError **error) {
+    g_autoptr(GError) fault = NULL;
+    g_autoptr(GBytes) call = make_call(replayer, record, &fault);
+    if (!call) {
+        ab_record_report(record, "channel %d: %s", record->channel, fault->message);
+        return TRUE;
+    }
+    AbThriftClient **client = &replayer->characters[record->character].streams[record->channel];
+    if (!*client) {
+        *client = ab_thrift_client_connect(replayer->options->host, port,
+                                           replayer->options->cancellable, error);
+    }
+    g_auto(AbThriftReply) reply = {0};
+    return *client &&
+           ab_thrift_client_call(*client, &(AbThriftCall){call, REPLY_TIMEOUT_US, record->channel},
+                                 &reply, error);
+}
+
+/* --- OSC --- */
+
+static void report_refusals(Replayer *replayer) {
+    for (AbOscPacket *answer = NULL;
+         replayer->osc && (answer = ab_osc_client_receive(replayer->osc, 0, NULL));
+         ab_osc_packet_free(answer)) {
+        if (g_str_equal(answer->commands->address, "/error")) {
+            g_printerr("animblend: %s: %s\n", ab_osc_text(answer->commands, 0),
+                       ab_osc_text(answer->commands, 1));
+        }
+    }
+}
+
+static gboolean is_fml(const AbCommand *command) {
+    g_auto(GStrv) parts = g_strsplit(command->address, "/", -1);
+    return g_strv_length(parts) == 4 && g_str_equal(parts[1], "character") &&
+           g_str_equal(parts[3], "fml");
+}
+
+/* Where GRETA's answer to a request is in the recording, asking GRETA again would play it twice. */
+static GBytes *without_requests(const AbOscPacket *packet) {
+    g_autoptr(GByteArray) bundle = g_byte_array_new();
+    ab_osc_bundle_begin(bundle);
+    gboolean changed = FALSE;
+    for (int i = 0; i < packet->count; i++) {
+        if (is_fml(&packet->commands[i])) {
+            changed = TRUE;
+        } else {
+            g_autoptr(GBytes) message = ab_osc_encode(&packet->commands[i]);
+            ab_osc_bundle_add(bundle, message);
+        }
+    }
+    return changed ? g_byte_array_free_to_bytes(g_steal_pointer(&bundle))
+                   : g_bytes_ref(packet->bytes);
+}
+
+static gboolean send_commands(Replayer *replayer, const AbRecord *record, GError **error) {
+    g_autoptr(GError) fault = NULL;
+    g_autoptr(AbOscPacket) packet = ab_osc_decode(record->bytes, &fault);
+    if (!packet) {
+        ab_record_report(record, "channel %d: %s", record->channel, fault->message);
+        return TRUE;
+    }
+    if (!replayer->osc) {
+        replayer->osc =
+            ab_osc_client_new(replayer->options->host, replayer->options->osc_port, error);
+    }
+    g_autoptr(GBytes) bytes = ab_inputs_summary(replayer->inputs)->has_frames
+                                  ? without_requests(packet)
+                                  : g_bytes_ref(record->bytes);
+    return replayer->osc && ab_osc_client_send(replayer->osc, bytes, error);
+}
+
+static gboolean send_face(Replayer *replayer, const AbRecord *record, int port, GError **error) {
+    GSocketConnection **connection = &replayer->characters[record->character].face;
+    if (!*connection) {
+        g_autoptr(GSocketClient) connector = g_object_new(
+            G_TYPE_SOCKET_CLIENT, "type", G_SOCKET_TYPE_DATAGRAM, "enable-proxy", FALSE, NULL);
+        g_autoptr(GSocketConnectable) address =
+            g_network_address_new(replayer->options->host, port);
+        *connection = g_socket_client_connect(connector, address, NULL, error);
+    }
+    gsize size = 0;
+    const char *data = g_bytes_get_data(record->bytes, &size);
+    if (!*connection ||
+        g_socket_send(g_socket_connection_get_socket(*connection), data, size, NULL, error) < 0) {
+        g_prefix_error(error, "face port %d: ", port);
+        return FALSE;
+    }
+    return TRUE;
+}
+
+/* --- Timing --- */
+
+static gboolean play(Replayer *replayer, const AbRecord *record, GError **error) {
+    gboolean is_face = record->channel == AB_RECORD_FACE;
+    if (!is_face && !ab_record_is_from_greta(record)) {
+        return record->channel != AB_RECORD_OSC || send_commands(replayer, record, error);
+    }
+    int port = find_port(replayer, record);
+    if (port > 0) {
+        return is_face ? send_face(replayer, record, port, error)
+                       : push(replayer, record, port, error);
+    }
+    if (is_face && record->character == 0) {
+        return send_commands(replayer, record, error); /* the OSC port takes its tracking too */
+    }
+    if (port == 0) {
+        return ab_fail(error, AB_ERROR_INVALID,
+                       "the daemon picks its ports: give --fap, --bap, --audio and --face from its "
+                       "ready line");
+    }
+    if (!replayer->told_of_skipping) {
+        replayer->told_of_skipping = TRUE;
+        ab_record_report(record, "skipping channel %d of character number %d, which has no port",
+                         record->channel, record->character + 1);
+    }
+    return TRUE;
+}
+
+/* FALSE with no error if it was cancelled. */
+static gboolean play_pass(Replayer *replayer, gint64 start_us, GError **error) {
+    GCancellable *cancellable = replayer->options->cancellable;
+    for (const AbRecord *record = NULL; (record = ab_inputs_peek(replayer->inputs));) {
+        if (!ab_pause_until(cancellable, start_us + record->time_us) ||
+            !play(replayer, record, error) || !ab_inputs_advance(replayer->inputs, error)) {
+            return FALSE;
+        }
+        report_refusals(replayer);
+    }
+    return TRUE;
+}
+
+gboolean ab_replay(AbInputs *inputs, const AbReplayOptions *options, GError **error) {
+    g_auto(Replayer) replayer = {.inputs = inputs,
+                                 .options = options,
+                                 .characters = g_new0(Connections, options->character_count)};
+    gint64 pass_frames = (ab_inputs_summary(inputs)->end_us + LINGER_US) / AB_MPEG4_FRAME_US;
+    gint64 start_us = g_get_monotonic_time();
+    do {
+        if (!play_pass(&replayer, start_us, error)) {
+            return FALSE;
+        }
+        start_us += pass_frames * AB_MPEG4_FRAME_US;
+        replayer.shift_frames += pass_frames;
+        if (!ab_pause_until(options->cancellable, start_us)) {
+            return FALSE;
+        }
+        report_refusals(&replayer);
+    } while (options->loop && ab_inputs_rewind(inputs, error));
+    return !options->loop;
+}
