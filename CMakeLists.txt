@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(animblend VERSION 0.1.0 LANGUAGES C
+project(animblend VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "Blends GRETA's frames with clips and streams the pose to renderers")
 
 option(ANIMBLEND_TESTS "Build the tests" OFF)
@@ -27,36 +27,18 @@ endif()
 
 include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET gio-2.0>=2.74 gio-unix-2.0)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
-                  json-glib-1.0 liblo libsoup-3.0 libxml-2.0 thrift_c_glib)
 
-# Each module uses only those before it.
-set(AB_MODULES base math rig curves anim mpeg4 import export face greta control scene wire net
-    stream link replay service check bench cli)
-
-add_library(animblend_core STATIC)
-foreach(module IN LISTS AB_MODULES)
-  file(GLOB sources CONFIGURE_DEPENDS src/${module}/*.c)
-  list(FILTER sources EXCLUDE REGEX "/main\\.c$")
-  target_sources(animblend_core PRIVATE ${sources})
-endforeach()
-target_include_directories(animblend_core PUBLIC include src)
-target_link_libraries(animblend_core PUBLIC PkgConfig::GLIB PkgConfig::LIBRARIES m)
-
-add_executable(animblend src/cli/main.c)
-target_link_libraries(animblend PRIVATE animblend_core)
-
+# The folders of src/. Each may use only those before it, which .ci/lint/layers.py enforces.
+set(AB_MODULES base math rig curves anim mpeg4 import export face speech greta unity control scene
+    wire clients net stream link replay service check bench cli)
+include(src/base/module.cmake)
 include(src/base/embed.cmake)
-file(GLOB_RECURSE defaults CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/config
-     config/demo/* config/schema/* config/tables/*)
-ab_embed(config ${PROJECT_SOURCE_DIR}/config ${defaults})
 
-# A folder that generates code or has targets of its own says so in a *.build.cmake file.
-file(GLOB_RECURSE extras CONFIGURE_DEPENDS src/*.build.cmake thrift/*.build.cmake
-     config/*.build.cmake)
-foreach(extra IN LISTS extras)
-  include(${extra})
+# A folder declares its targets, and what they depend on, in a *.build.cmake file.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.build.cmake)
+file(GLOB_RECURSE others CONFIGURE_DEPENDS thrift/*.build.cmake config/*.build.cmake)
+foreach(part IN LISTS sources others)
+  include(${part})
 endforeach()
 
 if(ANIMBLEND_TESTS)

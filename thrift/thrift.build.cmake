@@ -14,5 +14,5 @@ add_custom_command(OUTPUT ${idl_sources} ${idl_headers} VERBATIM
           -P ${CMAKE_CURRENT_LIST_DIR}/mend.cmake)
 
 set_source_files_properties(${idl_sources} PROPERTIES COMPILE_OPTIONS -w)
-target_sources(animblend_core PRIVATE ${idl_sources} ${idl_headers})
-target_include_directories(animblend_core SYSTEM PUBLIC ${idl_folder})
+target_sources(ab_link PRIVATE ${idl_sources} ${idl_headers})
+target_include_directories(ab_link SYSTEM PUBLIC ${idl_folder})

@@ -1,6 +1,7 @@
 find_program(GLIB_COMPILE_RESOURCES glib-compile-resources REQUIRED)
+add_library(ab_resources INTERFACE)
 
-# Compiles the files, given relative to `folder`, into every program that links the core.
+# Compiles the files, given relative to `folder`, into every program that links ab_resources.
 # ab_resource_load("<bundle>/<file>") returns one.
 function(ab_embed bundle folder)
   set(manifest ${PROJECT_BINARY_DIR}/generated/${bundle}.gresource.xml)
@@ -20,6 +21,6 @@ function(ab_embed bundle folder)
   add_library(${bundle}_resources OBJECT ${source})
   target_compile_options(${bundle}_resources PRIVATE -w)
   target_link_libraries(${bundle}_resources PRIVATE PkgConfig::GLIB)
-  target_link_libraries(animblend_core INTERFACE ${bundle}_resources
+  target_link_libraries(ab_resources INTERFACE ${bundle}_resources
                         $<TARGET_OBJECTS:${bundle}_resources>)
 endfunction()

@@ -6,7 +6,7 @@
 #include "animblend/base/file.h"
 #include "animblend/base/names.h"
 #include "animblend/replay/bake_writer.h"
-#include "animblend/replay/player.h"
+#include "animblend/replay/playback.h"
 #include "animblend/service/log.h"
 #include "cli/subcommand.h"
 
@@ -159,7 +159,7 @@ static void show_progress(gint64 *due_us, gint64 time_us, gint64 end_us) {
     }
 }
 
-static gboolean run_ticks(AbScene *scene, AbPlayer *player, AbBakeWriter *writer, gint64 end_us,
+static gboolean run_ticks(AbScene *scene, AbPlayback *playback, AbBakeWriter *writer, gint64 end_us,
                           GError **error) {
     gint64 progress_due_us = g_get_monotonic_time() + PROGRESS_US;
     for (gint64 tick = 0; ab_scene_tick_time_us(scene, tick) <= end_us; tick++) {
@@ -167,7 +167,7 @@ static gboolean run_ticks(AbScene *scene, AbPlayer *player, AbBakeWriter *writer
         if (interrupted) {
             return ab_fail(error, AB_ERROR_IO, "interrupted; nothing was written");
         }
-        if (!ab_player_feed(player, time_us, error)) {
+        if (!ab_playback_feed(playback, time_us, error)) {
             return FALSE;
         }
         ab_scene_step(scene, tick);
@@ -183,14 +183,14 @@ static gboolean bake(const Arguments *arguments, AbInputs *inputs, const AbBakeO
                      GError **error) {
     g_autoptr(AbBakeWriter) writer = arguments->format->new_writer(output);
     g_autoptr(AbScene) scene = ab_scene_new(output->blueprint, &writer->listener);
-    g_autoptr(AbPlayer) player = ab_player_new(scene, inputs);
+    g_autoptr(AbPlayback) playback = ab_playback_new(scene, inputs);
     gint64 input_end_us = ab_inputs_summary(inputs)->end_us;
-    if (arguments->greta_only && !ab_player_feed_exact(player, &input_end_us, error)) {
+    if (arguments->greta_only && !ab_playback_feed_exact(playback, &input_end_us, error)) {
         return FALSE;
     }
     gint64 end_us = arguments->seconds == NOT_GIVEN ? input_end_us + TAIL_US
                                                     : llround(arguments->seconds * G_USEC_PER_SEC);
-    return run_ticks(scene, player, writer, end_us, error);
+    return run_ticks(scene, playback, writer, end_us, error);
 }
 
 static gboolean run(int argc, char **argv, GError **error) {

@@ -9,7 +9,7 @@
 
 /* How far a renderer has got in a speech. */
 typedef struct {
-    AbSpeech *speech;
+    AbOutgoingAudio *speech;
     guint32 next_sample;
     gint64 from_us; /* what sounds before this is left out */
 } Cursor;
@@ -26,7 +26,7 @@ struct AbRenderer {
 };
 
 static void clear_cursor(gpointer cursor) {
-    ab_speech_unref(((Cursor *)cursor)->speech);
+    ab_outgoing_audio_unref(((Cursor *)cursor)->speech);
 }
 
 AbRenderer *ab_renderer_new(AbConnection *connection) {
@@ -58,7 +58,7 @@ static GByteArray *outbox(AbRenderer *renderer) {
     return ab_connection_outbox(renderer->connection);
 }
 
-static gboolean is_wanted(const AbRenderer *renderer, const AbSpeech *speech) {
+static gboolean is_wanted(const AbRenderer *renderer, const AbOutgoingAudio *speech) {
     return !speech->ended && !(renderer->subscription.flags & AB_WIRE_NO_AUDIO) &&
            ab_stream_roster_has(renderer->roster, speech->character);
 }
@@ -67,7 +67,7 @@ void ab_renderer_subscribe(AbRenderer *renderer, AbWireSubscription *subscriptio
                            const AbScene *scene, const GPtrArray *speeches, gint64 time_us) {
     g_autoptr(GPtrArray) unheard = g_ptr_array_new();
     for (guint i = 0; i < speeches->len; i++) {
-        AbSpeech *speech = speeches->pdata[i];
+        AbOutgoingAudio *speech = speeches->pdata[i];
         if (!is_wanted(renderer, speech)) {
             g_ptr_array_add(unheard, speech);
         }
@@ -111,7 +111,7 @@ static void write_audio(AbRenderer *renderer) {
     while (renderer->cursors->len > 0 && outbox(renderer)->len < AUDIO_BYTES_PER_WRITE &&
            ab_connection_backlog(renderer->connection) == 0) {
         Cursor *cursor = &g_array_index(renderer->cursors, Cursor, 0);
-        const AbSpeech *speech = cursor->speech;
+        const AbOutgoingAudio *speech = cursor->speech;
         if (!is_wanted(renderer, speech) ||
             !ab_stream_write_audio_piece(outbox(renderer), speech->character, &speech->audio,
                                          cursor->from_us, &cursor->next_sample)) {
@@ -120,9 +120,9 @@ static void write_audio(AbRenderer *renderer) {
     }
 }
 
-void ab_renderer_add_speech(AbRenderer *renderer, AbSpeech *speech, gint64 from_us) {
+void ab_renderer_add_speech(AbRenderer *renderer, AbOutgoingAudio *speech, gint64 from_us) {
     if (is_wanted(renderer, speech)) {
-        Cursor cursor = {ab_speech_ref(speech), 0, from_us};
+        Cursor cursor = {ab_outgoing_audio_ref(speech), 0, from_us};
         g_array_append_val(renderer->cursors, cursor);
         write_audio(renderer);
     }

@@ -5,7 +5,7 @@
 #include "animblend/net/connection.h"
 #include "animblend/stream/frame_cache.h"
 #include "animblend/stream/stream_encoder.h"
-#include "stream/speech.h"
+#include "stream/outgoing_audio.h"
 
 typedef struct AbRenderer AbRenderer;
 
@@ -33,7 +33,7 @@ void ab_renderer_subscribe(AbRenderer *renderer, AbWireSubscription *subscriptio
 void ab_renderer_add_character(AbRenderer *renderer, const AbCharacterView *character);
 void ab_renderer_remove_character(AbRenderer *renderer, guint32 id);
 void ab_renderer_add_event(AbRenderer *renderer, const AbEvent *event);
-void ab_renderer_add_speech(AbRenderer *renderer, AbSpeech *speech, gint64 from_us);
+void ab_renderer_add_speech(AbRenderer *renderer, AbOutgoingAudio *speech, gint64 from_us);
 void ab_renderer_cancel_speech(AbRenderer *renderer, guint32 character, const char *id,
                                gint64 time_us);
 

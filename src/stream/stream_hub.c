@@ -10,9 +10,9 @@ struct AbStreamHub {
 };
 
 static void end_speech(gpointer data) {
-    AbSpeech *speech = data;
+    AbOutgoingAudio *speech = data;
     speech->ended = TRUE;
-    ab_speech_unref(speech);
+    ab_outgoing_audio_unref(speech);
 }
 
 AbStreamHub *ab_stream_hub_new(AbScene *scene) {
@@ -72,7 +72,7 @@ static void note_change_of_characters(AbStreamHub *hub) {
 /* A NULL id stands for all of the character's. */
 static void end_speeches(AbStreamHub *hub, guint32 character, const char *id) {
     for (guint i = hub->speeches->len; i-- > 0;) {
-        const AbSpeech *speech = hub->speeches->pdata[i];
+        const AbOutgoingAudio *speech = hub->speeches->pdata[i];
         if (speech->character == character && (!id || g_str_equal(id, speech->audio.id))) {
             g_ptr_array_remove_index(hub->speeches, i);
         }
@@ -81,7 +81,7 @@ static void end_speeches(AbStreamHub *hub, guint32 character, const char *id) {
 
 static void expire_speeches(AbStreamHub *hub, gint64 time_us) {
     for (guint i = hub->speeches->len; i-- > 0;) {
-        const AbSpeech *speech = hub->speeches->pdata[i];
+        const AbOutgoingAudio *speech = hub->speeches->pdata[i];
         if (ab_stream_audio_end_us(&speech->audio) < time_us) {
             g_ptr_array_remove_index(hub->speeches, i);
         }
@@ -110,7 +110,7 @@ void ab_stream_hub_add_event(AbStreamHub *hub, const AbEvent *event) {
 }
 
 void ab_stream_hub_add_audio(AbStreamHub *hub, const AbAudio *audio) {
-    AbSpeech *speech = ab_speech_new(audio);
+    AbOutgoingAudio *speech = ab_outgoing_audio_new(audio);
     g_ptr_array_add(hub->speeches, speech);
     for (guint i = 0; i < hub->renderers->len; i++) {
         ab_renderer_add_speech(hub->renderers->pdata[i], speech, audio->start_us);

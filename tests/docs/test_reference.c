@@ -23,51 +23,77 @@ static GPtrArray *find_all(const char *pattern, const char *text) {
     return found;
 }
 
+static char *read_manual(void) {
+    g_autofree char *folder = test_source_path("docs");
+    g_autoptr(GDir) pages = g_dir_open(folder, 0, NULL);
+    GString *manual = g_string_new(NULL);
+    for (const char *name; (name = g_dir_read_name(pages));) {
+        if (g_str_has_suffix(name, ".md")) {
+            g_autofree char *relative = g_build_filename("docs", name, NULL);
+            g_autofree char *page = read_source(relative);
+            g_string_append(manual, page);
+        }
+    }
+    return g_string_free(manual, FALSE);
+}
+
+/* The rows of every table that starts with the columns "address" and "arguments". */
+static GPtrArray *find_command_rows(void) {
+    g_autofree char *manual = read_manual();
+    g_autoptr(GPtrArray) tables =
+        find_all("^\\| [Aa]ddress \\| [Aa]rguments .*\n((?:\\|.*\n)+)", manual);
+    g_ptr_array_add(tables, NULL);
+    g_autofree char *joined = g_strjoinv("", (char **)tables->pdata);
+    return find_all("^(\\| `/[^|]*\\|[^|]*\\|)", joined);
+}
+
+/* Each command stands exactly once, on whichever page explains it. */
 static void test_commands(void) {
-    g_autofree char *page = read_source("docs/commands.md");
-    g_autoptr(GPtrArray) rows = find_all("^(\\| `/[^|]*\\|[^|]*\\|)", page);
+    g_autoptr(GPtrArray) rows = find_command_rows();
     int count = 0;
     for (const AbCommandInfo *info; (info = ab_command_info(count)); count++) {
         g_autofree char *row = g_strdup_printf("| `%s` | %s%s|", info->address, info->arguments,
                                                *info->arguments ? " " : "");
         if (!g_ptr_array_find_with_equal_func(rows, row, g_str_equal, NULL)) {
-            g_test_fail_printf("docs/commands.md lacks the row %s", row);
+            g_test_fail_printf("the manual lacks the row %s", row);
         }
     }
     g_assert_cmpint(count, ==, rows->len);
 }
 
-static void check_schema(const char *schema, const char *page_name, GHashTable *checked) {
-    g_autofree char *schema_path = g_strconcat("config/schema/", schema, ".xsd", NULL);
-    g_autofree char *page_path = g_strconcat("docs/", page_name, ".md", NULL);
-    g_autofree char *text = read_source(schema_path);
-    g_autofree char *page = read_source(page_path);
+/* A schema's first comment names the pages that explain it. */
+static char *read_pages_of(const char *schema_text) {
+    g_autoptr(GPtrArray) paths = find_all("(docs/[a-z-]+\\.md)", schema_text);
+    GString *pages = g_string_new(NULL);
+    for (guint i = 0; i < paths->len; i++) {
+        g_autofree char *page = read_source(paths->pdata[i]);
+        g_string_append(pages, page);
+    }
+    return g_string_free(pages, FALSE);
+}
+
+static void check_schema(const char *file) {
+    g_autofree char *path = g_strconcat("config/schema/", file, NULL);
+    g_autofree char *text = read_source(path);
+    g_autofree char *pages = read_pages_of(text);
     g_autoptr(GPtrArray) names = find_all("<xs:(?:element|attribute) name=\"([^\"]+)\"", text);
     for (guint i = 0; i < names->len; i++) {
         const char *name = names->pdata[i];
         g_autofree char *pattern =
             g_strdup_printf("[`<@]%s[`> =/]|<\\w[^>\\n]* %s[= >]", name, name);
-        if (!g_regex_match_simple(pattern, page, 0, 0)) {
-            g_test_fail_printf("%s lacks \"%s\" of %s", page_path, name, schema_path);
+        if (!g_regex_match_simple(pattern, pages, 0, 0)) {
+            g_test_fail_printf("the pages that %s names lack \"%s\"", path, name);
         }
     }
-    g_hash_table_add(checked, g_strconcat(schema, ".xsd", NULL));
 }
 
 static void test_configuration(void) {
-    static const char *const PAGES[][2] = {
-        {"animblend", "configuration"}, {"layers", "configuration"}, {"types", "configuration"},
-        {"service", "service"},         {"greta", "requests"},       {"face", "face-parameters"},
-        {"humanoid", "humanoids"},      {"mapper", "mapping"},       {"vmc", "vmc"},
-    };
-    g_autoptr(GHashTable) checked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < G_N_ELEMENTS(PAGES); i++) {
-        check_schema(PAGES[i][0], PAGES[i][1], checked);
-    }
     g_autofree char *root = read_source("config/schema/animblend.xsd");
     g_autoptr(GPtrArray) included = find_all("schemaLocation=\"([^\"]+)\"", root);
+    g_assert_cmpuint(included->len, >, 0);
+    check_schema("animblend.xsd");
     for (guint i = 0; i < included->len; i++) {
-        g_assert_true(g_hash_table_contains(checked, included->pdata[i]));
+        check_schema(included->pdata[i]);
     }
 }
 

@@ -1,6 +1,6 @@
 /* Real GRETA traffic through the real scene, against its frames mapped one by one. */
 #include "animblend/link/thrift.h"
-#include "animblend/replay/player.h"
+#include "animblend/replay/playback.h"
 #include "support/data.h"
 #include "support/greta_stage.h"
 
@@ -108,9 +108,9 @@ static void source_free(Source *source) {
 
 static void play(Stage *stage, const char *path) {
     g_autoptr(AbInputs) inputs = ab_inputs_open((const char *const[]){path, NULL}, 0, NULL);
-    g_autoptr(AbPlayer) player = ab_player_new(stage->scene, inputs);
+    g_autoptr(AbPlayback) player = ab_playback_new(stage->scene, inputs);
     while (stage_now_us(stage) < ab_inputs_summary(inputs)->end_us + G_USEC_PER_SEC) {
-        g_assert_true(ab_player_feed(player, stage_now_us(stage), NULL));
+        g_assert_true(ab_playback_feed(player, stage_now_us(stage), NULL));
         stage_run(stage, (double)stage_now_us(stage) / G_USEC_PER_SEC);
     }
 }

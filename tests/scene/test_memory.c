@@ -62,7 +62,7 @@ static void test_talking_tick_allocates_nothing(void) {
     g_autoptr(AbBlueprint) blueprint = test_blueprint_new(NULL, "", NULL);
     g_autoptr(AbBenchStage) stage = ab_bench_stage_new(blueprint);
     g_autoptr(AbInputs) inputs = ab_inputs_open((const char *const[]){demo, NULL}, 0, NULL);
-    g_autoptr(AbPlayer) player = ab_player_new(stage->scene, inputs);
+    g_autoptr(AbPlayback) player = ab_playback_new(stage->scene, inputs);
     ab_bench_stage_tick(stage);
     long before = allocations;
     for (guint i = 0; i < G_N_ELEMENTS(COMMANDS); i++) {
@@ -70,7 +70,7 @@ static void test_talking_tick_allocates_nothing(void) {
     }
     g_assert_cmpint(allocations, >, before);
     while (stage->tick < 16L * 60) {
-        g_assert_true(ab_player_feed(player, ab_bench_stage_time_us(stage), NULL));
+        g_assert_true(ab_playback_feed(player, ab_bench_stage_time_us(stage), NULL));
         before = allocations;
         ab_bench_stage_tick(stage);
         g_assert_cmpint(allocations, ==, before);

@@ -37,7 +37,7 @@ TestStage *test_stage_new(const char *avatar, const char *xml) {
 }
 
 void test_stage_free(TestStage *stage) {
-    g_clear_pointer(&stage->player, ab_player_free);
+    g_clear_pointer(&stage->playback, ab_playback_free);
     g_clear_pointer(&stage->inputs, ab_inputs_free);
     ab_scene_free(stage->scene);
     g_string_free(stage->events, TRUE);
@@ -48,7 +48,7 @@ void test_stage_play(TestStage *stage, const char *path) {
     g_autoptr(GError) error = NULL;
     stage->inputs = ab_inputs_open((const char *const[]){path, NULL}, 0, &error);
     g_assert_no_error(error);
-    stage->player = ab_player_new(stage->scene, stage->inputs);
+    stage->playback = ab_playback_new(stage->scene, stage->inputs);
 }
 
 static gint64 next_time_us(const TestStage *stage) {
@@ -57,7 +57,7 @@ static gint64 next_time_us(const TestStage *stage) {
 
 /* A recording's inputs come before the commands of the same tick, so that time never goes back. */
 static void feed(TestStage *stage) {
-    g_assert_true(!stage->player || ab_player_feed(stage->player, next_time_us(stage), NULL));
+    g_assert_true(!stage->playback || ab_playback_feed(stage->playback, next_time_us(stage), NULL));
 }
 
 gboolean test_stage_try(TestStage *stage, const char *text, GError **error) {

@@ -1,7 +1,7 @@
 /* A scene on the virtual clock, driven by commands written as text. */
 #pragma once
 
-#include "animblend/replay/player.h"
+#include "animblend/replay/playback.h"
 #include "animblend/scene/command.h"
 
 typedef struct {
@@ -9,7 +9,7 @@ typedef struct {
     gint64 tick;     /* the last that was stepped */
     GString *events; /* a line each: "NAME CHARACTER ID STATE DETAIL @TICK" */
     AbInputs *inputs;
-    AbPlayer *player;
+    AbPlayback *playback;
 } TestStage;
 
 /* `xml` is a whole configuration, or else the inside of one character named "a", whose avatar is

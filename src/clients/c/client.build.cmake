@@ -1,6 +1,6 @@
 # The program has its own copy of the client, so that it runs without the shared library.
 file(GLOB client_sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.c)
-target_sources(animblend_core PRIVATE ${client_sources})
+ab_module(clients USES wire)
 
 add_library(animblend-client SHARED ${client_sources} src/base/error.c src/wire/decoded_rig.c
             src/wire/decoder.c src/wire/reader.c src/wire/request.c src/wire/speech.c

@@ -16,9 +16,9 @@ static gboolean run(GBytes *input, GError **error) {
         return FALSE;
     }
     g_autoptr(TestStage) stage = fuzz_stage_new();
-    g_autoptr(AbPlayer) player = ab_player_new(stage->scene, inputs);
+    g_autoptr(AbPlayback) player = ab_playback_new(stage->scene, inputs);
     for (gint64 tick = 1; tick <= TICKS; tick++) {
-        if (!ab_player_feed(player, ab_scene_tick_time_us(stage->scene, tick), error)) {
+        if (!ab_playback_feed(player, ab_scene_tick_time_us(stage->scene, tick), error)) {
             return FALSE;
         }
         ab_scene_step(stage->scene, tick);

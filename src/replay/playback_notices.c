@@ -1,11 +1,11 @@
-#include "replay/player_notices.h"
+#include "replay/playback_notices.h"
 
 #include "animblend/control/greta_driver.h"
 #include "animblend/greta/name.h"
 #include "animblend/link/fml_source.h"
 #include "animblend/link/thrift.h"
 
-struct AbPlayerNotices {
+struct AbPlaybackNotices {
     AbScene *scene;
     gboolean has_commands;
     GHashTable *conversations; /* by character id */
@@ -31,19 +31,20 @@ static void conversation_free(gpointer data) {
     g_free(conversation);
 }
 
-AbPlayerNotices *ab_player_notices_new(AbScene *scene, gboolean has_commands) {
-    AbPlayerNotices *notices = g_new(AbPlayerNotices, 1);
-    *notices = (AbPlayerNotices){scene, has_commands,
-                                 g_hash_table_new_full(NULL, NULL, NULL, conversation_free), 0};
+AbPlaybackNotices *ab_playback_notices_new(AbScene *scene, gboolean has_commands) {
+    AbPlaybackNotices *notices = g_new(AbPlaybackNotices, 1);
+    *notices = (AbPlaybackNotices){scene, has_commands,
+                                   g_hash_table_new_full(NULL, NULL, NULL, conversation_free), 0};
     return notices;
 }
 
-void ab_player_notices_free(AbPlayerNotices *notices) {
+void ab_playback_notices_free(AbPlaybackNotices *notices) {
     g_hash_table_unref(notices->conversations);
     g_free(notices);
 }
 
-static Conversation *conversation_with(AbPlayerNotices *notices, const AbCharacterView *character) {
+static Conversation *conversation_with(AbPlaybackNotices *notices,
+                                       const AbCharacterView *character) {
     gpointer key = GUINT_TO_POINTER(character->id);
     if (!g_hash_table_contains(notices->conversations, key)) {
         g_hash_table_insert(notices->conversations, key, g_new0(Conversation, 1));
@@ -95,8 +96,8 @@ static void set_open(Stream *stream, AbGretaDriver *driver, gint64 time_us, gboo
     }
 }
 
-void ab_player_notices_see_traffic(AbPlayerNotices *notices, const AbCharacterView *character,
-                                   const AbRecord *record, gboolean has_message) {
+void ab_playback_notices_see_traffic(AbPlaybackNotices *notices, const AbCharacterView *character,
+                                     const AbRecord *record, gboolean has_message) {
     Conversation *conversation = conversation_with(notices, character);
     AbGretaDriver *driver = ab_scene_greta(notices->scene, character);
     if (record->channel == (AB_RECORD_COMMAND | AB_RECORD_OURS)) {
@@ -121,7 +122,7 @@ static void close_silent(Conversation *conversation, AbGretaDriver *driver, gint
     }
 }
 
-void ab_player_notices_see_time(AbPlayerNotices *notices, gint64 time_us) {
+void ab_playback_notices_see_time(AbPlaybackNotices *notices, gint64 time_us) {
     int count = ab_blueprint_character_count(ab_scene_blueprint(notices->scene));
     for (int i = 0; i < count; i++) {
         const AbCharacterView *character = ab_scene_configured_character(notices->scene, i);
@@ -134,8 +135,8 @@ void ab_player_notices_see_time(AbPlayerNotices *notices, gint64 time_us) {
     }
 }
 
-gboolean ab_player_notices_see_fml(AbPlayerNotices *notices, const AbCharacterView *character,
-                                   gint64 time_us, const AbCommand *command, GError **error) {
+gboolean ab_playback_notices_see_fml(AbPlaybackNotices *notices, const AbCharacterView *character,
+                                     gint64 time_us, const AbCommand *command, GError **error) {
     g_auto(AbFmlSource) source = {0};
     ab_fml_source_init(&source, command, NULL, FALSE);
     g_autoptr(AbFmlDocument) document = ab_fml_source_load(&source, error);

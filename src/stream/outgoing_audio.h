@@ -7,8 +7,8 @@ typedef struct {
     guint32 character;
     AbAudio audio;  /* its id and samples are owned here; its character is NULL */
     gboolean ended; /* cancelled, or its character has gone: send no more */
-} AbSpeech;
+} AbOutgoingAudio;
 
-AbSpeech *ab_speech_new(const AbAudio *audio);
-AbSpeech *ab_speech_ref(AbSpeech *speech);
-void ab_speech_unref(AbSpeech *speech);
+AbOutgoingAudio *ab_outgoing_audio_new(const AbAudio *audio);
+AbOutgoingAudio *ab_outgoing_audio_ref(AbOutgoingAudio *speech);
+void ab_outgoing_audio_unref(AbOutgoingAudio *speech);

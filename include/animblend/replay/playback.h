@@ -1,7 +1,7 @@
 /* Feeds inputs to a scene on a virtual clock, as the daemon would have on the real one:
  *
  *     for (gint64 tick = 0; ...; tick++) {
- *         ab_player_feed(player, ab_scene_tick_time_us(scene, tick), error);
+ *         ab_playback_feed(playback, ab_scene_tick_time_us(scene, tick), error);
  *         ab_scene_step(scene, tick);
  *     }
  *
@@ -11,16 +11,16 @@
 #include "animblend/replay/inputs.h"
 #include "animblend/scene/scene.h"
 
-typedef struct AbPlayer AbPlayer;
+typedef struct AbPlayback AbPlayback;
 
 /* Borrows both. The scene's listener should ignore `greta_order`. */
-AbPlayer *ab_player_new(AbScene *scene, AbInputs *inputs);
-void ab_player_free(AbPlayer *player);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbPlayer, ab_player_free)
+AbPlayback *ab_playback_new(AbScene *scene, AbInputs *inputs);
+void ab_playback_free(AbPlayback *playback);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbPlayback, ab_playback_free)
 
 /* Hands over every record that is dated `time_us` or earlier. */
-gboolean ab_player_feed(AbPlayer *player, gint64 time_us, GError **error);
+gboolean ab_playback_feed(AbPlayback *playback, gint64 time_us, GError **error);
 
 /* For a `greta_only` scene, before its first step: hands over all of GRETA's messages and nothing
  * else. `*end_us` is when the last frame will show. */
-gboolean ab_player_feed_exact(AbPlayer *player, gint64 *end_us, GError **error);
+gboolean ab_playback_feed_exact(AbPlayback *playback, gint64 *end_us, GError **error);

@@ -1,43 +1,43 @@
-#include "animblend/replay/player.h"
+#include "animblend/replay/playback.h"
 
 #include "animblend/control/face_driver.h"
 #include "animblend/control/greta_driver.h"
 #include "animblend/import/json.h"
 #include "animblend/link/thrift.h"
 #include "animblend/net/osc.h"
-#include "replay/player_notices.h"
+#include "replay/playback_notices.h"
 
-struct AbPlayer {
+struct AbPlayback {
     AbScene *scene;
     AbInputs *inputs;
-    AbPlayerNotices *notices; /* NULL if the recording has its own */
+    AbPlaybackNotices *notices; /* NULL if the recording has its own */
     gboolean told_of_stranger;
 };
 
-AbPlayer *ab_player_new(AbScene *scene, AbInputs *inputs) {
+AbPlayback *ab_playback_new(AbScene *scene, AbInputs *inputs) {
     const AbInputsSummary *summary = ab_inputs_summary(inputs);
-    AbPlayer *player = g_new(AbPlayer, 1);
-    *player = (AbPlayer){.scene = scene, .inputs = inputs};
+    AbPlayback *playback = g_new(AbPlayback, 1);
+    *playback = (AbPlayback){.scene = scene, .inputs = inputs};
     if (!summary->has_notices) {
-        player->notices = ab_player_notices_new(scene, summary->has_commands);
+        playback->notices = ab_playback_notices_new(scene, summary->has_commands);
     }
-    return player;
+    return playback;
 }
 
-void ab_player_free(AbPlayer *player) {
-    if (player) {
-        g_clear_pointer(&player->notices, ab_player_notices_free);
-        g_free(player);
+void ab_playback_free(AbPlayback *playback) {
+    if (playback) {
+        g_clear_pointer(&playback->notices, ab_playback_notices_free);
+        g_free(playback);
     }
 }
 
-static const AbCharacterView *find_character(AbPlayer *player, const AbRecord *record) {
-    int count = ab_blueprint_character_count(ab_scene_blueprint(player->scene));
+static const AbCharacterView *find_character(AbPlayback *playback, const AbRecord *record) {
+    int count = ab_blueprint_character_count(ab_scene_blueprint(playback->scene));
     if (record->character < count) {
-        return ab_scene_configured_character(player->scene, record->character);
+        return ab_scene_configured_character(playback->scene, record->character);
     }
-    if (!player->told_of_stranger) {
-        player->told_of_stranger = TRUE;
+    if (!playback->told_of_stranger) {
+        playback->told_of_stranger = TRUE;
         ab_record_report(record,
                          "skipping character number %d, as the scene has only %d; give the "
                          "--config that was recorded with",
@@ -66,48 +66,50 @@ static AbOscPacket *decode_packet(const AbRecord *record) {
     return packet;
 }
 
-static void play_thrift(AbPlayer *player, const AbRecord *record) {
-    const AbCharacterView *character = find_character(player, record);
+static void play_thrift(AbPlayback *playback, const AbRecord *record) {
+    const AbCharacterView *character = find_character(playback, record);
     AbGretaMessage *message =
         character && ab_record_is_from_greta(record) ? decode_message(record) : NULL;
-    if (character && player->notices) {
-        ab_player_notices_see_traffic(player->notices, character, record, message != NULL);
+    if (character && playback->notices) {
+        ab_playback_notices_see_traffic(playback->notices, character, record, message != NULL);
     }
     if (message) {
-        ab_greta_driver_receive(ab_scene_greta(player->scene, character), record->time_us, message);
+        ab_greta_driver_receive(ab_scene_greta(playback->scene, character), record->time_us,
+                                message);
     }
 }
 
-static gboolean run_command(AbPlayer *player, gint64 time_us, const AbCommand *command,
+static gboolean run_command(AbPlayback *playback, gint64 time_us, const AbCommand *command,
                             GError **error) {
     AbOutcome outcome = {0};
-    if (!ab_scene_command(player->scene, time_us, command, &outcome, error)) {
+    if (!ab_scene_command(playback->scene, time_us, command, &outcome, error)) {
         return FALSE;
     }
-    return outcome.action != AB_ACTION_FML || !player->notices ||
-           ab_player_notices_see_fml(player->notices, outcome.character, time_us, command, error);
+    return outcome.action != AB_ACTION_FML || !playback->notices ||
+           ab_playback_notices_see_fml(playback->notices, outcome.character, time_us, command,
+                                       error);
 }
 
-static void play_commands(AbPlayer *player, const AbRecord *record) {
+static void play_commands(AbPlayback *playback, const AbRecord *record) {
     g_autoptr(AbOscPacket) packet = decode_packet(record);
     for (int i = 0; packet && i < packet->count; i++) {
         g_autoptr(GError) error = NULL;
-        if (!run_command(player, record->time_us, &packet->commands[i], &error)) {
+        if (!run_command(playback, record->time_us, &packet->commands[i], &error)) {
             ab_record_report(record, "%s: %s", packet->commands[i].address, error->message);
         }
     }
 }
 
-static void play_face(AbPlayer *player, const AbRecord *record) {
-    const AbCharacterView *character = find_character(player, record);
+static void play_face(AbPlayback *playback, const AbRecord *record) {
+    const AbCharacterView *character = find_character(playback, record);
     g_autoptr(AbOscPacket) packet = character ? decode_packet(record) : NULL;
     for (int i = 0; packet && i < packet->count; i++) {
-        ab_face_driver_receive(ab_scene_face(player->scene, character), record->time_us,
+        ab_face_driver_receive(ab_scene_face(playback->scene, character), record->time_us,
                                &packet->commands[i]);
     }
 }
 
-static gboolean reload(AbPlayer *player, gint64 time_us, const char *text, const char *folder,
+static gboolean reload(AbPlayback *playback, gint64 time_us, const char *text, const char *folder,
                        GError **error) {
     g_autoptr(GBytes) bytes = g_bytes_new_static(text, strlen(text));
     g_autofree char *path = g_build_filename(folder, "(recorded configuration)", NULL);
@@ -115,30 +117,30 @@ static gboolean reload(AbPlayer *player, gint64 time_us, const char *text, const
     if (!config) {
         return FALSE;
     }
-    const AbBlueprintOptions options = {.previous = ab_scene_blueprint(player->scene)};
+    const AbBlueprintOptions options = {.previous = ab_scene_blueprint(playback->scene)};
     config->rate = ab_blueprint_config(options.previous)->rate;
     g_autoptr(AbBlueprint) blueprint = ab_blueprint_new(config, &options, error);
     if (blueprint) {
-        ab_scene_reload(player->scene, time_us, blueprint);
+        ab_scene_reload(playback->scene, time_us, blueprint);
     }
     return blueprint != NULL;
 }
 
 /* Objects of a kind that this version does not know are skipped. */
-static void play_json(AbPlayer *player, const AbRecord *record) {
+static void play_json(AbPlayback *playback, const AbRecord *record) {
     g_autoptr(GError) error = NULL;
     g_autoptr(JsonNode) root = ab_json_parse(g_bytes_get_data(record->bytes, NULL),
                                              g_bytes_get_size(record->bytes), &error);
     const char *configuration = ab_json_text(ab_json_get(root, "reload"), NULL);
     AbGretaNotice notice;
     if (configuration) {
-        reload(player, record->time_us, configuration,
+        reload(playback, record->time_us, configuration,
                ab_json_text(ab_json_get(root, "folder"), "."), &error);
     } else if (root && JSON_NODE_HOLDS_OBJECT(root) &&
                ab_greta_notice_read(json_node_get_object(root), &notice)) {
-        const AbCharacterView *character = find_character(player, record);
+        const AbCharacterView *character = find_character(playback, record);
         if (character) {
-            ab_greta_driver_notify(ab_scene_greta(player->scene, character), record->time_us,
+            ab_greta_driver_notify(ab_scene_greta(playback->scene, character), record->time_us,
                                    &notice, &error);
         }
     }
@@ -147,58 +149,58 @@ static void play_json(AbPlayer *player, const AbRecord *record) {
     }
 }
 
-static void play(AbPlayer *player, const AbRecord *record) {
+static void play(AbPlayback *playback, const AbRecord *record) {
     switch (record->channel) {
     case AB_RECORD_FAP:
     case AB_RECORD_BAP:
     case AB_RECORD_AUDIO:
     case AB_RECORD_COMMAND:
     case AB_RECORD_COMMAND | AB_RECORD_OURS:
-        play_thrift(player, record);
+        play_thrift(playback, record);
         break;
     case AB_RECORD_OSC:
-        play_commands(player, record);
+        play_commands(playback, record);
         break;
     case AB_RECORD_FACE:
-        play_face(player, record);
+        play_face(playback, record);
         break;
     case AB_RECORD_JSON:
-        play_json(player, record);
+        play_json(playback, record);
         break;
     default:
         break;
     }
 }
 
-gboolean ab_player_feed(AbPlayer *player, gint64 time_us, GError **error) {
+gboolean ab_playback_feed(AbPlayback *playback, gint64 time_us, GError **error) {
     const AbRecord *record = NULL;
-    while ((record = ab_inputs_peek(player->inputs)) && record->time_us <= time_us) {
-        play(player, record);
-        if (!ab_inputs_advance(player->inputs, error)) {
+    while ((record = ab_inputs_peek(playback->inputs)) && record->time_us <= time_us) {
+        play(playback, record);
+        if (!ab_inputs_advance(playback->inputs, error)) {
             return FALSE;
         }
     }
-    if (player->notices) {
-        ab_player_notices_see_time(player->notices, time_us);
+    if (playback->notices) {
+        ab_playback_notices_see_time(playback->notices, time_us);
     }
     return TRUE;
 }
 
-gboolean ab_player_feed_exact(AbPlayer *player, gint64 *end_us, GError **error) {
+gboolean ab_playback_feed_exact(AbPlayback *playback, gint64 *end_us, GError **error) {
     gint64 first = G_MAXINT32;
     gint64 last = G_MININT32;
-    for (const AbRecord *record = NULL; (record = ab_inputs_peek(player->inputs));) {
+    for (const AbRecord *record = NULL; (record = ab_inputs_peek(playback->inputs));) {
         const AbCharacterView *character =
-            ab_record_is_from_greta(record) ? find_character(player, record) : NULL;
+            ab_record_is_from_greta(record) ? find_character(playback, record) : NULL;
         AbGretaMessage *message = character ? decode_message(record) : NULL;
         for (int i = 0; message && i < message->frame_count; i++) {
             first = MIN(first, message->frames[i].number);
             last = MAX(last, message->frames[i].number);
         }
         if (message) {
-            ab_greta_driver_receive(ab_scene_greta(player->scene, character), 0, message);
+            ab_greta_driver_receive(ab_scene_greta(playback->scene, character), 0, message);
         }
-        if (!ab_inputs_advance(player->inputs, error)) {
+        if (!ab_inputs_advance(playback->inputs, error)) {
             return FALSE;
         }
     }

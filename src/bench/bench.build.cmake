@@ -1,0 +1,1 @@
+ab_module(bench USES export stream link)

@@ -1,0 +1,1 @@
+ab_module(check USES link)

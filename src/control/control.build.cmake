@@ -1,0 +1,1 @@
+ab_module(control USES anim face greta)

@@ -1,0 +1,1 @@
+ab_module(curves USES rig)

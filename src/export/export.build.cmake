@@ -1,0 +1,1 @@
+ab_module(export USES import)

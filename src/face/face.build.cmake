@@ -1,0 +1,1 @@
+ab_module(face USES mpeg4)

@@ -1,0 +1,1 @@
+ab_module(greta USES mpeg4 import)

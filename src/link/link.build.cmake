@@ -1,0 +1,1 @@
+ab_module(link USES net PACKAGES thrift_c_glib)

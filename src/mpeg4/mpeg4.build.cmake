@@ -1,0 +1,1 @@
+ab_module(mpeg4 USES curves)

@@ -1,0 +1,1 @@
+ab_module(net USES scene wire PACKAGES liblo)

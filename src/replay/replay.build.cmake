@@ -1,0 +1,1 @@
+ab_module(replay USES export stream link)

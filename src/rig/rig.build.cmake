@@ -1,0 +1,1 @@
+ab_module(rig USES base math)

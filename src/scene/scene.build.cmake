@@ -1,0 +1,1 @@
+ab_module(scene USES control import)

@@ -1,0 +1,1 @@
+ab_module(service USES stream link)

@@ -1,0 +1,1 @@
+ab_module(stream USES net PACKAGES libsoup-3.0)

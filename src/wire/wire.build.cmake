@@ -1,0 +1,1 @@
+ab_module(wire USES base math)
