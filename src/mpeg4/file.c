@@ -2,11 +2,10 @@
  * a value for each mask that is set. The header's rate and count are unreliable, and ignored. */
 #include "animblend/mpeg4/file.h"
 
-#include <string.h>
-
 #include "animblend/base/error.h"
 #include "animblend/base/file.h"
 #include "animblend/base/limits.h"
+#include "animblend/base/text.h"
 
 enum {
     MOST_BAP_MASKS = 296, /* writers pad the list of parameters */
@@ -59,7 +58,7 @@ static gboolean read_number(Reader *reader, gint32 *number, GError **error) {
     char word[LONGEST_NUMBER + 1] = {0};
     for (int i = 0; reader->cursor < reader->line_end && !g_ascii_isspace(*reader->cursor); i++) {
         char c = *reader->cursor++;
-        word[MIN(i, LONGEST_NUMBER - 1)] = c && i < LONGEST_NUMBER ? c : '?';
+        word[MIN(i, LONGEST_NUMBER - 1)] = i < LONGEST_NUMBER ? c : '?';
     }
     gint64 value = 0;
     if (!g_ascii_string_to_signed(word, 10, G_MININT32, G_MAXINT32, &value, NULL)) {
@@ -180,29 +179,19 @@ static gboolean read_frames(Reader *reader, GArray *frames, GError **error) {
     return span < AB_MAX_MPEG4_FILE_FRAMES || fail_too_long(reader, error);
 }
 
-/* The text without a byte-order mark, and in 8 bits if it was UTF-16. */
-static GBytes *plain_text(GBytes *bytes) {
-    gsize size = 0;
-    const char *text = g_bytes_get_data(bytes, &size);
-    if (size >= 2 && (memcmp(text, "\xff\xfe", 2) == 0 || memcmp(text, "\xfe\xff", 2) == 0)) {
-        gsize length = 0;
-        char *narrow = g_convert(text, (gssize)size, "UTF-8", "UTF-16", NULL, &length, NULL);
-        return narrow ? g_bytes_new_take(narrow, length) : g_bytes_ref(bytes);
-    }
-    gsize mark = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    return g_bytes_new_from_bytes(bytes, mark, size - mark);
-}
-
 gboolean ab_path_is_mpeg4(const char *path) {
     return ab_path_has_extension(path, ".bap") || ab_path_has_extension(path, ".fap");
 }
 
 AbMpeg4File *ab_mpeg4_file_parse(GBytes *bytes, const char *path, GError **error) {
-    g_autoptr(GBytes) text = plain_text(bytes);
+    g_autoptr(GBytes) text = ab_text_decode(bytes, path, error);
+    if (!text) {
+        return NULL;
+    }
     gsize size = 0;
     Reader reader = {.path = path, .is_face = ab_path_has_extension(path, ".fap")};
     reader.next = g_bytes_get_data(text, &size);
-    reader.end = size ? reader.next + size : reader.next;
+    reader.end = reader.next + size;
     g_autoptr(GArray) frames = g_array_new(FALSE, TRUE, sizeof(AbMpeg4Frame));
     if (!read_header(&reader, error) || !read_frames(&reader, frames, error)) {
         return NULL;
