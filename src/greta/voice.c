@@ -1,7 +1,7 @@
 /* Holds each audio clip until its turn is near, then ties the playback delay to it. */
 #include "animblend/base/limits.h"
 #include "animblend/greta/name.h"
-#include "animblend/import/wav.h"
+#include "animblend/import/sound.h"
 #include "greta/session_internal.h"
 
 #define MAX_CLIPS AB_MAX_WAITING_REQUESTS
@@ -49,7 +49,7 @@ static Clip *read_clip(AbGretaSession *session, gint64 time_us, const AbGretaMes
     if (!message->data || g_bytes_get_size(message->data) == 0) {
         return clip;
     }
-    if (!ab_wav_read(message->data, &clip->sound, &error)) {
+    if (!ab_sound_decode(message->data, &clip->sound, &error)) {
         session->counters.dropped_clips++;
         ab_warn_limited(&session->audio_warnings, time_us, "cannot play the speech of \"%s\": %s",
                         message->text, error->message);

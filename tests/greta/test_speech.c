@@ -155,7 +155,7 @@ static void test_audio_without_frames(void) {
     AbGretaMessage *audio = stage_script(stage, 1, AB_GRETA_AUDIO, "a", 1, 0);
     audio->last_frame = audio->first_frame + AB_MPEG4_RATE;
     audio->data = g_bytes_new_static("ID3", 3);
-    g_test_expect_message(G_LOG_DOMAIN, G_LOG_LEVEL_WARNING, "*speech of \"a\": it is not a WAV*");
+    g_test_expect_message(G_LOG_DOMAIN, G_LOG_LEVEL_WARNING, "*speech of \"a\": not a sound file*");
     stage_run(stage, 3);
     g_test_assert_expected_messages();
     g_assert_cmpfloat_with_epsilon(stage_when(stage, "a:finished") - stage_when(stage, "a:started"),

@@ -1,5 +1,5 @@
 /* The WAV file in one of GRETA's audio messages. */
-#include "animblend/import/wav.h"
+#include "animblend/import/sound.h"
 #include "animblend/wire/writer.h"
 #include "fuzz/target.h"
 
@@ -13,7 +13,7 @@ enum {
 
 static gboolean run(GBytes *input, GError **error) {
     AbSound sound;
-    if (!ab_wav_read(input, &sound, error)) {
+    if (!ab_sound_decode(input, &sound, error)) {
         return FALSE;
     }
     g_autoptr(GBytes) samples = sound.samples;

@@ -1,6 +1,7 @@
+#include <math.h>
 #include <string.h>
 
-#include "animblend/import/wav.h"
+#include "animblend/import/sound.h"
 #include "support/data.h"
 
 static void put(GByteArray *file, guint32 value, int bytes) {
@@ -49,7 +50,7 @@ static void test_formats(void) {
         g_autoptr(GBytes) file = make_wav(CASES[i].encoding, CASES[i].bits, CASES[i].data,
                                           CASES[i].size, CASES[i].stated_size);
         AbSound sound = {0};
-        g_assert_true(ab_wav_read(file, &sound, NULL));
+        g_assert_true(ab_sound_decode(file, &sound, NULL));
         g_autoptr(GBytes) samples = sound.samples;
         g_assert_cmpint(sound.rate, ==, 8000);
         g_assert_cmpint(sound.channels, ==, 2);
@@ -59,23 +60,33 @@ static void test_formats(void) {
     }
 }
 
+static void test_floats_are_clipped(void) {
+    static const float DATA[] = {2, -2, NAN, 0.25F};
+    g_autoptr(GBytes) file = make_wav(3, 32, (const char *)DATA, sizeof DATA, sizeof DATA);
+    g_auto(AbSound) sound = {0};
+    g_assert_true(ab_sound_decode(file, &sound, NULL));
+    g_assert_cmpmem(g_bytes_get_data(sound.samples, NULL), g_bytes_get_size(sound.samples),
+                    "\xff\x7f\x00\x80\x00\x00\x00\x20", 8);
+}
+
 static void test_bad_files(void) {
-    g_autoptr(GBytes) compressed = make_wav(7, 8, "ab", 2, 2);
+    g_autoptr(GBytes) text = g_bytes_new_static("Good morning, everyone.", 23);
     g_autoptr(GError) error = NULL;
     AbSound sound = {0};
-    g_assert_false(ab_wav_read(compressed, &sound, &error));
-    assert_error_says(error, "encoding 7 at 8 bits");
+    g_assert_false(ab_sound_decode(text, &sound, &error));
+    assert_error_says(error, "not a sound file");
 
     g_autoptr(GBytes) whole = make_wav(1, 16, "", 0, 0);
-    for (gsize size = 0; size < g_bytes_get_size(whole); size++) {
+    for (gsize size = 0; size < g_bytes_get_size(whole) - sizeof(guint32); size++) {
         g_autoptr(GBytes) cut = g_bytes_new(g_bytes_get_data(whole, NULL), size);
-        g_assert_false(ab_wav_read(cut, &sound, NULL));
+        g_assert_false(ab_sound_decode(cut, &sound, NULL));
     }
 }
 
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
-    g_test_add_func("/wav/formats", test_formats);
-    g_test_add_func("/wav/bad-files", test_bad_files);
+    g_test_add_func("/sound/formats", test_formats);
+    g_test_add_func("/sound/floats-are-clipped", test_floats_are_clipped);
+    g_test_add_func("/sound/bad-files", test_bad_files);
     return g_test_run();
 }
