@@ -1,68 +1,66 @@
-/* Finds a document's encoding from its bytes, since declarations are often wrong. */
+/* libxml2 decodes a document by its declaration. This says why that failed, or would garble it. */
 #include <string.h>
 
 #include "animblend/base/error.h"
+#include "animblend/base/text.h"
 #include "base/xml_internal.h"
 
-static gboolean starts_with(const char *data, gsize size, const char *prefix) {
-    return size >= strlen(prefix) && memcmp(data, prefix, strlen(prefix)) == 0;
+#define CURE "save it as UTF-8 and declare encoding=\"UTF-8\""
+
+static gboolean is_named(const char *encoding, const char *prefix) {
+    return g_ascii_strncasecmp(encoding, prefix, strlen(prefix)) == 0;
 }
 
-static const char *wide_encoding(const char *data, gsize size) {
-    if (starts_with(data, size, "\xff\xfe") || (size >= 2 && data[0] && !data[1])) {
-        return "UTF-16LE";
+/* Where UTF-8 begins in a text that declares something else, or `size`. In Latin-1, the bytes of
+ * one accent or quote in UTF-8 are enough: nobody writes "Ã©" or "â€™". */
+static gsize find_utf8(const char *text, gsize size, gboolean is_latin) {
+    gboolean wholly = g_utf8_validate_len(text, size, NULL);
+    for (gsize at = 0; at + 1 < size; at++) {
+        const guint8 *c = (const guint8 *)text + at;
+        gboolean telling =
+            (c[0] == 0xc3 && (c[1] & 0xc0) == 0x80) || (c[0] == 0xe2 && c[1] == 0x80);
+        if ((wholly && c[0] >= 0x80) || (is_latin && telling)) {
+            return at;
+        }
     }
-    if (starts_with(data, size, "\xfe\xff") || (size >= 2 && !data[0] && data[1])) {
-        return "UTF-16BE";
+    return size;
+}
+
+static gboolean check_declared(const char *text, gsize size, const char *declared, const char *name,
+                               GError **error) {
+    const char *alias = xmlGetEncodingAlias(declared);
+    const char *encoding = alias ? alias : declared;
+    gsize at = find_utf8(text, size, is_named(encoding, "windows-1252"));
+    if (at < size) {
+        return ab_fail(error, AB_ERROR_INVALID,
+                       "%s:%d: declares %s but holds UTF-8, so its text is ambiguous; " CURE, name,
+                       ab_text_line_at(text, at), declared);
     }
-    return NULL;
-}
-
-/* The declared encoding if it is one of bytes, such as Shift_JIS; else the superset of Latin-1
- * that Windows editors mean by it. */
-static char *narrow_encoding(const char *data, gsize size) {
-    g_autoptr(GRegex) pattern = g_regex_new(
-        "^\\s*<\\?xml[^>]*encoding\\s*=\\s*[\"'](?!utf|ucs|iso-8859-1[\"']|us-ascii)([\\w-]+)",
-        G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    if (g_regex_match_full(pattern, data, (gssize)MIN(size, 512), 0, 0, &match, NULL)) {
-        return g_match_info_fetch(match, 1);
+    g_autoptr(GError) cause = NULL;
+    g_free(g_convert(text, (gssize)size, "UTF-8", encoding, &at, NULL, &cause));
+    if (g_error_matches(cause, G_CONVERT_ERROR, G_CONVERT_ERROR_NO_CONVERSION)) {
+        return ab_fail(error, AB_ERROR_INVALID, "%s:1: declares the unknown encoding %.64s; " CURE,
+                       name, declared);
     }
-    return g_strdup("WINDOWS-1252");
+    return at == size ||
+           ab_fail(error, AB_ERROR_INVALID, "%s:%d: the byte 0x%02X is not %s, as declared; " CURE,
+                   name, ab_text_line_at(text, at), (guint8)text[at], declared);
 }
 
-static GString *convert(const char *data, gsize size, const char *encoding) {
-    gsize length = 0;
-    g_autofree char *text = g_convert(data, (gssize)size, "UTF-8", encoding, NULL, &length, NULL);
-    return text ? g_string_new_len(text, (gssize)length) : NULL;
-}
-
-GString *ab_xml_decode(GBytes *bytes, const char *name, GError **error) {
-    static const char BOM[] = "\xef\xbb\xbf";
+gboolean ab_xml_check_encoding(GBytes *bytes, const char *declared, const char *name,
+                               GError **error) {
     gsize size = 0;
-    const char *data = g_bytes_get_data(bytes, &size);
-    if (size == 0) {
-        return g_string_new(NULL);
+    const char *text = g_bytes_get_data(bytes, &size);
+    if (declared && (is_named(declared, "UTF-16") || is_named(declared, "UTF16"))) {
+        return memchr(text, 0, size) ||
+               ab_fail(error, AB_ERROR_INVALID,
+                       "%s:1: declares %s but has no byte order mark, and is not UTF-16; " CURE,
+                       name, declared);
     }
-    if (starts_with(data, size, BOM)) {
-        data += strlen(BOM);
-        size -= strlen(BOM);
+    if (declared && !is_named(declared, "UTF-8") && !is_named(declared, "UTF8")) {
+        return check_declared(text, size, declared, name, error);
     }
-    const char *wide = wide_encoding(data, size);
-    GString *text = NULL;
-    if (wide) {
-        text = convert(data, size, wide);
-    } else if (g_utf8_validate_len(data, size, NULL)) {
-        text = g_string_new_len(data, (gssize)size);
-    } else {
-        g_autofree char *narrow = narrow_encoding(data, size);
-        text = convert(data, size, narrow);
-        text = text ? text : convert(data, size, "ISO-8859-1");
-    }
-    if (!text) {
-        ab_error_set(error, AB_ERROR_INVALID, "%s:1: starts like UTF-16 but is not valid", name);
-    } else if (starts_with(text->str, text->len, BOM)) {
-        g_string_erase(text, 0, (gssize)strlen(BOM));
-    }
-    return text;
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GBytes) utf8 = ab_text_decode(bytes, name, &cause);
+    return utf8 || ab_fail(error, AB_ERROR_INVALID, "%s, or declare its encoding", cause->message);
 }

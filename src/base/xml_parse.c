@@ -1,14 +1,30 @@
+#include <libxml/SAX2.h>
 #include <libxml/parser.h>
 #include <string.h>
 
 #include "animblend/base/error.h"
+#include "animblend/base/text.h"
 #include "animblend/base/xml.h"
 #include "base/xml_internal.h"
 
-/* libxml2 takes time quadratic in an element's attributes. */
 enum {
-    MAX_ATTRIBUTES = 256
+    MAX_ATTRIBUTES = 256, /* libxml2 takes time quadratic in an element's attributes */
+    MAX_CHILDREN = 32768, /* of one element. In the tree, each is thirty times its text */
 };
+
+/* A parse under way. One that feeds a validator's `checks` keeps only the elements that are open.
+ */
+typedef struct {
+    gboolean root_only;
+    xmlSchemaValidCtxt *validator;
+    xmlSAXHandler *checks;
+    void *checks_data;
+
+    xmlParserCtxt *parser;
+    GArray *children; /* of int: how many each open element has so far */
+    AbXmlFirstError first;
+    gboolean past_limit;
+} Reading;
 
 void ab_xml_keep_first_error(void *first, xmlErrorPtr error) {
     AbXmlFirstError *kept = first;
@@ -26,23 +42,102 @@ void ab_xml_report_first_error(AbXmlFirstError *first, const char *name, GError 
     g_clear_pointer(&first->message, g_free);
 }
 
+static Reading *reading_of(void *parser) {
+    return ((xmlParserCtxt *)parser)->_private;
+}
+
 static void on_error(void *parser, xmlErrorPtr error) {
-    ab_xml_keep_first_error(((xmlParserCtxt *)parser)->_private, error);
+    ab_xml_keep_first_error(&reading_of(parser)->first, error);
+}
+
+/* Faults of encoding come without a parser, and would be printed. They are found again later. */
+static void ignore_error(G_GNUC_UNUSED void *data, G_GNUC_UNUSED xmlErrorPtr error) {
+}
+
+static void on_invalid(void *data, xmlErrorPtr error) {
+    Reading *reading = data;
+    error->line = (int)xmlGetLineNo(reading->parser->node);
+    error->line = error->line < G_MAXUINT16 ? error->line : reading->parser->input->line;
+    ab_xml_keep_first_error(&reading->first, error);
+}
+
+/* Takes the message. */
+static void refuse(Reading *reading, char *message) {
+    if (reading->first.message) {
+        g_free(message);
+    } else {
+        reading->first = (AbXmlFirstError){message, reading->parser->input->line};
+    }
 }
 
 /* Even flat entities can expand a small document to hundreds of megabytes. */
-static void refuse_entity(void *data, const xmlChar *name, G_GNUC_UNUSED int type,
-                          G_GNUC_UNUSED const xmlChar *public_id,
-                          G_GNUC_UNUSED const xmlChar *system_id, G_GNUC_UNUSED xmlChar *content) {
-    xmlParserCtxt *parser = data;
-    AbXmlFirstError *first = parser->_private;
-    if (!first->message) {
-        first->message = g_strdup_printf(
-            "declares the entity \"%.64s\"; entities are not expanded, so write its text in place",
-            (const char *)name);
-        first->line = parser->input->line;
-    }
+static void on_entity(void *parser, const xmlChar *name, G_GNUC_UNUSED int type,
+                      G_GNUC_UNUSED const xmlChar *public_id,
+                      G_GNUC_UNUSED const xmlChar *system_id, G_GNUC_UNUSED xmlChar *content) {
+    refuse(reading_of(parser),
+           g_strdup_printf("declares the entity \"%.64s\"; entities are not expanded, so write its "
+                           "text in place",
+                           (const char *)name));
     xmlStopParser(parser);
+}
+
+static void count_child(Reading *reading) {
+    GArray *children = reading->children;
+    if (children->len > 0 && ++g_array_index(children, int, children->len - 1) > MAX_CHILDREN) {
+        refuse(reading,
+               g_strdup_printf("an element is past the limit of %d children", MAX_CHILDREN));
+    }
+    g_array_set_size(children, children->len + 1);
+}
+
+static void on_start(void *parser, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri,
+                     int namespace_count, const xmlChar **namespaces, int attribute_count,
+                     int default_count, const xmlChar **attributes) {
+    Reading *reading = reading_of(parser);
+    count_child(reading);
+    xmlSAX2StartElementNs(parser, name, prefix, uri, namespace_count, namespaces, attribute_count,
+                          default_count, attributes);
+    if (reading->checks) {
+        reading->checks->startElementNs(reading->checks_data, name, prefix, uri, namespace_count,
+                                        namespaces, attribute_count, default_count, attributes);
+    }
+    if (reading->first.message || reading->root_only) {
+        xmlStopParser(parser);
+    }
+}
+
+static void on_end(void *parser, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri) {
+    Reading *reading = reading_of(parser);
+    xmlNode *element = reading->parser->node;
+    g_array_set_size(reading->children, reading->children->len - 1);
+    if (reading->checks && !reading->first.message) {
+        reading->checks->endElementNs(reading->checks_data, name, prefix, uri);
+    }
+    xmlSAX2EndElementNs(parser, name, prefix, uri);
+    if (reading->checks && reading->children->len > 0) {
+        xmlUnlinkNode(element);
+        xmlFreeNode(element);
+    }
+}
+
+static void on_text(void *parser, const xmlChar *text, int length) {
+    Reading *reading = reading_of(parser);
+    if (!reading->checks) {
+        xmlSAX2Characters(parser, text, length);
+    } else if (!reading->first.message) {
+        reading->checks->characters(reading->checks_data, text, length);
+    }
+}
+
+/* Comments and processing instructions mean nothing to us, and are left out of the tree. */
+static void set_handlers(xmlSAXHandler *handlers) {
+    handlers->serror = on_error;
+    handlers->entityDecl = on_entity;
+    handlers->startElementNs = on_start;
+    handlers->endElementNs = on_end;
+    handlers->characters = handlers->ignorableWhitespace = handlers->cdataBlock = on_text;
+    handlers->comment = NULL;
+    handlers->processingInstruction = NULL;
 }
 
 /* Whitespace may not precede the declaration, so it trades places with it: lines keep their
@@ -59,14 +154,12 @@ static void move_declaration_first(GString *text) {
     }
 }
 
-/* The line of the first tag with over MAX_ATTRIBUTES quoted values, or 0. */
-static int find_crowded_tag(const GString *text) {
-    int line = 1;
+/* Refuses a tag with over MAX_ATTRIBUTES quoted values. */
+static gboolean check_tags(const GString *text, const char *name, GError **error) {
     int values = 0;
     gboolean in_tag = FALSE;
     char quote = 0;
-    for (const char *c = text->str; *c; c++) {
-        line += *c == '\n';
+    for (const char *c = text->str; c < text->str + text->len; c++) {
         if (*c == '<') {
             in_tag = c[1] != '!' && c[1] != '?';
             values = 0;
@@ -78,41 +171,88 @@ static int find_crowded_tag(const GString *text) {
         } else if (in_tag && (*c == '"' || *c == '\'')) {
             quote = *c;
             if (++values > MAX_ATTRIBUTES) {
-                return line;
+                return ab_fail(error, AB_ERROR_LIMIT,
+                               "%s:%d: an element is past the limit of %d attributes", name,
+                               ab_text_line_at(text->str, c - text->str), MAX_ATTRIBUTES);
             }
         }
     }
-    return 0;
+    return TRUE;
 }
 
-xmlDoc *ab_xml_parse(GBytes *bytes, const char *name, GError **error) {
-    ab_xml_init();
-    g_autoptr(GString) text = ab_xml_decode(bytes, name, error);
+/* libxml2 lets a declaration win over a mark, so marked text is decoded before it sees it. */
+static GString *prepare_text(GBytes *bytes, const char *name, GError **error) {
+    g_autoptr(GBytes) source =
+        ab_text_has_mark(bytes) ? ab_text_decode(bytes, name, error) : g_bytes_ref(bytes);
+    if (!source) {
+        return NULL;
+    }
+    g_autoptr(GString) text =
+        g_string_new_len(g_bytes_get_data(source, NULL), (gssize)g_bytes_get_size(source));
+    move_declaration_first(text);
+    return check_tags(text, name, error) ? g_steal_pointer(&text) : NULL;
+}
+
+static xmlDoc *run_parser(Reading *reading, const GString *text, gboolean is_decoded) {
+    reading->parser->_private = reading;
+    set_handlers(reading->parser->sax);
+    int options = XML_PARSE_NONET | XML_PARSE_BIG_LINES | (is_decoded ? XML_PARSE_IGNORE_ENC : 0);
+    xmlSetStructuredErrorFunc(NULL, ignore_error);
+    xmlDoc *document = xmlCtxtReadMemory(reading->parser, text->str, (int)text->len, NULL,
+                                         is_decoded ? "UTF-8" : NULL, options);
+    xmlSetStructuredErrorFunc(NULL, NULL);
+    return document;
+}
+
+static const char *declared_encoding(const xmlParserCtxt *parser) {
+    gboolean converts = parser->input && parser->input->encoding;
+    return (const char *)(converts ? parser->input->encoding : parser->encoding);
+}
+
+static xmlDoc *read_document(Reading *reading, GBytes *bytes, const char *name, GError **error) {
+    g_autoptr(GString) text = prepare_text(bytes, name, error);
     if (!text) {
         return NULL;
     }
-    int crowded = find_crowded_tag(text);
-    if (crowded) {
-        ab_error_set(error, AB_ERROR_LIMIT, "%s:%d: an element is past the limit of %d attributes",
-                     name, crowded, MAX_ATTRIBUTES);
+    reading->children = g_array_new(FALSE, TRUE, sizeof(int));
+    reading->parser = xmlNewParserCtxt();
+    g_autoptr(xmlDoc) document = run_parser(reading, text, ab_text_has_mark(bytes));
+    gboolean legible =
+        ab_text_has_mark(bytes) ||
+        ab_xml_check_encoding(bytes, declared_encoding(reading->parser), name, error);
+    xmlFreeParserCtxt(reading->parser);
+    g_array_unref(reading->children);
+    if (!legible) {
+        g_free(reading->first.message);
         return NULL;
     }
-    move_declaration_first(text);
-
-    AbXmlFirstError first = {0};
-    xmlParserCtxt *parser = xmlNewParserCtxt();
-    parser->_private = &first;
-    parser->sax->serror = on_error;
-    parser->sax->entityDecl = refuse_entity;
-    g_autoptr(xmlDoc) document =
-        xmlCtxtReadMemory(parser, text->str, (int)text->len, NULL, "UTF-8",
-                          XML_PARSE_NONET | XML_PARSE_BIG_LINES | XML_PARSE_IGNORE_ENC);
-    xmlFreeParserCtxt(parser);
-    if (first.message || !document || !xmlDocGetRootElement(document)) {
-        ab_xml_report_first_error(&first, name, error);
+    if (reading->first.message || !document || !xmlDocGetRootElement(document)) {
+        ab_xml_report_first_error(&reading->first, name, error);
         return NULL;
     }
     /* Set here because the parser would percent-encode it. */
     document->name = (char *)xmlStrdup((const xmlChar *)name);
     return g_steal_pointer(&document);
+}
+
+xmlDoc *ab_xml_parse(GBytes *bytes, const char *name, GError **error) {
+    ab_xml_init();
+    return read_document(&(Reading){0}, bytes, name, error);
+}
+
+xmlDoc *ab_xml_parse_root(GBytes *bytes, const char *name, GError **error) {
+    ab_xml_init();
+    return read_document(&(Reading){.root_only = TRUE}, bytes, name, error);
+}
+
+xmlDoc *ab_xml_parse_valid(GBytes *bytes, const char *name, const char *schema, GError **error) {
+    ab_xml_init();
+    Reading reading = {0};
+    xmlSchemaValidCtxt *validator = xmlSchemaNewValidCtxt(ab_xml_find_schema(schema));
+    xmlSchemaSetValidStructuredErrors(validator, on_invalid, &reading);
+    xmlSchemaSAXPlugPtr plug = xmlSchemaSAXPlug(validator, &reading.checks, &reading.checks_data);
+    g_autoptr(xmlDoc) checked = read_document(&reading, bytes, name, error);
+    xmlSchemaSAXUnplug(plug);
+    xmlSchemaFreeValidCtxt(validator);
+    return checked ? ab_xml_parse(bytes, name, error) : NULL;
 }

@@ -29,12 +29,13 @@ void ab_xml_init(void) {
     if (g_once_init_enter(&started)) {
         xmlInitParser();
         xmlSetExternalEntityLoader(open_schema);
+        /* Windows editors mean this superset, whose quotes and dashes are controls in Latin-1. */
+        xmlAddEncodingAlias("WINDOWS-1252", "ISO-8859-1");
         g_once_init_leave(&started, 1);
     }
 }
 
-/* Compiles each schema once and keeps it for the life of the process. */
-static xmlSchema *find_schema(const char *name) {
+xmlSchema *ab_xml_find_schema(const char *name) {
     static GMutex lock;
     static GHashTable *compiled;
     g_mutex_lock(&lock);
@@ -54,7 +55,7 @@ static xmlSchema *find_schema(const char *name) {
 
 gboolean ab_xml_validate(xmlDoc *document, const char *schema, GError **error) {
     AbXmlFirstError first = {0};
-    xmlSchemaValidCtxt *validator = xmlSchemaNewValidCtxt(find_schema(schema));
+    xmlSchemaValidCtxt *validator = xmlSchemaNewValidCtxt(ab_xml_find_schema(schema));
     xmlSchemaSetValidStructuredErrors(validator, ab_xml_keep_first_error, &first);
     gboolean valid = xmlSchemaValidateDoc(validator, document) == 0;
     xmlSchemaFreeValidCtxt(validator);

@@ -45,7 +45,7 @@ static sf_count_t memory_read(void *out, sf_count_t count, void *data) {
 static SNDFILE *open_memory(Memory *memory, SF_INFO *info, GError **error) {
     static GMutex lock; /* libsndfile keeps the reason for a failure to open in a global */
     SF_VIRTUAL_IO io = {memory_size, memory_seek, memory_read, NULL, memory_tell};
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
+    g_mutex_lock(&lock);
     SNDFILE *reader = sf_open_virtual(&io, SFM_READ, info, memory);
     if (!reader && sf_error(NULL) == SF_ERR_UNRECOGNISED_FORMAT) {
         ab_error_set(error, AB_ERROR_INVALID,
@@ -54,6 +54,7 @@ static SNDFILE *open_memory(Memory *memory, SF_INFO *info, GError **error) {
         ab_error_set(error, AB_ERROR_INVALID, "not a sound file that can be read: %s",
                      sf_strerror(NULL));
     }
+    g_mutex_unlock(&lock);
     return reader;
 }
 

@@ -10,13 +10,25 @@
 #include "animblend/greta/name.h"
 
 #define MAX_PATH_BYTES 4096
+#define UTF8_MARK "\xef\xbb\xbf"
+
+/* An OSC string is UTF-8 whatever the document in it declares, which a mark tells the parser. */
+static GBytes *copy_argument(const AbArgument *argument) {
+    gboolean is_text = argument->type == AB_ARGUMENT_STRING &&
+                       ab_fml_is_document(argument->data, argument->size) &&
+                       g_utf8_validate(argument->data, -1, NULL) &&
+                       !g_str_has_prefix(argument->data, UTF8_MARK);
+    GString *copy = g_string_new(is_text ? UTF8_MARK : "");
+    return g_string_free_to_bytes(
+        g_string_append_len(copy, argument->data, (gssize)argument->size));
+}
 
 void ab_fml_source_init(AbFmlSource *source, const AbCommand *command, GStrv folders,
                         gboolean remote) {
     const AbArgument *argument = &command->arguments[0];
     const char *id = command->argument_count > 1 ? command->arguments[1].data : NULL;
     *source = (AbFmlSource){
-        .source = g_string_free_to_bytes(g_string_new_len(argument->data, (gssize)argument->size)),
+        .source = copy_argument(argument),
         .is_document = argument->type == AB_ARGUMENT_BLOB ||
                        ab_fml_is_document(argument->data, argument->size),
         .id = id && *id ? g_utf8_make_valid(id, -1) : NULL,

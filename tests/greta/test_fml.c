@@ -44,8 +44,7 @@ static void test_encodings(void) {
         {"\ufeff", "UTF-8"},
         {"\n\n  <?xml version='1.0'?>", "UTF-8"},
         {"<?xml version='1.0' encoding='ISO-8859-1'?>", "ISO-8859-1"},
-        {"<?xml version='1.0' encoding='ISO-8859-1'?>", "UTF-8"},
-        {"<?xml version='1.0' encoding='UTF-8'?>", "ISO-8859-1"},
+        {"\ufeff<?xml version='1.0' encoding='ISO-8859-1'?>", "UTF-8"},
         {"\ufeff<?xml version='1.0' encoding='UTF-16'?>", "UTF-16LE"},
         {"\ufeff<?xml version='1.0' encoding='UTF-8'?>", "UTF-16BE"},
         {"<!DOCTYPE fml-apml SYSTEM 'missing.dtd' []>", "UTF-8"},
@@ -72,6 +71,7 @@ static void test_refusals(void) {
         {"<!-- <bml> --><secret><a></secret>", "a.xml:1: not an FML or BML document"},
         {"<!-- <a> -->\n<bml>\n<head></bml>", "a.xml:3: Opening and ending tag mismatch"},
         {"<!DOCTYPE bml [<!ENTITY e SYSTEM 'other.xml'>]><bml>&e;</bml>", "not expanded"},
+        {"<bml>\n<!-- d\xe9j -->Enchant\u00e9</bml>", "a.xml:2: the byte 0xE9 is not UTF-8"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(CASES); i++) {
         g_autoptr(GError) error = NULL;
@@ -163,6 +163,8 @@ static void check_real_file(const char *folder, const char *name) {
         assert_error_says(error, "B0.xml:39: Attribute id redefined");
     } else if (strcmp(name, "test_bml_gaze_attributes.xml") == 0) {
         assert_error_says(error, ".xml:30: Opening and ending tag mismatch");
+    } else if (strcmp(name, "step1_4.xml") == 0) {
+        assert_error_says(error, "step1_4.xml:11: declares ISO-8859-1 but holds UTF-8");
     } else {
         g_assert_no_error(error);
         g_autofree char *words = words_of_copy(fml);
@@ -185,6 +187,12 @@ static void test_real_files(void) {
         }
     }
     g_assert_cmpint(count, >=, 31);
+
+    g_autofree char *stray = test_data_path("cases/20-one-stray-byte.xml");
+    g_autoptr(GBytes) bytes = ab_file_load(stray, AB_MAX_FML_BYTES, NULL);
+    g_autoptr(GError) error = NULL;
+    g_assert_null(ab_fml_read(bytes, "20.xml", &error));
+    assert_error_says(error, "20.xml:1: the byte 0xE9 is not UTF-8");
 }
 
 int main(int argc, char **argv) {

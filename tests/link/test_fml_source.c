@@ -30,6 +30,7 @@ static void test_without_folders(void) {
     assert_load("greta:", NULL, FALSE, "expected a path");
 
     assert_load(NOD, NULL, TRUE, NULL);
+    assert_load("<?xml version='1.0' encoding='ISO-8859-1'?><bml id='é'/>", NULL, TRUE, NULL);
     assert_load(path, NULL, TRUE, "another machine");
 }
 

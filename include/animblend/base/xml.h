@@ -6,11 +6,18 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(xmlDoc, xmlFreeDoc)
 
-/* Parses UTF-8, UTF-16 or an 8-bit encoding, whatever the declaration claims, with or without a
- * BOM or blank lines in front. Errors read "NAME:LINE: cause". Any thread. */
+/* The encoding is that of the byte order mark, else the declared one, else UTF-8. Blank lines may
+ * come first. Errors read "NAME:LINE: cause". Any thread. */
 xmlDoc *ab_xml_parse(GBytes *bytes, const char *name, GError **error);
 
-/* Validates against the compiled-in "config/schema/SCHEMA", which may include its neighbours. */
+/* Also validates against the compiled-in "config/schema/SCHEMA", which may include its neighbours.
+ * That comes first, so a document that fails takes no memory for its tree. */
+xmlDoc *ab_xml_parse_valid(GBytes *bytes, const char *name, const char *schema, GError **error);
+
+/* Reads no further than the root element's start tag, to tell what kind of document it is. */
+xmlDoc *ab_xml_parse_root(GBytes *bytes, const char *name, GError **error);
+
+/* Validates a document that has been parsed. */
 gboolean ab_xml_validate(xmlDoc *document, const char *schema, GError **error);
 
 gboolean ab_xml_is(const xmlNode *element, const char *name);
