@@ -18,7 +18,7 @@ struct AbOscServer {
 };
 
 typedef struct {
-    AbIntake *intake;
+    AbOscInbox *inbox;
     AbConnection *connection;
     AbOscDeframer deframer;
 } Session;
@@ -31,7 +31,7 @@ static void on_datagram(GBytes *packet, GSocketAddress *address, gpointer data) 
         return;
     }
     g_autoptr(AbPeer) sender = ab_peer_new_datagram(server->udp, address);
-    ab_intake_receive(server->host.intake, packet, sender);
+    ab_osc_inbox_receive(server->host.inbox, packet, sender);
 }
 
 static AbPeer *new_sender(const Session *session) {
@@ -42,7 +42,7 @@ static void on_packet(GBytes *packet, gpointer data) {
     Session *session = data;
     g_autoptr(AbPeer) sender = new_sender(session);
     ab_slot_confirm(ab_connection_socket(session->connection));
-    ab_intake_receive(session->intake, packet, sender);
+    ab_osc_inbox_receive(session->inbox, packet, sender);
 }
 
 static gboolean on_bytes(const guint8 *bytes, gsize size, gpointer data, GError **error) {
@@ -53,13 +53,13 @@ static gboolean on_bytes(const guint8 *bytes, gsize size, gpointer data, GError 
 static void on_bad_input(const GError *error, gpointer data) {
     Session *session = data;
     g_autoptr(AbPeer) sender = new_sender(session);
-    ab_intake_refuse(session->intake, error, sender);
+    ab_osc_inbox_refuse(session->inbox, error, sender);
 }
 
 static void free_session(gpointer data) {
     Session *session = data;
     g_autoptr(AbPeer) sender = new_sender(session);
-    ab_intake_forget(session->intake, sender);
+    ab_osc_inbox_forget(session->inbox, sender);
     ab_connection_unref(session->connection);
     ab_osc_deframer_clear(&session->deframer);
     g_free(session);
@@ -74,7 +74,7 @@ static void on_accept(GSocket *socket, gpointer data) {
         return;
     }
     Session *session = g_new0(Session, 1);
-    session->intake = server->host.intake;
+    session->inbox = server->host.inbox;
     session->connection = ab_connection_new(socket, NULL);
     ab_reader_start(&(AbReader){on_bytes, on_bad_input, session, free_session}, session->connection,
                     server->host.queue);

@@ -1,5 +1,5 @@
-#include "service/face_ports.h"
-
+/* The UDP ports on which characters get face tracking. They are read on a thread of their own and
+ * have a limited rate and a small share of the queue, so a flood delays nothing else. */
 #include <stdatomic.h>
 
 #include "animblend/base/json.h"
@@ -7,14 +7,14 @@
 #include "animblend/net/allowance.h"
 #include "animblend/net/datagram.h"
 #include "animblend/net/loop.h"
-#include "animblend/net/osc.h"
+#include "service/port_group.h"
 
 #define DEFAULT_APP_PORT 9001
 #define FORCE_INTERVAL_SECONDS 5
 
 /* Shared by the engine's thread, the reading thread and queued packets. */
 typedef struct {
-    AbFaceHost host;
+    const AbHost *host;
     char *character;
     int configured_port;
     GSocket *socket;
@@ -24,10 +24,13 @@ typedef struct {
     atomic_bool heard; /* since the app was last considered for asking */
 } Port;
 
-struct AbFacePorts {
-    GPtrArray *ports;
-    GPtrArray *sources;
-};
+typedef struct {
+    const AbHost *host;
+    AbLoop *loop;
+    GPtrArray *ports;    /* Port */
+    GPtrArray *prepared; /* likewise, to take their place */
+    GPtrArray *sources;  /* that read `ports` */
+} FacePorts;
 
 typedef struct {
     Port *port;
@@ -47,7 +50,7 @@ static void unref_port(gpointer port) {
 
 static void deliver(gpointer data, gint64 time_us) {
     const Delivery *delivery = data;
-    const AbFaceHost *host = &delivery->port->host;
+    const AbHost *host = delivery->port->host;
     const AbCharacterView *character =
         ab_scene_find_character(host->scene, delivery->port->character);
     if (!character || character->spawned) {
@@ -72,7 +75,7 @@ static void free_delivery(gpointer data) {
 static void on_datagram(GBytes *bytes, G_GNUC_UNUSED GSocketAddress *sender, gpointer data) {
     Port *port = data;
     port->packets++;
-    if (!ab_allowance_admits_face(&port->allowance, bytes, port->host.queue)) {
+    if (!ab_allowance_admits_face(&port->allowance, bytes, port->host->queue)) {
         return;
     }
     AbOscPacket *packet = ab_osc_decode(bytes, NULL);
@@ -84,7 +87,7 @@ static void on_datagram(GBytes *bytes, G_GNUC_UNUSED GSocketAddress *sender, gpo
     Delivery *delivery = g_new(Delivery, 1);
     *delivery = (Delivery){g_atomic_rc_box_acquire(port), packet};
     AbJob job = {deliver, delivery, free_delivery, AB_TRAFFIC_FACE, ab_osc_packet_bytes(packet)};
-    ab_queue_post_waiting(port->host.queue, &job);
+    ab_queue_post_waiting(port->host->queue, &job);
 }
 
 /* Silence may mean that the app has started since it was last asked. */
@@ -117,7 +120,7 @@ static gboolean read_settings(const xmlNode *element, int *port, GSocketAddress 
     return *app || ab_xml_fail(error, element, "app-host \"%s\": expected an IP address", app_host);
 }
 
-gboolean ab_face_ports_check(const AbBlueprint *blueprint, GError **error) {
+static gboolean check(const AbBlueprint *blueprint, GError **error) {
     for (int i = 0; i < ab_blueprint_character_count(blueprint); i++) {
         const xmlNode *element =
             ab_xml_child(ab_blueprint_character(blueprint, i)->element, "face");
@@ -129,9 +132,9 @@ gboolean ab_face_ports_check(const AbBlueprint *blueprint, GError **error) {
     return TRUE;
 }
 
-static const Port *find_port(const AbFacePorts *ports, const char *character) {
-    for (guint i = 0; ports && i < ports->ports->len; i++) {
-        const Port *port = ports->ports->pdata[i];
+static const Port *find_port(const GPtrArray *ports, const char *character) {
+    for (guint i = 0; i < ports->len; i++) {
+        const Port *port = ports->pdata[i];
         if (g_str_equal(port->character, character)) {
             return port;
         }
@@ -139,9 +142,9 @@ static const Port *find_port(const AbFacePorts *ports, const char *character) {
     return NULL;
 }
 
-static GSocket *find_socket(const AbFacePorts *ports, int number) {
-    for (guint i = 0; ports && i < ports->ports->len; i++) {
-        const Port *port = ports->ports->pdata[i];
+static GSocket *find_socket(const GPtrArray *ports, int number) {
+    for (guint i = 0; i < ports->len; i++) {
+        const Port *port = ports->pdata[i];
         if (ab_socket_port(port->socket) == number) {
             return port->socket;
         }
@@ -149,7 +152,7 @@ static GSocket *find_socket(const AbFacePorts *ports, int number) {
     return NULL;
 }
 
-static gboolean bind_port(Port *port, const AbFacePorts *ports, const AbFacePorts *previous,
+static gboolean bind_port(Port *port, const GPtrArray *ports, const GPtrArray *previous,
                           GError **error) {
     int number = port->configured_port;
     const Port *old = find_port(previous, port->character);
@@ -162,13 +165,11 @@ static gboolean bind_port(Port *port, const AbFacePorts *ports, const AbFacePort
     g_autofree char *purpose = g_strdup_printf("%s's face tracking", port->character);
     port->socket =
         kept ? g_object_ref(kept)
-             : ab_access_listen(port->host.access, G_SOCKET_TYPE_DATAGRAM, number, purpose, error);
+             : ab_access_listen(port->host->access, G_SOCKET_TYPE_DATAGRAM, number, purpose, error);
     return port->socket != NULL;
 }
 
-static gboolean add_port(AbFacePorts *ports, const AbFaceHost *host,
-                         const AbCharacterInfo *character, const AbFacePorts *previous,
-                         GError **error) {
+static gboolean add_port(FacePorts *self, const AbCharacterInfo *character, GError **error) {
     int number = AB_PORT_OFF;
     g_autoptr(GSocketAddress) app = NULL;
     if (!read_settings(ab_xml_child(character->element, "face"), &number, &app, error)) {
@@ -178,64 +179,78 @@ static gboolean add_port(AbFacePorts *ports, const AbFaceHost *host,
         return TRUE;
     }
     Port *port = g_atomic_rc_box_new0(Port);
-    port->host = *host;
+    port->host = self->host;
     port->character = g_strdup(character->name);
     port->configured_port = number;
     port->app = g_steal_pointer(&app);
-    gboolean bound = bind_port(port, ports, previous, error);
-    g_ptr_array_add(ports->ports, port);
+    gboolean bound = bind_port(port, self->prepared, self->ports, error);
+    g_ptr_array_add(self->prepared, port);
     return bound;
 }
 
-AbFacePorts *ab_face_ports_new(const AbFaceHost *host, const AbBlueprint *blueprint,
-                               const AbFacePorts *previous, GError **error) {
-    g_autoptr(AbFacePorts) ports = g_new(AbFacePorts, 1);
-    ports->ports = g_ptr_array_new_with_free_func(unref_port);
-    ports->sources = g_ptr_array_new_with_free_func((GDestroyNotify)ab_source_free);
+static gpointer create(AbHost *host) {
+    FacePorts *self = g_new(FacePorts, 1);
+    *self = (FacePorts){host, ab_loop_new("face"), g_ptr_array_new_with_free_func(unref_port),
+                        g_ptr_array_new_with_free_func(unref_port),
+                        g_ptr_array_new_with_free_func((GDestroyNotify)ab_source_free)};
+    ab_loop_start(self->loop);
+    return self;
+}
+
+static gboolean prepare(gpointer self, AbBlueprint *blueprint, G_GNUC_UNUSED gpointer loaded,
+                        GError **error) {
     for (int i = 0; i < ab_blueprint_character_count(blueprint); i++) {
-        if (!add_port(ports, host, ab_blueprint_character(blueprint, i), previous, error)) {
-            return NULL;
+        if (!add_port(self, ab_blueprint_character(blueprint, i), error)) {
+            return FALSE;
         }
     }
-    return g_steal_pointer(&ports);
+    return TRUE;
 }
 
-static void attach(AbFacePorts *ports, const Port *port, GSource *source) {
-    g_ptr_array_add(ports->sources, source);
-    g_source_attach(source, port->host.context);
+static void cancel(gpointer self) {
+    g_ptr_array_set_size(((FacePorts *)self)->prepared, 0);
 }
 
-void ab_face_ports_start(AbFacePorts *ports) {
-    for (guint i = 0; i < ports->ports->len; i++) {
-        Port *port = ports->ports->pdata[i];
-        if (port->app) {
-            ask_for_everything(port);
-            GSource *timer = g_timeout_source_new_seconds(FORCE_INTERVAL_SECONDS);
-            g_source_set_callback(timer, ask_for_everything, g_atomic_rc_box_acquire(port),
-                                  unref_port);
-            attach(ports, port, timer);
-        }
-        attach(ports, port,
-               ab_datagram_source_new(port->socket, port->host.access, on_datagram,
-                                      g_atomic_rc_box_acquire(port), unref_port));
+static void attach(FacePorts *self, GSource *source) {
+    g_ptr_array_add(self->sources, source);
+    g_source_attach(source, ab_loop_context(self->loop));
+}
+
+static void start_reading(FacePorts *self, Port *port) {
+    if (port->app) {
+        ask_for_everything(port);
+        GSource *timer = g_timeout_source_new_seconds(FORCE_INTERVAL_SECONDS);
+        g_source_set_callback(timer, ask_for_everything, g_atomic_rc_box_acquire(port), unref_port);
+        attach(self, timer);
+    }
+    attach(self, ab_datagram_source_new(port->socket, self->host->access, on_datagram,
+                                        g_atomic_rc_box_acquire(port), unref_port));
+}
+
+static void commit(gpointer data, G_GNUC_UNUSED gint64 time_us) {
+    FacePorts *self = data;
+    g_ptr_array_set_size(self->sources, 0);
+    g_ptr_array_unref(self->ports);
+    self->ports = self->prepared;
+    self->prepared = g_ptr_array_new_with_free_func(unref_port);
+    for (guint i = 0; i < self->ports->len; i++) {
+        start_reading(self, self->ports->pdata[i]);
     }
 }
 
-void ab_face_ports_free(AbFacePorts *ports) {
-    g_ptr_array_unref(ports->sources);
-    g_ptr_array_unref(ports->ports);
-    g_free(ports);
+static void list_ports(gconstpointer data, const AbCharacterInfo *character, GArray *ports) {
+    const FacePorts *self = data;
+    const Port *port = character ? find_port(self->ports, character->name) : NULL;
+    if (port) {
+        ab_ports_add(ports, character, "face", ab_socket_port(port->socket));
+    }
 }
 
-int ab_face_ports_find(const AbFacePorts *ports, const char *character) {
-    const Port *port = find_port(ports, character);
-    return port ? ab_socket_port(port->socket) : AB_PORT_OFF;
-}
-
-void ab_face_ports_describe(const AbFacePorts *ports, JsonBuilder *json) {
+static void describe(gpointer data, JsonBuilder *json) {
+    const FacePorts *self = data;
     ab_json_begin_array(json, "face_ports");
-    for (guint i = 0; i < ports->ports->len; i++) {
-        const Port *port = ports->ports->pdata[i];
+    for (guint i = 0; i < self->ports->len; i++) {
+        const Port *port = self->ports->pdata[i];
         json_builder_begin_object(json);
         ab_json_add_string(json, "character", port->character);
         ab_json_add_int(json, "port", ab_socket_port(port->socket));
@@ -245,3 +260,23 @@ void ab_face_ports_describe(const AbFacePorts *ports, JsonBuilder *json) {
     }
     json_builder_end_array(json);
 }
+
+static void free_group(gpointer data) {
+    FacePorts *self = data;
+    g_ptr_array_unref(self->sources);
+    ab_loop_free(self->loop);
+    g_ptr_array_unref(self->prepared);
+    g_ptr_array_unref(self->ports);
+    g_free(self);
+}
+
+const AbPortGroupClass ab_face_group = {
+    .check = check,
+    .create = create,
+    .prepare = prepare,
+    .commit = commit,
+    .cancel = cancel,
+    .list_ports = list_ports,
+    .describe = describe,
+    .free = free_group,
+};

@@ -1,10 +1,10 @@
 #include "service/platform.h"
 
-#include <gio/gunixsocketaddress.h>
 #include <glib-unix.h>
 #include <malloc.h>
 #include <sys/resource.h>
 #include <sys/timerfd.h>
+#include <systemd/sd-daemon.h>
 
 #include "animblend/base/error.h"
 
@@ -51,31 +51,12 @@ void ab_alarm_set(GSource *alarm, gint64 deadline_us) {
 }
 
 void ab_platform_notify(const char *state) {
-    const char *path = g_getenv("NOTIFY_SOCKET");
-    if (!path || !*path) {
-        return;
-    }
-    g_autoptr(GSocketAddress) address =
-        *path == '@'
-            ? g_unix_socket_address_new_with_type(path + 1, -1, G_UNIX_SOCKET_ADDRESS_ABSTRACT)
-            : g_unix_socket_address_new(path);
-    g_autoptr(GSocket) socket =
-        g_socket_new(G_SOCKET_FAMILY_UNIX, G_SOCKET_TYPE_DATAGRAM, G_SOCKET_PROTOCOL_DEFAULT, NULL);
-    if (socket) {
-        g_socket_set_blocking(socket, FALSE);
-        g_socket_send_to(socket, address, state, strlen(state), NULL, NULL);
-    }
-}
-
-static guint64 number_in_environment(const char *name) {
-    const char *text = g_getenv(name);
-    return text ? g_ascii_strtoull(text, NULL, 10) : 0;
+    sd_notify(FALSE, state);
 }
 
 guint ab_platform_watchdog_ms(void) {
-    guint64 watched = number_in_environment("WATCHDOG_PID");
-    guint64 limit_us = number_in_environment("WATCHDOG_USEC");
-    if (limit_us == 0 || (watched != 0 && watched != (guint64)getpid())) {
+    uint64_t limit_us = 0;
+    if (sd_watchdog_enabled(FALSE, &limit_us) <= 0) {
         return 0;
     }
     return CLAMP(limit_us / US_PER_MS / 3, 1, G_MAXINT);

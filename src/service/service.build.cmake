@@ -1,1 +1,1 @@
-ab_module(service USES stream link)
+ab_module(service USES stream link PACKAGES libsystemd)

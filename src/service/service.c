@@ -1,112 +1,108 @@
+/* The loop, and the wiring of the service's parts: router, reloader, status and port groups. */
+#include "animblend/service/service.h"
+
+#include <stdio.h>
+
+#include "animblend/service/pool.h"
 #include "service/platform.h"
-#include "service/service_internal.h"
+#include "service/router.h"
+#include "service/status.h"
 
 #define MAX_UNSEEN_POSES 2000
-#define NOTICES_IN_A_BURST 20
 
-/* The hub and the link are made after the scene, which may speak before they exist or after they
- * have gone. */
+struct AbService {
+    AbHost host;
+    AbPool *pool;
+    AbPortGroups *groups;
+    AbReloader *reloader;
+    AbPacer *pacer;
+    AbStatus status;
+    gint64 ready_us; /* the time of the `ready` call; -1 before it */
+    gboolean stopping;
+};
 
-static void on_character_added(const AbCharacterView *character, gpointer data) {
-    AbService *service = data;
-    if (service->hub) {
-        ab_stream_hub_add_character(service->hub, character);
-    }
-}
-
-static void on_character_removed(const AbCharacterView *character, gpointer data) {
-    AbService *service = data;
-    if (service->hub) {
-        ab_stream_hub_remove_character(service->hub, character);
-    }
-}
-
-/* Failures and sources are worth a notice, but clients can cause them: one a second on average. */
-static GLogLevelFlags level_for(AbService *service, const AbEvent *event) {
-    gboolean is_notable = g_str_equal(event->state, "failed") || g_str_equal(event->name, "source");
-    return is_notable && ab_allowance_spend(&service->notices, event->time_us, G_TIME_SPAN_SECOND,
-                                            NOTICES_IN_A_BURST * G_TIME_SPAN_SECOND)
-               ? G_LOG_LEVEL_MESSAGE
-               : G_LOG_LEVEL_INFO;
-}
-
-static void on_event(const AbEvent *event, gpointer data) {
-    AbService *service = data;
-    g_log(G_LOG_DOMAIN, level_for(service, event), "%s: %s %s %s%s%s", event->character->name,
-          event->name, event->id, event->state, *event->detail ? ": " : "", event->detail);
-    ab_subscribers_tell(&service->subscribers, event);
-    if (service->hub) {
-        ab_stream_hub_add_event(service->hub, event);
-    }
-}
-
-static void on_audio(const AbAudio *audio, gpointer data) {
-    AbService *service = data;
-    if (service->hub) {
-        ab_stream_hub_add_audio(service->hub, audio);
-    }
-}
-
-static void on_audio_cancelled(const AbCharacterView *character, const char *id, gint64 time_us,
-                               gpointer data) {
-    AbService *service = data;
-    if (service->hub) {
-        ab_stream_hub_cancel_audio(service->hub, character, id, time_us);
-    }
-}
-
-static void on_greta_order(const AbCharacterView *character, const AbGretaOrder *order,
-                           gpointer data) {
-    AbService *service = data;
-    if (service->greta) {
-        ab_greta_link_order(service->greta, character, order);
-    }
-}
-
-static void send_vmc(const AbService *service, gint64 time_us) {
-    const GArray *outputs = service->setup->vmc;
-    for (guint i = 0; i < outputs->len; i++) {
-        const AbVmcOutput *output = &g_array_index(outputs, AbVmcOutput, i);
-        const AbCharacterView *character =
-            ab_scene_configured_character(service->scene, output->character);
-        if (character) {
-            ab_vmc_sender_send(output->sender, character, time_us);
-        }
-    }
-}
+/* --- Ticks --- */
 
 static void on_tick(gint64 tick, gpointer data) {
     AbService *service = data;
-
-    ab_stream_hub_step(service->hub, tick);
-    send_vmc(service, ab_scene_tick_time_us(service->scene, tick));
-    ab_greta_link_step(service->greta);
+    ab_stream_hub_step(service->host.hub, tick);
+    ab_port_groups_after_tick(service->groups, ab_scene_tick_time_us(service->host.scene, tick));
 }
 
-/* Fades begin in the tick that is stepped, so a recording bakes to the same poses only if every
- * tick was. The bound keeps an overloaded scene from falling further behind. */
+/* The bound keeps an overloaded scene from falling further behind. */
 static void on_skip(gint64 first, gint64 count, gpointer data) {
     AbService *service = data;
-    if (service->recorder && count * ab_scene_character_count(service->scene) <= MAX_UNSEEN_POSES) {
+    AbScene *scene = service->host.scene;
+    if (count > 0 && ab_port_groups_need_ticks(service->groups) == AB_TICKS_ALL &&
+        count * ab_scene_character_count(scene) <= MAX_UNSEEN_POSES) {
         for (gint64 tick = first; tick < first + count; tick++) {
-            ab_scene_step(service->scene, tick);
+            ab_scene_step(scene, tick);
         }
     }
 }
 
-static gboolean is_watched(gpointer data) {
-    const AbService *service = data;
-    return ab_stream_hub_has_renderers(service->hub) || service->setup->vmc->len > 0 ||
-           service->recorder;
+static gboolean is_watched(gpointer service) {
+    return ab_port_groups_need_ticks(((AbService *)service)->groups) != AB_TICKS_NONE;
+}
+
+/* --- Commands --- */
+
+static void before_packet(gpointer data, const AbOscPacket *packet, const AbPeer *sender,
+                          gint64 time_us) {
+    AbService *service = data;
+    ab_status_forget(&service->status);
+    ab_port_groups_before_packet(service->groups, packet, sender, time_us);
+}
+
+static gboolean serve(gpointer data, const AbHostCall *call, AbReply *reply) {
+    AbService *service = data;
+    if (call->outcome->action == AB_ACTION_RELOAD) {
+        ab_reloader_ask(service->reloader, reply);
+        return TRUE;
+    }
+    if (call->outcome->action == AB_ACTION_STATUS) {
+        ab_status_serve(&service->status, call, reply);
+        return TRUE;
+    }
+    return ab_port_groups_serve(service->groups, call, reply);
+}
+
+static JsonNode *fetch_status(gpointer service) {
+    return ab_status_fetch(&((AbService *)service)->status);
+}
+
+/* --- Starting and stopping --- */
+
+static GArray *list_ports(const AbService *service) {
+    return ab_port_groups_list_ports(service->groups, ab_scene_blueprint(service->host.scene));
+}
+
+static void print_ready(const AbService *service) {
+    g_autoptr(GArray) ports = list_ports(service);
+    const char *host = ab_service_host(service);
+    printf("animblend: ready host=%s", host);
+    for (guint i = 0; i < ports->len; i++) {
+        const AbPort *port = &g_array_index(ports, AbPort, i);
+        printf(" %s=%d", port->name, port->number);
+    }
+    putchar('\n');
+    int web = ab_service_port(service, "web");
+    if (web != AB_PORT_OFF) {
+        g_autofree char *url =
+            g_uri_join(G_URI_FLAGS_NONE, "http", NULL, ab_host_to_dial(host), web, "/", NULL, NULL);
+        printf("animblend: the viewer is at %s\n", url);
+    }
+    fflush(stdout);
 }
 
 static void announce(gpointer data, gint64 time_us) {
     AbService *service = data;
+    const AbServiceOptions *options = service->host.options;
     service->ready_us = time_us;
-    if (service->options.ready) {
-        service->options.ready(service, service->options.data);
+    if (options->ready) {
+        options->ready(service, options->data);
     }
-    ab_service_print_ready(service);
+    print_ready(service);
     ab_platform_notify("READY=1");
 }
 
@@ -116,7 +112,7 @@ static gboolean on_stop_signal(gpointer service) {
 }
 
 static gboolean on_reload_signal(gpointer service) {
-    ab_service_reload(service, NULL);
+    ab_reloader_ask(((AbService *)service)->reloader, NULL);
     return G_SOURCE_CONTINUE;
 }
 
@@ -126,117 +122,107 @@ static gboolean feed_watchdog(G_GNUC_UNUSED gpointer data) {
     return G_SOURCE_CONTINUE;
 }
 
-AbFacePorts *ab_service_open_face_ports(AbService *service, const AbBlueprint *blueprint,
-                                        GError **error) {
-    AbFaceHost host = {service->scene, service->access, service->queue, service->recorder,
-                       ab_loop_context(service->servers.face_loop)};
-    return ab_face_ports_new(&host, blueprint, service->face_ports, error);
-}
-
-static void make_engine(AbService *service) {
-    AbSceneListener listener = {on_character_added, on_character_removed, on_event, on_audio,
-                                on_audio_cancelled, on_greta_order,       service};
-    service->scene = ab_scene_new(service->setup->blueprint, &listener);
+static void assemble(AbService *service, AbLoaded *loaded) {
+    AbHost *host = &service->host;
+    AbSceneListener listener = ab_port_groups_listener(&service->groups);
+    host->access = g_steal_pointer(&loaded->access);
+    host->scene = ab_scene_new(loaded->blueprint, &listener);
     service->pool = ab_pool_new(0, AB_POOL_WORTH_US);
     AbRunner runner = ab_pool_runner(service->pool);
-    ab_scene_set_runner(service->scene, &runner);
-    service->hub = ab_stream_hub_new(service->scene);
-    service->queue = ab_queue_new(g_main_context_default());
-    AbIntakeHandler handler = ab_service_intake_handler(service);
-    service->intake = ab_intake_new(service->queue, &handler);
+    ab_scene_set_runner(host->scene, &runner);
+    host->hub = ab_stream_hub_new(host->scene);
+    host->queue = ab_queue_new(g_main_context_default());
+    host->router =
+        ab_router_new(host->scene, host->queue, &(AbRouterHandler){before_packet, serve, service});
+    host->fetch_status = fetch_status;
+    host->service = service;
     /* The first job, so that it comes before any input. */
-    ab_queue_post(service->queue, &(AbJob){announce, service, NULL, AB_TRAFFIC_CONTROL, 0});
+    ab_queue_post(host->queue, &(AbJob){announce, service, NULL, AB_TRAFFIC_CONTROL, 0});
+    service->groups = ab_port_groups_new(host);
+    service->reloader = ab_reloader_new(host, service->groups);
+    service->status =
+        (AbStatus){.host = host, .groups = service->groups, .reloader = service->reloader};
 }
 
-static gboolean open_own_ports(AbService *service, GError **error) {
-    AbServerHost host = {service->access, service->queue, service->intake, NULL};
-    AbWebSources web = {.get_status = ab_service_fetch_status, .data = service};
-    return ab_servers_start(&service->servers, service->setup, host, service->hub, web, error);
-}
-
-static gboolean open_recording(AbService *service, GError **error) {
-    const char *path = service->options.record;
-    service->recorder = path ? ab_recorder_open(path, error) : NULL;
-    return !path || service->recorder;
-}
-
-static gboolean open_character_ports(AbService *service, GError **error) {
-    service->face_ports = ab_service_open_face_ports(service, service->setup->blueprint, error);
-    if (!service->face_ports) {
+static gboolean start(AbService *service, const AbLoaded *loaded, GError **error) {
+    if (!ab_port_groups_prepare(service->groups, loaded->blueprint, loaded->groups, error)) {
         return FALSE;
     }
-    ab_face_ports_start(service->face_ports);
-    AbGretaLinkHost host = {.scene = service->scene,
-                            .queue = service->queue,
-                            .access = service->access,
-                            .recorder = service->recorder};
-    service->greta = ab_greta_link_new(&host, error);
-    return service->greta != NULL;
-}
-
-static gboolean start(AbService *service, GError **error) {
-    service->setup = ab_setup_load(&service->options.sources, NULL, error);
-    if (!service->setup) {
-        return FALSE;
-    }
-    service->access = ab_access_new(ab_blueprint_config(service->setup->blueprint)->root, error);
-    ab_platform_watch_signal(AB_SIGNAL_STOP, on_stop_signal, service);
-    make_engine(service);
-    /* Ports come first: a second daemon must fail before it has replaced the first's recording. */
-    if (!open_own_ports(service, error) || !open_recording(service, error) ||
-        !open_character_ports(service, error)) {
+    ab_port_groups_commit(service->groups, 0);
+    if (!ab_port_groups_start(service->groups, error)) {
         return FALSE;
     }
     AbPacerHandler handler = {on_tick, on_skip, is_watched, service};
-    service->pacer = ab_pacer_new(service->scene, service->queue, &handler, error);
+    service->pacer = ab_pacer_new(service->host.scene, service->host.queue, &handler, error);
+    service->status.pacer = service->pacer;
     return service->pacer != NULL;
 }
 
+/* Whatever holds a connection goes before the groups, which count connections. */
 static void stop(AbService *service) {
-    if (service->ready_us >= 0 && service->options.stopping) {
-        service->options.stopping(service->options.data);
+    AbHost *host = &service->host;
+    ab_platform_notify("STOPPING=1");
+    if (service->ready_us >= 0 && host->options->stopping) {
+        host->options->stopping(host->options->data);
     }
-    if (service->queue) {
-        ab_queue_close(service->queue);
-    }
+    ab_queue_close(host->queue);
     g_clear_pointer(&service->pacer, ab_pacer_free);
-    g_clear_pointer(&service->face_ports, ab_face_ports_free);
-    ab_servers_stop(&service->servers);
-    g_clear_pointer(&service->greta, ab_greta_link_free);
-    g_clear_pointer(&service->recorder, ab_recorder_free);
-    g_clear_pointer(&service->hub, ab_stream_hub_free);
-    g_clear_pointer(&service->scene, ab_scene_free);
-    g_clear_pointer(&service->pool, ab_pool_free);
-    ab_subscribers_clear(&service->subscribers);
-    ab_reloads_clear(&service->reloads);
-    ab_servers_clear(&service->servers);
-    g_clear_pointer(&service->intake, ab_intake_free);
-    g_clear_pointer(&service->queue, ab_queue_free);
-    g_clear_pointer(&service->access, ab_access_free);
-    g_clear_pointer(&service->setup, ab_setup_free);
+    ab_port_groups_stop(service->groups);
+    ab_reloader_free(service->reloader);
+    ab_router_stop(host->router);
+    ab_stream_hub_free(host->hub);
+    g_clear_pointer(&service->groups, ab_port_groups_free);
+    ab_status_forget(&service->status);
+    ab_router_free(host->router);
+    ab_scene_free(host->scene);
+    ab_pool_free(service->pool);
+    ab_queue_free(host->queue);
+    ab_access_free(host->access);
 }
 
 gboolean ab_service_run(const AbServiceOptions *options, GError **error) {
-    AbService service = {.options = *options, .ready_us = -1};
-    ab_reloads_init(&service.reloads);
+    AbService service = {.host.options = options, .ready_us = -1};
     ab_platform_tune_process();
     ab_platform_watch_signal(AB_SIGNAL_RELOAD, on_reload_signal, &service);
+    AbLoaded *loaded = ab_loaded_new(&options->sources, NULL, error);
+    if (!loaded) {
+        return FALSE;
+    }
+    ab_platform_watch_signal(AB_SIGNAL_STOP, on_stop_signal, &service);
     if (ab_platform_watchdog_ms() > 0) {
         g_timeout_add(ab_platform_watchdog_ms(), feed_watchdog, NULL);
     }
-    gboolean started = start(&service, error);
+    assemble(&service, loaded);
+    gboolean started = start(&service, loaded, error);
+    ab_loaded_free(loaded);
     while (started && !service.stopping) {
         g_main_context_iteration(NULL, TRUE);
     }
-    ab_platform_notify("STOPPING=1");
     stop(&service);
     return started;
 }
 
-const char *ab_service_host(const AbService *service) {
-    return ab_access_host(service->access);
+gboolean ab_service_check(const AbBlueprint *blueprint, GError **error) {
+    g_autoptr(AbAccess) access = ab_access_new(ab_blueprint_config(blueprint)->root, error);
+    return access && ab_port_groups_check(blueprint, error);
 }
 
-AbScene *ab_service_scene(const AbService *service) {
-    return service->scene;
+const char *ab_service_host(const AbService *service) {
+    return ab_access_host(service->host.access);
+}
+
+int ab_service_port(const AbService *service, const char *name) {
+    g_autoptr(GArray) ports = list_ports(service);
+    for (guint i = 0; i < ports->len; i++) {
+        const AbPort *port = &g_array_index(ports, AbPort, i);
+        if (g_str_equal(port->name, name)) {
+            return port->number;
+        }
+    }
+    return AB_PORT_OFF;
+}
+
+gboolean ab_service_command(AbService *service, GBytes *message, GError **error) {
+    g_assert(service->ready_us >= 0);
+    return ab_router_run_own(service->host.router, message, service->ready_us, error);
 }

@@ -102,7 +102,7 @@ void ab_renderer_remove_character(AbRenderer *renderer, guint32 id) {
 }
 
 void ab_renderer_add_event(AbRenderer *renderer, const AbEvent *event) {
-    if (ab_stream_roster_has(renderer->roster, event->character->id)) {
+    if (!event->character || ab_stream_roster_has(renderer->roster, event->character->id)) {
         ab_stream_write_event(outbox(renderer), event);
     }
 }

@@ -80,7 +80,7 @@ static gboolean read_command(Session *session, const AbWireMessage *message, GEr
     }
     g_autoptr(GBytes) packet = g_bytes_new(osc.packet, osc.size);
     g_autoptr(AbPeer) sender = ab_peer_new_renderer(session->connection, osc.token);
-    ab_intake_receive(session->server->host.intake, packet, sender);
+    ab_osc_inbox_receive(session->server->host.inbox, packet, sender);
     return TRUE;
 }
 
@@ -113,7 +113,7 @@ static gboolean on_bytes(const guint8 *bytes, gsize size, gpointer data, GError 
 static void on_bad_input(const GError *error, gpointer data) {
     Session *session = data;
     g_autoptr(AbPeer) sender = ab_peer_new_renderer(session->connection, 0);
-    ab_intake_refuse(session->server->host.intake, error, sender);
+    ab_osc_inbox_refuse(session->server->host.inbox, error, sender);
 }
 
 static void free_session(gpointer data) {

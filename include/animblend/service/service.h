@@ -20,6 +20,9 @@ typedef struct {
 /* Runs until SIGINT or SIGTERM, once in a process. The calling thread becomes the engine's. */
 gboolean ab_service_run(const AbServiceOptions *options, GError **error);
 
+/* Whether ab_service_run() would accept the addresses and ports. It opens nothing. */
+gboolean ab_service_check(const AbBlueprint *blueprint, GError **error);
+
 /* The address that the ports have bound. */
 const char *ab_service_host(const AbService *service);
 
@@ -28,5 +31,3 @@ int ab_service_port(const AbService *service, const char *name);
 
 /* For the `ready` call only: records and runs one OSC message that needs nothing but the scene. */
 gboolean ab_service_command(AbService *service, GBytes *message, GError **error);
-
-AbScene *ab_service_scene(const AbService *service);

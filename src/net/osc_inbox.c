@@ -1,4 +1,4 @@
-#include "animblend/net/intake.h"
+#include "animblend/net/osc_inbox.h"
 
 #include <stdatomic.h>
 
@@ -8,9 +8,9 @@
 
 #define US_PER_MS 1000
 
-struct AbIntake {
+struct AbOscInbox {
     AbQueue *queue;
-    AbIntakeHandler handler;
+    AbOscInboxHandler handler;
     atomic_ullong packets, malformed, future_drops;
     atomic_size_t held, held_bytes;
     AbWarningLimit warning; /* used on the engine's thread */
@@ -18,26 +18,26 @@ struct AbIntake {
 
 /* A packet to run, or else the reason why one was refused. */
 typedef struct {
-    AbIntake *intake;
+    AbOscInbox *inbox;
     AbPeer *sender;
     AbOscPacket *packet;
     char *refusal;
 } Delivery;
 
-AbIntake *ab_intake_new(AbQueue *queue, const AbIntakeHandler *handler) {
-    AbIntake *intake = g_new0(AbIntake, 1);
-    intake->queue = queue;
-    intake->handler = *handler;
-    return intake;
+AbOscInbox *ab_osc_inbox_new(AbQueue *queue, const AbOscInboxHandler *handler) {
+    AbOscInbox *inbox = g_new0(AbOscInbox, 1);
+    inbox->queue = queue;
+    inbox->handler = *handler;
+    return inbox;
 }
 
-void ab_intake_free(AbIntake *intake) {
-    g_free(intake);
+void ab_osc_inbox_free(AbOscInbox *inbox) {
+    g_free(inbox);
 }
 
-static Delivery *new_delivery(AbIntake *intake, AbPeer *sender, AbOscPacket *packet) {
+static Delivery *new_delivery(AbOscInbox *inbox, AbPeer *sender, AbOscPacket *packet) {
     Delivery *delivery = g_atomic_rc_box_new(Delivery);
-    *delivery = (Delivery){.intake = intake, .sender = ab_peer_ref(sender), .packet = packet};
+    *delivery = (Delivery){.inbox = inbox, .sender = ab_peer_ref(sender), .packet = packet};
     return delivery;
 }
 
@@ -54,13 +54,13 @@ static void unref_delivery(gpointer delivery) {
 
 static void deliver(gpointer data, gint64 time_us) {
     Delivery *delivery = data;
-    AbIntake *intake = delivery->intake;
+    AbOscInbox *inbox = delivery->inbox;
     const AbOscPacket *packet = delivery->packet;
     if (!delivery->refusal) {
-        intake->handler.run(packet, delivery->sender, time_us, intake->handler.data);
+        inbox->handler.run(packet, delivery->sender, time_us, inbox->handler.data);
         return;
     }
-    ab_warn_limited(&intake->warning, time_us, "refused a client's input: %s", delivery->refusal);
+    ab_warn_limited(&inbox->warning, time_us, "refused a client's input: %s", delivery->refusal);
     if (!packet) {
         ab_peer_send_error(delivery->sender, "", delivery->refusal);
     }
@@ -76,7 +76,7 @@ static AbJob job_for(Delivery *delivery, AbTraffic traffic) {
 
 static void post(Delivery *delivery) {
     AbJob job = job_for(delivery, AB_TRAFFIC_COMMANDS);
-    ab_queue_post_waiting(delivery->intake->queue, &job);
+    ab_queue_post_waiting(delivery->inbox->queue, &job);
 }
 
 static gboolean on_due(gpointer delivery) {
@@ -86,55 +86,55 @@ static gboolean on_due(gpointer delivery) {
 
 static void release(gpointer data) {
     Delivery *delivery = data;
-    delivery->intake->held--;
-    delivery->intake->held_bytes -= ab_osc_packet_bytes(delivery->packet);
+    delivery->inbox->held--;
+    delivery->inbox->held_bytes -= ab_osc_packet_bytes(delivery->packet);
     unref_delivery(delivery);
 }
 
-static char *why_not_hold(AbIntake *intake, gsize bytes, gint64 ahead_us) {
-    if (ahead_us > (gint64)AB_INTAKE_MAX_AHEAD_SECONDS * G_USEC_PER_SEC) {
+static char *why_not_hold(AbOscInbox *inbox, gsize bytes, gint64 ahead_us) {
+    if (ahead_us > (gint64)AB_OSC_INBOX_MAX_AHEAD_SECONDS * G_USEC_PER_SEC) {
         return g_strdup_printf("the bundle is dated %.0f s ahead, and the limit is %d s; is the "
                                "sender's clock right?",
-                               (double)ahead_us / G_USEC_PER_SEC, AB_INTAKE_MAX_AHEAD_SECONDS);
+                               (double)ahead_us / G_USEC_PER_SEC, AB_OSC_INBOX_MAX_AHEAD_SECONDS);
     }
-    if (intake->held >= AB_INTAKE_MAX_HELD ||
-        intake->held_bytes + bytes > AB_INTAKE_MAX_HELD_MIB * AB_MIB) {
+    if (inbox->held >= AB_OSC_INBOX_MAX_HELD ||
+        inbox->held_bytes + bytes > AB_OSC_INBOX_MAX_HELD_MIB * AB_MIB) {
         return g_strdup_printf("too many bundles are waiting: the limit is %d, or %d MiB",
-                               AB_INTAKE_MAX_HELD, AB_INTAKE_MAX_HELD_MIB);
+                               AB_OSC_INBOX_MAX_HELD, AB_OSC_INBOX_MAX_HELD_MIB);
     }
     return NULL;
 }
 
 static void hold(Delivery *delivery, gint64 ahead_us) {
-    AbIntake *intake = delivery->intake;
+    AbOscInbox *inbox = delivery->inbox;
     gsize bytes = ab_osc_packet_bytes(delivery->packet);
-    delivery->refusal = why_not_hold(intake, bytes, ahead_us);
+    delivery->refusal = why_not_hold(inbox, bytes, ahead_us);
     if (delivery->refusal) {
-        intake->future_drops++;
+        inbox->future_drops++;
         post(delivery);
         return;
     }
-    intake->held++;
-    intake->held_bytes += bytes;
+    inbox->held++;
+    inbox->held_bytes += bytes;
     g_autoptr(GSource) timer = g_timeout_source_new((ahead_us + US_PER_MS - 1) / US_PER_MS);
     g_source_set_callback(timer, on_due, delivery, release);
     g_source_attach(timer, g_main_context_get_thread_default());
 }
 
-void ab_intake_receive(AbIntake *intake, GBytes *bytes, AbPeer *sender) {
+void ab_osc_inbox_receive(AbOscInbox *inbox, GBytes *bytes, AbPeer *sender) {
     g_autoptr(GError) error = NULL;
     AbOscPacket *packet = ab_osc_decode(bytes, &error);
     if (!packet) {
-        ab_intake_refuse(intake, error, sender);
+        ab_osc_inbox_refuse(inbox, error, sender);
         return;
     }
-    intake->packets++;
-    Delivery *delivery = new_delivery(intake, sender, packet);
+    inbox->packets++;
+    Delivery *delivery = new_delivery(inbox, sender, packet);
     gint64 ahead_us = packet->due_us - g_get_real_time();
     if (ab_osc_is_face_packet(bytes)) {
         /* Waiting here would hold up the commands behind it. */
         AbJob job = job_for(delivery, AB_TRAFFIC_FACE);
-        ab_queue_post(intake->queue, &job);
+        ab_queue_post(inbox->queue, &job);
     } else if (ahead_us > 0) {
         hold(delivery, ahead_us);
     } else {
@@ -142,26 +142,26 @@ void ab_intake_receive(AbIntake *intake, GBytes *bytes, AbPeer *sender) {
     }
 }
 
-void ab_intake_refuse(AbIntake *intake, const GError *error, AbPeer *sender) {
-    intake->malformed++;
-    Delivery *delivery = new_delivery(intake, sender, NULL);
+void ab_osc_inbox_refuse(AbOscInbox *inbox, const GError *error, AbPeer *sender) {
+    inbox->malformed++;
+    Delivery *delivery = new_delivery(inbox, sender, NULL);
     delivery->refusal = g_strdup(error->message);
     post(delivery);
 }
 
 static void forget(gpointer data, G_GNUC_UNUSED gint64 time_us) {
     Delivery *delivery = data;
-    delivery->intake->handler.forget(delivery->sender, delivery->intake->handler.data);
+    delivery->inbox->handler.forget(delivery->sender, delivery->inbox->handler.data);
 }
 
-void ab_intake_forget(AbIntake *intake, AbPeer *sender) {
-    Delivery *delivery = new_delivery(intake, sender, NULL);
-    ab_queue_post(intake->queue, &(AbJob){forget, delivery, unref_delivery, AB_TRAFFIC_CONTROL, 0});
+void ab_osc_inbox_forget(AbOscInbox *inbox, AbPeer *sender) {
+    Delivery *delivery = new_delivery(inbox, sender, NULL);
+    ab_queue_post(inbox->queue, &(AbJob){forget, delivery, unref_delivery, AB_TRAFFIC_CONTROL, 0});
 }
 
-void ab_intake_describe(AbIntake *intake, JsonBuilder *json) {
-    ab_json_add_int(json, "packets", intake->packets);
-    ab_json_add_int(json, "malformed", intake->malformed);
-    ab_json_add_int(json, "future_bundles", intake->held);
-    ab_json_add_int(json, "future_bundles_dropped", intake->future_drops);
+void ab_osc_inbox_describe(AbOscInbox *inbox, JsonBuilder *json) {
+    ab_json_add_int(json, "packets", inbox->packets);
+    ab_json_add_int(json, "malformed", inbox->malformed);
+    ab_json_add_int(json, "future_bundles", inbox->held);
+    ab_json_add_int(json, "future_bundles_dropped", inbox->future_drops);
 }

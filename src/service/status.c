@@ -1,6 +1,7 @@
-/* The status document (docs/monitoring.md). */
+#include "service/status.h"
+
 #include "animblend/base/json.h"
-#include "service/service_internal.h"
+#include "animblend/base/limits.h"
 
 /* Room for the OSC address, type tags and padding around the text. */
 #define ENVELOPE_BYTES 32
@@ -11,70 +12,46 @@
 
 /* A status being put together. */
 typedef struct {
-    AbService *service;
+    const AbStatus *sources;
     JsonNode *status;
     JsonArray *characters; /* borrowed from it */
 } Draft;
 
-static void describe_osc(AbService *service, JsonBuilder *json) {
-    ab_json_begin_object(json, "osc");
-    ab_json_add_int(json, "commands", service->commands);
-    ab_json_add_int(json, "commands_refused", service->commands_refused);
-    ab_intake_describe(service->intake, json);
-    if (service->servers.osc) {
-        ab_osc_server_describe(service->servers.osc, json);
+static void describe_ports(const AbStatus *status, JsonBuilder *json) {
+    g_autoptr(GArray) ports =
+        ab_port_groups_list_ports(status->groups, ab_scene_blueprint(status->host->scene));
+    ab_json_begin_object(json, "ports");
+    for (guint i = 0; i < ports->len; i++) {
+        const AbPort *port = &g_array_index(ports, AbPort, i);
+        ab_json_add_int(json, port->name, port->number);
     }
-    ab_json_add_int(json, "subscribers", service->subscribers.peers.length);
-    ab_json_add_int(json, "subscribers_dropped", service->subscribers.evictions);
     json_builder_end_object(json);
 }
 
-static void describe_outputs(AbService *service, JsonBuilder *json) {
-    ab_json_begin_object(json, "stream");
-    ab_stream_hub_describe(service->hub, json);
-    ab_stream_server_describe(service->servers.stream, json);
-    json_builder_end_object(json);
-    if (service->servers.web) {
-        ab_json_begin_object(json, "web");
-        ab_web_server_describe(service->servers.web, json);
-        json_builder_end_object(json);
-    }
-    ab_stream_hub_describe_clients(service->hub, json);
-    ab_recorder_describe(service->recorder, json);
-}
-
-static void describe_refusals(AbService *service, JsonBuilder *json) {
-    ab_json_add_int(json, "peers_refused", ab_access_refusals(service->access));
+static void describe_refusals(const AbHost *host, JsonBuilder *json) {
+    ab_json_add_int(json, "peers_refused", ab_access_refusals(host->access));
     ab_json_begin_object(json, "queue_dropped");
-    ab_json_add_int(json, "face", ab_queue_drops(service->queue, AB_TRAFFIC_FACE));
-    ab_json_add_int(json, "greta", ab_queue_drops(service->queue, AB_TRAFFIC_GRETA));
-    json_builder_end_object(json);
-    ab_json_begin_object(json, "reload");
-    ab_json_add_int(json, "count", service->reloads.count);
-    ab_json_add_int(json, "failures", service->reloads.failures);
-    if (service->reloads.error) {
-        ab_json_add_string(json, "error", service->reloads.error);
-    }
+    ab_json_add_int(json, "face", ab_queue_drops(host->queue, AB_TRAFFIC_FACE));
+    ab_json_add_int(json, "greta", ab_queue_drops(host->queue, AB_TRAFFIC_GRETA));
     json_builder_end_object(json);
 }
 
 static void begin_draft(gpointer data, gint64 time_us) {
     Draft *draft = data;
-    AbService *service = draft->service;
+    const AbStatus *sources = draft->sources;
+    const AbHost *host = sources->host;
     g_autoptr(JsonBuilder) json = json_builder_new();
     json_builder_begin_object(json);
     ab_json_add_string(json, "version", AB_VERSION);
     ab_json_add_double(json, "time", (double)time_us / G_USEC_PER_SEC);
-    ab_json_add_double(json, "rate", ab_blueprint_config(service->setup->blueprint)->rate);
-    ab_json_add_string(json, "host", ab_service_host(service));
-    ab_service_describe_ports(service, json);
-    ab_pacer_describe(service->pacer, json);
-    describe_osc(service, json);
-    describe_outputs(service, json);
-    describe_refusals(service, json);
-    ab_greta_link_describe(service->greta, json);
-    ab_face_ports_describe(service->face_ports, json);
-    ab_json_add_int(json, "character_count", ab_scene_character_count(service->scene));
+    ab_json_add_double(json, "rate", ab_blueprint_config(ab_scene_blueprint(host->scene))->rate);
+    ab_json_add_string(json, "host", ab_access_host(host->access));
+    describe_ports(sources, json);
+    ab_pacer_describe(sources->pacer, json);
+    describe_refusals(host, json);
+    ab_reloader_describe(sources->reloader, json);
+    ab_port_groups_describe(sources->groups, json);
+    ab_json_add_int(json, "character_count", ab_scene_character_count(host->scene));
     ab_json_begin_array(json, "characters");
     draft->status = json_builder_get_root(json_builder_end_object(json_builder_end_array(json)));
     draft->characters =
@@ -84,9 +61,9 @@ static void begin_draft(gpointer data, gint64 time_us) {
 static void add_next_character(gpointer data, G_GNUC_UNUSED gint64 time_us) {
     Draft *draft = data;
     int index = (int)json_array_get_length(draft->characters);
-    if (index < ab_scene_character_count(draft->service->scene)) {
+    if (index < ab_scene_character_count(draft->sources->host->scene)) {
         g_autoptr(JsonBuilder) json = json_builder_new();
-        ab_scene_describe_character(draft->service->scene, index, json);
+        ab_scene_describe_character(draft->sources->host->scene, index, json);
         json_array_add_element(draft->characters, json_builder_get_root(json));
     }
 }
@@ -98,17 +75,17 @@ static int count_to_describe(const Draft *draft) {
 }
 
 /* A job for each character lets ticks run in between, so that polling costs a crowd no frames. */
-JsonNode *ab_service_fetch_status(gpointer service) {
-    Draft draft = {.service = service};
-    ab_queue_call(draft.service->queue, begin_draft, &draft);
+JsonNode *ab_status_fetch(const AbStatus *status) {
+    Draft draft = {.sources = status};
+    ab_queue_call(status->host->queue, begin_draft, &draft);
     for (int i = 0; draft.status && i < count_to_describe(&draft); i++) {
-        ab_queue_call(draft.service->queue, add_next_character, &draft);
+        ab_queue_call(status->host->queue, add_next_character, &draft);
     }
     return draft.status;
 }
 
-static JsonNode *make_status(AbService *service, gint64 time_us, gsize max_bytes) {
-    Draft draft = {.service = service};
+static JsonNode *make_status(const AbStatus *status, gint64 time_us, gsize max_bytes) {
+    Draft draft = {.sources = status};
     begin_draft(&draft, time_us);
     int count = MIN(count_to_describe(&draft), (int)(max_bytes / TYPICAL_CHARACTER_BYTES));
     for (int i = 0; i < count; i++) {
@@ -135,8 +112,8 @@ static gboolean halve_lists(JsonObject *status) {
     return shortened;
 }
 
-GBytes *ab_service_status_message(AbService *service, gint64 time_us, gsize max_bytes) {
-    g_autoptr(JsonNode) status = make_status(service, time_us, max_bytes);
+static GBytes *make_answer(const AbStatus *sources, gint64 time_us, gsize max_bytes) {
+    g_autoptr(JsonNode) status = make_status(sources, time_us, max_bytes);
     JsonObject *members = json_node_get_object(status);
     g_autofree char *text = json_to_string(status, FALSE);
     while (strlen(text) + ENVELOPE_BYTES > max_bytes) {
@@ -149,4 +126,17 @@ GBytes *ab_service_status_message(AbService *service, gint64 time_us, gsize max_
         text = json_to_string(status, FALSE);
     }
     return ab_osc_message("/status", "s", text);
+}
+
+void ab_status_serve(AbStatus *status, const AbHostCall *call, AbReply *reply) {
+    if (!status->answer) {
+        gboolean is_datagram = ab_peer_is_datagram(call->sender);
+        status->answer = make_answer(status, call->time_us,
+                                     is_datagram ? AB_OSC_MAX_DATAGRAM_BYTES : AB_MAX_OSC_BYTES);
+    }
+    ab_reply_send_message(reply, status->answer);
+}
+
+void ab_status_forget(AbStatus *status) {
+    g_clear_pointer(&status->answer, g_bytes_unref);
 }
