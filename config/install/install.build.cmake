@@ -40,8 +40,9 @@ set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
-# dpkg-shlibdeps misses these: the FBX reader opens assimp at run time, and the unit runs kill.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libassimp5, procps")
+# dpkg-shlibdeps misses these: the FBX reader opens assimp at run time, the unit runs kill, and GIO
+# looks up the content types of the viewer's files.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libassimp5, procps, shared-mime-info")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${here}/debian/conffiles ${here}/debian/postinst
                                        ${here}/debian/postrm ${here}/debian/prerm
                                        ${here}/debian/triggers)

@@ -51,7 +51,7 @@ void ab_subscribers_tell(AbSubscribers *subscribers, const AbEvent *event) {
     }
     g_autofree char *address = g_strconcat("/event/", event->name, NULL);
     g_autoptr(GBytes) message =
-        ab_osc_message(address, "ssssd", event->character ? event->character->name : "", event->id, event->state,
+        ab_osc_message(address, "ssssd", event->character->name, event->id, event->state,
                        event->detail, (double)event->time_us / G_USEC_PER_SEC);
     for (GList *link = subscribers->peers.head; link; link = link->next) {
         ab_peer_send(link->data, message);

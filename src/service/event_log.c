@@ -18,9 +18,9 @@ static GLogLevelFlags level_for(const AbEvent *event, AbAllowance *notices) {
 }
 
 static void on_event(const AbEvent *event, gpointer notices) {
-    g_log(G_LOG_DOMAIN, level_for(event, notices), "%s%s%s %s %s%s%s",
-          event->character ? event->character->name : "", event->character ? ": " : "", event->name,
-          event->id, event->state, *event->detail ? ": " : "", event->detail);
+    g_log(G_LOG_DOMAIN, level_for(event, notices), "%s%s%s %s %s%s%s", event->character->name,
+          *event->character->name ? ": " : "", event->name, event->id, event->state,
+          *event->detail ? ": " : "", event->detail);
 }
 
 const AbPortGroupClass ab_event_log_group = {

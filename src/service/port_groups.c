@@ -1,12 +1,12 @@
 #include "service/port_groups.h"
 
 /* The only list of groups. The servers are first, so that they outlive every connection. */
-#define GROUPS(GROUP) \
-    GROUP(ab_servers_group) \
-    GROUP(ab_event_log_group) \
-    GROUP(ab_recording_group) \
-    GROUP(ab_greta_group) \
-    GROUP(ab_face_group) \
+#define GROUPS(GROUP)                                                                              \
+    GROUP(ab_servers_group)                                                                        \
+    GROUP(ab_event_log_group)                                                                      \
+    GROUP(ab_recording_group)                                                                      \
+    GROUP(ab_greta_group)                                                                          \
+    GROUP(ab_face_group)                                                                           \
     GROUP(ab_vmc_group)
 
 #define DECLARE(name) extern const AbPortGroupClass name;
@@ -167,10 +167,10 @@ void ab_port_groups_describe(AbPortGroups *groups, JsonBuilder *json) {
 
 #define TELL(place, hook, ...)                                                                     \
     const AbPortGroups *groups = *(AbPortGroups *const *)(place);                                  \
-    FOR_EACH_WITH(i, listener.hook) { \
-        if (groups && groups->is_listening) { \
-        CLASSES[i]->listener.hook(__VA_ARGS__, groups->selves[i]);                                 \
-        } \
+    FOR_EACH_WITH(i, listener.hook) {                                                              \
+        if (groups && groups->is_listening) {                                                      \
+            CLASSES[i]->listener.hook(__VA_ARGS__, groups->selves[i]);                             \
+        }                                                                                          \
     }
 
 static void on_character_added(const AbCharacterView *character, gpointer data) {
@@ -195,9 +195,7 @@ static void on_audio_cancelled(const AbCharacterView *character, const char *id,
 }
 
 static void on_greta_order(const AbCharacterView *character, const AbGretaOrder *order,
-                           gpointer data) {
-    TELL(data, greta_order, character, order)
-}
+                           gpointer data){TELL(data, greta_order, character, order)}
 
 AbSceneListener ab_port_groups_listener(AbPortGroups **groups) {
     return (AbSceneListener){.character_added = on_character_added,

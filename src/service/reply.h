@@ -12,7 +12,8 @@ typedef struct {
 /* `counts` must outlive it. */
 AbReply *ab_reply_new(AbPeer *sender, const char *address, AbReplyCounts *counts);
 
-/* Sends "/error address message" if `error` is set, else "/ok address [result]". Frees the reply. */
+/* Sends "/error address message" if `error` is set, else "/ok address [result]". Frees the reply.
+ */
 void ab_reply_send(AbReply *reply, const char *result, const GError *error);
 
 /* Sends an answer of another form, and frees the reply. */

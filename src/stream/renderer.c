@@ -102,7 +102,8 @@ void ab_renderer_remove_character(AbRenderer *renderer, guint32 id) {
 }
 
 void ab_renderer_add_event(AbRenderer *renderer, const AbEvent *event) {
-    if (!event->character || ab_stream_roster_has(renderer->roster, event->character->id)) {
+    guint32 id = event->character->id;
+    if (id == 0 || ab_stream_roster_has(renderer->roster, id)) {
         ab_stream_write_event(outbox(renderer), event);
     }
 }

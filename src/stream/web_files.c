@@ -1,6 +1,7 @@
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for memmem() */
 #include "stream/web_files.h"
 
+#include <gio/gio.h>
 #include <json-glib/json-glib.h>
 #include <string.h>
 
@@ -8,30 +9,9 @@
 
 #define AVATARS "/avatars/"
 
-static const char *content_type_of(const char *path) {
-    static const char *const TYPES[][2] = {
-        {".html", "text/html; charset=utf-8"},
-        {".js", "text/javascript; charset=utf-8"},
-        {".css", "text/css; charset=utf-8"},
-        {".svg", "image/svg+xml"},
-        {".png", "image/png"},
-        {".jpg", "image/jpeg"},
-        {".jpeg", "image/jpeg"},
-        {".webp", "image/webp"},
-        {".ktx2", "image/ktx2"},
-        {".bmp", "image/bmp"},
-        {".tga", "image/x-tga"},
-        {".glb", "model/gltf-binary"},
-        {".vrm", "model/gltf-binary"},
-        {".gltf", "model/gltf+json"},
-        {".wasm", "application/wasm"},
-    };
-    for (gsize i = 0; i < G_N_ELEMENTS(TYPES); i++) {
-        if (ab_path_has_extension(path, TYPES[i][0])) {
-            return TYPES[i][1];
-        }
-    }
-    return "application/octet-stream";
+char *ab_web_content_type(const char *path) {
+    g_autofree char *type = g_content_type_guess(path, NULL, 0, NULL);
+    return g_content_type_get_mime_type(type);
 }
 
 /* Mapped, so that any number of downloads share the page cache. */
@@ -78,7 +58,8 @@ static gboolean avatar_names(const char *avatar_path, const char *file) {
     if (ab_path_has_extension(avatar_path, ".gltf")) {
         return gltf_names(avatar_path, file);
     }
-    if (!g_str_has_prefix(content_type_of(file), "image/")) {
+    g_autofree char *type = ab_web_content_type(file);
+    if (!g_str_has_prefix(type, "image/")) {
         return FALSE;
     }
     g_autoptr(GBytes) avatar = map_file(avatar_path);
@@ -120,13 +101,10 @@ static GBytes *load_avatar(const AbBlueprint *blueprint, const char *path) {
     return NULL;
 }
 
-GBytes *ab_web_file_load(const AbBlueprint *blueprint, const char *path,
-                         const char **content_type) {
+GBytes *ab_web_file_load(const AbBlueprint *blueprint, const char *path) {
     if (g_str_has_prefix(path, AVATARS)) {
-        *content_type = content_type_of(path);
         return load_avatar(blueprint, path + strlen(AVATARS));
     }
-    g_autofree char *name = g_strconcat("web", g_str_equal(path, "/") ? "/index.html" : path, NULL);
-    *content_type = content_type_of(name);
+    g_autofree char *name = g_strconcat("web", path, NULL);
     return g_str_has_prefix(name, "web/") && stays_inside(name) ? ab_resource_load(name) : NULL;
 }

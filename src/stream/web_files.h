@@ -1,7 +1,10 @@
-/* The only files that the web port gives out: the viewer's, and the configured avatars'. */
+/* The files that the web port gives out. */
 #pragma once
 
 #include "animblend/scene/blueprint.h"
 
-/* `path` is a URL's, still percent-encoded. NULL if it is not offered. Reads the disk. */
-GBytes *ab_web_file_load(const AbBlueprint *blueprint, const char *path, const char **content_type);
+/* One of the viewer's files, or a configured avatar or a file that it names; else NULL. `path` is
+ * the request's, still percent-encoded. */
+GBytes *ab_web_file_load(const AbBlueprint *blueprint, const char *path);
+
+char *ab_web_content_type(const char *path);

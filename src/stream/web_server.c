@@ -94,8 +94,8 @@ static void answer_status(AbWebServer *server, SoupServerMessage *message, gbool
 
 static void answer_file(AbWebServer *server, SoupServerMessage *message, const char *path) {
     g_autoptr(AbBlueprint) blueprint = get_blueprint(server);
-    const char *type = NULL;
-    g_autoptr(GBytes) bytes = ab_web_file_load(blueprint, path, &type);
+    g_autofree char *type = ab_web_content_type(path);
+    g_autoptr(GBytes) bytes = ab_web_file_load(blueprint, path);
     if (!bytes) {
         refuse(message, SOUP_STATUS_NOT_FOUND, "not found");
         return;
@@ -115,7 +115,7 @@ static void on_request(G_GNUC_UNUSED SoupServer *soup, SoupServerMessage *messag
     } else if (g_str_equal(path, "/status") || g_str_equal(path, "/metrics")) {
         answer_status(data, message, g_str_equal(path, "/metrics"));
     } else {
-        answer_file(data, message, path);
+        answer_file(data, message, g_str_equal(path, "/") ? "/index.html" : path);
     }
 }
 
