@@ -2,7 +2,7 @@
 
 void ab_clip_free(AbClip *clip) {
     if (clip) {
-
+        g_array_unref(clip->markers);
         g_aligned_free(clip->coverage);
         g_aligned_free(clip->first_pose);
         g_free(clip->starts);
@@ -13,6 +13,11 @@ void ab_clip_free(AbClip *clip) {
 
 const float *ab_clip_first_pose(const AbClip *clip) {
     return clip->first_pose;
+}
+
+const AbMarker *ab_clip_markers(const AbClip *clip, int *count) {
+    *count = (int)clip->markers->len;
+    return (const AbMarker *)clip->markers->data;
 }
 
 int ab_clip_find_row(const AbClip *clip, double time) {

@@ -284,6 +284,7 @@ AbClip *ab_clip_pack(const AbRawClip *raw, const AbLayout *layout, const AbClipO
                      AbArena *arena, GError **error) {
     g_autoptr(AbClip) clip = g_new0(AbClip, 1);
     clip->first_pose = ab_pose_new(layout);
+    clip->markers = g_array_ref(raw->markers);
     clip->travel = options->path.whole;
     clip->stride = options->path.carrier >= 0 ? hypotf(clip->travel.x, clip->travel.z)
                                               : ab_clip_measure_stride(raw, layout->rig);

@@ -20,6 +20,7 @@ struct AbClip {
     gboolean whole; /* covers every lane */
 
     float *first_pose;
+    GArray *markers; /* shared with the raw clip */
     AbTravel travel;
     float stride; /* metres per cycle */
 };

@@ -7,7 +7,7 @@
 /* A humanoid is complete without the others: a third trunk bone, clavicles, toes and so on. */
 static gboolean is_expected(AbRole role) {
     static const AbRole MIDDLE[] = {AB_ROLE_HIPS, AB_ROLE_SPINE, AB_ROLE_HEAD};
-    AbRole left = role >= AB_ROLE_RIGHT_UPPER_LEG ? role - AB_ROLE_LEFT_TO_RIGHT : role;
+    AbRole left = ab_role_on_side(role, AB_SIDE_LEFT);
     for (guint i = 0; i < G_N_ELEMENTS(MIDDLE); i++) {
         if (role == MIDDLE[i]) {
             return TRUE;

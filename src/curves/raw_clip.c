@@ -8,9 +8,17 @@ static void clear_track(gpointer data) {
     g_free(track->values);
 }
 
+static void clear_marker(gpointer marker) {
+    g_free(((AbMarker *)marker)->name);
+}
+
 AbRawClip *ab_raw_clip_new(const char *name, float duration) {
     AbRawClip *clip = g_new(AbRawClip, 1);
-    *clip = (AbRawClip){g_strdup(name), duration, g_array_new(FALSE, FALSE, sizeof(AbTrack))};
+    *clip = (AbRawClip){.name = g_strdup(name),
+                        .duration = duration,
+                        .tracks = g_array_new(FALSE, FALSE, sizeof(AbTrack)),
+                        .markers = g_array_new(FALSE, FALSE, sizeof(AbMarker))};
+    g_array_set_clear_func(clip->markers, clear_marker);
     g_array_set_clear_func(clip->tracks, clear_track);
     return clip;
 }
@@ -18,9 +26,40 @@ AbRawClip *ab_raw_clip_new(const char *name, float duration) {
 void ab_raw_clip_free(AbRawClip *clip) {
     if (clip) {
         g_array_unref(clip->tracks);
+        g_array_unref(clip->markers);
         g_free(clip->name);
         g_free(clip);
     }
+}
+
+AbRawClip *ab_raw_clip_new_like(const AbRawClip *other) {
+    AbRawClip *clip = ab_raw_clip_new(other->name, other->duration);
+    clip->origin = other->origin;
+    for (guint i = 0; i < other->markers->len; i++) {
+        AbMarker marker = g_array_index(other->markers, AbMarker, i);
+        ab_raw_clip_add_marker(clip, marker.name, marker.time);
+    }
+    return clip;
+}
+
+void ab_raw_clip_add_marker(AbRawClip *clip, const char *name, float time) {
+    g_assert(time >= 0 && time <= clip->duration);
+    guint place = clip->markers->len;
+    while (place > 0 && g_array_index(clip->markers, AbMarker, place - 1).time > time) {
+        place--;
+    }
+    AbMarker marker = {g_strdup(name), time};
+    g_array_insert_val(clip->markers, place, marker);
+}
+
+AbTrack *ab_raw_clip_copy_track(AbRawClip *clip, const AbTrack *track, int target) {
+    AbTrack *copy =
+        ab_raw_clip_add_track(clip, track->kind, target, track->interpolation, track->key_count);
+    gsize size = track->key_count * sizeof(float);
+    memcpy(copy->times, track->times, size);
+    size *= track->interpolation == AB_INTERPOLATION_CUBIC ? 3 : 1;
+    memcpy(copy->values, track->values, size * ab_channel_width(track->kind));
+    return copy;
 }
 
 AbTrack *ab_raw_clip_add_track(AbRawClip *clip, AbChannelKind kind, int target,

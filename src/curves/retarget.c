@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "animblend/base/error.h"
+#include "animblend/base/name_index.h"
 #include "animblend/base/names.h"
 #include "curves/retarget_internal.h"
 
@@ -18,10 +19,11 @@ static char *plain_name(const char *name) {
 
 /* For each joint of `from`, the one of `to` with its name, or -1. None is given twice. */
 static int *match_names(const AbRig *from, const AbRig *to) {
-    g_autoptr(GHashTable) unused = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(AbNameIndex) unused = ab_name_index_new();
     for (int i = 0; i < to->joint_count; i++) {
         if (ab_rig_find_joint(from, to->joints[i].name, NULL) < 0) {
-            g_hash_table_insert(unused, plain_name(to->joints[i].name), GINT_TO_POINTER(i + 1));
+            g_autofree char *plain = plain_name(to->joints[i].name);
+            ab_name_index_set(unused, plain, i);
         }
     }
     int *matches = g_new(int, from->joint_count);
@@ -29,8 +31,8 @@ static int *match_names(const AbRig *from, const AbRig *to) {
         matches[i] = ab_rig_find_joint(to, from->joints[i].name, NULL);
         if (matches[i] < 0) {
             g_autofree char *plain = plain_name(from->joints[i].name);
-            matches[i] = GPOINTER_TO_INT(g_hash_table_lookup(unused, plain)) - 1;
-            g_hash_table_remove(unused, plain);
+            matches[i] = ab_name_index_find(unused, plain);
+            ab_name_index_remove(unused, plain);
         }
     }
     return matches;
@@ -120,7 +122,7 @@ static void retarget_joints(AbRetarget *job) {
         const AbTrack *track = ab_raw_clip_track(job->clip, i);
         if (track->kind != AB_CHANNEL_SHAPE && matches[track->target] >= 0 &&
             (by_names || (by_roles && is_shared_extra(job, matches, track)))) {
-            ab_retarget_copy_track(job, track, matches[track->target]);
+            ab_raw_clip_copy_track(job->result, track, matches[track->target]);
         }
     }
 }
@@ -134,12 +136,12 @@ static const char *explain_misfit(const AbRetarget *job) {
 }
 
 AbRawClip *ab_retarget(const AbRawClip *clip, const AbRig *from, const AbRig *to, GError **error) {
-    g_autoptr(AbRawClip) result = ab_raw_clip_new(clip->name, clip->duration);
+    g_autoptr(AbRawClip) result = ab_raw_clip_new_like(clip);
     AbRetarget job = {clip, from, to, result};
     if (from == to) {
         for (guint i = 0; i < clip->tracks->len; i++) {
             const AbTrack *track = ab_raw_clip_track(clip, i);
-            ab_retarget_copy_track(&job, track, track->target);
+            ab_raw_clip_copy_track(result, track, track->target);
         }
         return g_steal_pointer(&result);
     }

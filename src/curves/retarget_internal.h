@@ -11,9 +11,6 @@ typedef struct {
     AbRawClip *result;
 } AbRetarget;
 
-/* Adds a copy of `track`, aimed at `target`, to the result. */
-void ab_retarget_copy_track(AbRetarget *job, const AbTrack *track, int target);
-
 /* Increasing times, of floats, at which straight lines follow these tracks closely. */
 GArray *ab_retarget_choose_times(const GPtrArray *tracks);
 

@@ -182,8 +182,8 @@ static AbVec3 find_travel(AbPoser *poser, const Figure *figure) {
         return ab_vec3_sub(poser->from_model[hips].t, from->joints[hips].model.t);
     }
     AbVec3 travel = AB_VEC3_ZERO;
-    for (AbRole role = AB_ROLE_LEFT_UPPER_LEG; role < AB_ROLE_COUNT;
-         role += AB_ROLE_LEFT_TO_RIGHT) {
+    for (AbSide side = AB_SIDE_LEFT; side < AB_SIDE_NONE; side++) {
+        AbRole role = ab_role_on_side(AB_ROLE_LEFT_UPPER_LEG, side);
         int thigh = from->role_joints[role];
         AbVec3 went = ab_vec3_sub(poser->from_model[thigh].t, from->joints[thigh].model.t);
         AbVec3 has_gone =

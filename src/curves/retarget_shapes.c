@@ -1,7 +1,5 @@
 /* Blendshape curves carry over by name: to a shape, or to the shapes of a VRM expression. */
-#include <string.h>
-
-#include "animblend/base/names.h"
+#include "animblend/rig/lookup.h"
 #include "curves/retarget_internal.h"
 
 typedef struct {
@@ -11,46 +9,20 @@ typedef struct {
     gboolean binary;
 } Link;
 
-/* "blendShape1.eyeBlink_L" and "EyeBlinkLeft" both give "eyeblinkl". */
-static char *plain_name(const char *name) {
-    const char *dot = strchr(name, '.');
-    gboolean has_owner = dot && strlen(dot) > strlen(".right") && !g_ascii_isdigit(dot[1]);
-    char *plain = ab_name_fold(has_owner ? dot : name);
-    const char *side = g_str_has_suffix(plain, "left") ? "left" : "right";
-    if (g_str_has_suffix(plain, side)) {
-        plain[strlen(plain) - strlen(side) + 1] = '\0';
-    }
-    return plain;
-}
-
-static GHashTable *index_shapes(const AbRig *rig) {
-    GHashTable *shapes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (int i = rig->shape_count - 1; i >= 0; i--) {
-        g_hash_table_insert(shapes, plain_name(rig->shapes[i].name), GINT_TO_POINTER(i + 1));
-    }
-    return shapes;
-}
-
-static void link_track(const AbRetarget *job, const AbTrack *track, GHashTable *shapes,
+/* A shape of the very name wins if the source is a VRM too, whose curves are for its shapes. */
+static void link_track(const AbRetarget *job, const AbTrack *track, const AbLookup *lookup,
                        GArray *links) {
     const char *name = job->from->shapes[track->target].name;
-    for (int i = 0; job->from->expression_count == 0 && i < job->to->expression_count; i++) {
-        const AbExpression *expression = &job->to->expressions[i];
-        if (strcmp(expression->name, name) == 0 && expression->binding_count > 0) {
-            for (int b = 0; b < expression->binding_count; b++) {
-                AbShapeBinding binding = expression->bindings[b];
-                Link link = {track, binding.shape, binding.weight, expression->binary};
-                g_array_append_val(links, link);
-            }
-            return;
-        }
+    Link same = {track, ab_rig_find_shape(job->to, name, NULL), 1, FALSE};
+    gboolean is_expression =
+        job->from->expression_count == 0 && ab_rig_find_expression(job->to, name);
+    if (same.shape >= 0 && !is_expression) {
+        g_array_append_val(links, same);
+        return;
     }
-    g_autofree char *plain = plain_name(name);
-    Link link = {track, ab_rig_find_shape(job->to, name, NULL), 1, FALSE};
-    if (link.shape < 0) {
-        link.shape = GPOINTER_TO_INT(g_hash_table_lookup(shapes, plain)) - 1;
-    }
-    if (link.shape >= 0) {
+    const AbExpression *found = ab_lookup_counterpart(lookup, name);
+    for (int i = 0; found && i < found->binding_count; i++) {
+        Link link = {track, found->bindings[i].shape, found->bindings[i].weight, found->binary};
         g_array_append_val(links, link);
     }
 }
@@ -82,12 +54,12 @@ static int compare_shapes(gconstpointer a, gconstpointer b) {
 }
 
 void ab_retarget_shapes(AbRetarget *job) {
-    g_autoptr(GHashTable) shapes = index_shapes(job->to);
+    g_autoptr(AbLookup) lookup = ab_lookup_new(job->to);
     g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(Link));
     for (guint i = 0; i < job->clip->tracks->len; i++) {
         const AbTrack *track = ab_raw_clip_track(job->clip, i);
         if (track->kind == AB_CHANNEL_SHAPE) {
-            link_track(job, track, shapes, links);
+            link_track(job, track, lookup, links);
         }
     }
     g_array_sort(links, compare_shapes);
@@ -98,7 +70,7 @@ void ab_retarget_shapes(AbRetarget *job) {
             count++;
         }
         if (count == 1 && run->weight == 1 && !run->binary) {
-            ab_retarget_copy_track(job, run->track, run->shape);
+            ab_raw_clip_copy_track(job->result, run->track, run->shape);
         } else {
             add_sum(job, run, count);
         }

@@ -15,12 +15,8 @@ typedef struct {
     AbQuat *turns;
 } TPose;
 
-static AbRole left_of(AbRole role) {
-    return role >= AB_ROLE_RIGHT_UPPER_LEG ? role - AB_ROLE_LEFT_TO_RIGHT : role;
-}
-
 AbVec3 ab_t_pose_direction(AbRole role) {
-    AbRole left = left_of(role);
+    AbRole left = ab_role_on_side(role, AB_SIDE_LEFT);
     float side = left == role ? 1 : -1;
     if (left < AB_ROLE_LEFT_SHOULDER) {
         return (AbVec3){0, -1, 0};
@@ -107,7 +103,7 @@ static AbQuat turn_hand(const TPose *pose, AbRole role, AbQuat forearm) {
 
 static AbQuat turn_role(const TPose *pose, AbRole role, AbQuat inherited) {
     const AbRig *rig = pose->rig;
-    switch (left_of(role)) {
+    switch (ab_role_on_side(role, AB_SIDE_LEFT)) {
     case AB_ROLE_HIPS:
         return yaw_onto(inherited, span(rig, AB_ROLE_RIGHT_UPPER_LEG, AB_ROLE_LEFT_UPPER_LEG),
                         AB_VEC3_X);
@@ -126,8 +122,8 @@ static AbQuat turn_role(const TPose *pose, AbRole role, AbQuat inherited) {
     default:
         break;
     }
-    gboolean aims_at_next = left_of(role) > AB_ROLE_LEFT_HAND && role + 1 < AB_ROLE_COUNT &&
-                            ab_role_parent(role + 1) == role;
+    gboolean aims_at_next = ab_role_on_side(role, AB_SIDE_LEFT) > AB_ROLE_LEFT_HAND &&
+                            role + 1 < AB_ROLE_COUNT && ab_role_parent(role + 1) == role;
     return aims_at_next && both_have(pose, role) && both_have(pose, role + 1)
                ? aim(inherited, span(rig, role, role + 1), role)
                : inherited;
@@ -148,7 +144,7 @@ float ab_twist_bone_place(const AbRig *rig, int joint, AbRole *bone) {
         top = rig->joints[top].parent;
     }
     *bone = top < 0 || top == joint ? AB_ROLE_NONE : rig->joints[top].role;
-    AbRole left = left_of(*bone);
+    AbRole left = ab_role_on_side(*bone, AB_SIDE_LEFT);
     if (left != AB_ROLE_LEFT_UPPER_ARM && left != AB_ROLE_LEFT_LOWER_ARM &&
         left != AB_ROLE_LEFT_UPPER_LEG) {
         return -1;

@@ -12,15 +12,6 @@ enum {
     MOST_RATE = 480
 };
 
-void ab_retarget_copy_track(AbRetarget *job, const AbTrack *track, int target) {
-    AbTrack *copy = ab_raw_clip_add_track(job->result, track->kind, target, track->interpolation,
-                                          track->key_count);
-    gsize size = track->key_count * sizeof(float);
-    memcpy(copy->times, track->times, size);
-    size *= track->interpolation == AB_INTERPOLATION_CUBIC ? 3 : 1;
-    memcpy(copy->values, track->values, size * ab_channel_width(track->kind));
-}
-
 float *ab_retarget_add_keys(AbRetarget *job, AbChannelKind kind, int target,
                             AbInterpolation interpolation, const GArray *times) {
     AbTrack *track =

@@ -12,8 +12,6 @@ enum {
     MOST_SURVEYED = 300
 };
 
-static const int SIDES[] = {0, AB_ROLE_LEFT_TO_RIGHT};
-
 AbTransform *ab_stance_at_rest(const AbRig *rig) {
     AbTransform *model = g_new(AbTransform, rig->joint_count);
     for (int i = 0; i < rig->joint_count; i++) {
@@ -44,7 +42,7 @@ void ab_survey_clear(AbSurvey *survey) {
 
 gboolean ab_stance_has_legs(const AbRig *rig) {
     for (AbRole role = AB_ROLE_LEFT_UPPER_LEG; role <= AB_ROLE_LEFT_FOOT; role++) {
-        if (rig->role_joints[role] < 0 || rig->role_joints[role + AB_ROLE_LEFT_TO_RIGHT] < 0) {
+        if (rig->role_joints[role] < 0 || rig->role_joints[ab_role_mirror(role)] < 0) {
             return FALSE;
         }
     }
@@ -57,10 +55,11 @@ static AbVec3 rest_position(const AbRig *rig, AbRole role) {
 
 float ab_stance_leg_length(const AbRig *rig) {
     float sum = 0;
-    for (guint i = 0; i < G_N_ELEMENTS(SIDES); i++) {
-        AbVec3 knee = rest_position(rig, AB_ROLE_LEFT_LOWER_LEG + SIDES[i]);
-        sum += ab_vec3_distance(knee, rest_position(rig, AB_ROLE_LEFT_UPPER_LEG + SIDES[i])) +
-               ab_vec3_distance(knee, rest_position(rig, AB_ROLE_LEFT_FOOT + SIDES[i]));
+    for (AbSide side = AB_SIDE_LEFT; side < AB_SIDE_NONE; side++) {
+        AbVec3 knee = rest_position(rig, ab_role_on_side(AB_ROLE_LEFT_LOWER_LEG, side));
+        sum += ab_vec3_distance(knee,
+                                rest_position(rig, ab_role_on_side(AB_ROLE_LEFT_UPPER_LEG, side))) +
+               ab_vec3_distance(knee, rest_position(rig, ab_role_on_side(AB_ROLE_LEFT_FOOT, side)));
     }
     return sum / 2;
 }
@@ -80,9 +79,9 @@ static float sole_height(const AbRig *rig, const AbTransform *model, int foot, A
 
 float ab_stance_clearance(const AbRig *rig, const AbTransform *model) {
     float lowest = INFINITY;
-    for (guint i = 0; i < G_N_ELEMENTS(SIDES); i++) {
-        int foot = rig->role_joints[AB_ROLE_LEFT_FOOT + SIDES[i]];
-        int toes = rig->role_joints[AB_ROLE_LEFT_TOES + SIDES[i]];
+    for (AbSide side = AB_SIDE_LEFT; side < AB_SIDE_NONE; side++) {
+        int foot = rig->role_joints[ab_role_on_side(AB_ROLE_LEFT_FOOT, side)];
+        int toes = rig->role_joints[ab_role_on_side(AB_ROLE_LEFT_TOES, side)];
         AbVec3 heel = rig->joints[foot].model.t;
         AbVec3 ball =
             toes >= 0 ? rig->joints[toes].model.t

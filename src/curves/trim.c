@@ -74,5 +74,12 @@ AbRawClip *ab_raw_clip_trim(const AbRawClip *clip, float start, float end) {
     for (guint i = 0; i < clip->tracks->len; i++) {
         trim_track(ab_raw_clip_track(clip, i), start, end, trimmed);
     }
+    trimmed->origin = clip->origin + start;
+    for (guint i = 0; i < clip->markers->len; i++) {
+        AbMarker marker = g_array_index(clip->markers, AbMarker, i);
+        if (marker.time >= start && marker.time <= end) {
+            ab_raw_clip_add_marker(trimmed, marker.name, marker.time - start);
+        }
+    }
     return trimmed;
 }

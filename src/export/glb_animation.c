@@ -12,42 +12,28 @@ typedef struct {
     GArray *values;
 } Animator;
 
-/* Empties the values into a new accessor. */
-static JsonObject *add_accessor(Animator *animator, int width, int *index) {
-    static const char *const TYPES[] = {[1] = "SCALAR", [3] = "VEC3", [4] = "VEC4"};
+/* Empties the values into a new accessor, and returns its index. */
+static int add_accessor(Animator *animator, AbGlbFormat format) {
     GArray *values = animator->values;
-    int view = ab_glb_add_view(animator->glb, values->data, values->len * sizeof(float));
-    JsonObject *accessor =
-        ab_glb_add_accessor(animator->glb, TYPES[width], AB_GLTF_FLOAT, values->len / width, index);
-    json_object_set_int_member(accessor, "bufferView", view);
+    int index =
+        ab_glb_add_accessor(animator->glb, format, values->data, values->len / format.width);
     g_array_set_size(values, 0);
-    return accessor;
+    return index;
 }
 
 static void add_times(Animator *animator) {
-    float time = 0;
     for (int frame = 0; frame < animator->take->frame_count; frame++) {
-        time = (float)(frame / animator->take->rate);
+        float time = (float)(frame / animator->take->rate);
         g_array_append_val(animator->values, time);
     }
-    JsonObject *accessor = add_accessor(animator, 1, &animator->times);
-    ab_glb_set_floats(accessor, "min", &(float){0}, 1);
-    ab_glb_set_floats(accessor, "max", &time, 1);
+    animator->times = add_accessor(animator, (AbGlbFormat){AB_GLTF_FLOAT, 1, .bounded = TRUE});
 }
 
 static void add_channel(Animator *animator, int node, AbChannelKind kind) {
     static const char *const PATHS[] = {"translation", "rotation", "scale", "weights"};
-    int output = 0;
-    add_accessor(animator, ab_channel_width(kind), &output);
-    int index = 0;
-    JsonObject *sampler = ab_glb_append(animator->animation, "samplers", &index);
-    json_object_set_int_member(sampler, "input", animator->times);
-    json_object_set_int_member(sampler, "output", output);
-    JsonObject *channel = ab_glb_append(animator->animation, "channels", NULL);
-    json_object_set_int_member(channel, "sampler", index);
-    JsonObject *target = ab_glb_add_object(channel, "target");
-    json_object_set_int_member(target, "node", node);
-    json_object_set_string_member(target, "path", PATHS[kind]);
+    AbGlbFormat format = {.component = AB_GLTF_FLOAT, .width = ab_channel_width(kind)};
+    ab_glb_add_channel(animator->animation, node, PATHS[kind], animator->times,
+                       add_accessor(animator, format));
 }
 
 /* Whether the values differ from `rest`, which they repeat in rounds of `width`. If not, they are
@@ -82,9 +68,9 @@ static void add_joint_channel(Animator *animator, int joint, int node, AbChannel
     }
 }
 
-static void add_weights_channel(Animator *animator, int node, int mesh) {
+static void add_weights_channel(Animator *animator, const AbGltfFile *file, int node, int mesh) {
     const AbRig *rig = animator->take->rig;
-    g_autoptr(GPtrArray) names = ab_gltf_morph_names(animator->glb->file, mesh);
+    g_autoptr(GPtrArray) names = ab_gltf_morph_names(file, mesh);
     g_autofree int *shapes = g_new(int, names->len);
     g_autofree float *rest = g_new(float, names->len);
     for (guint i = 0; i < names->len; i++) {
@@ -103,10 +89,11 @@ static void add_weights_channel(Animator *animator, int node, int mesh) {
     }
 }
 
-void ab_glb_set_animation(AbGlb *glb, const AbTake *take, const int *nodes) {
+void ab_glb_set_animation(AbGlb *glb, const AbGltfFile *file, const AbTake *take,
+                          const int *nodes) {
     g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(float));
-    json_object_remove_member(ab_glb_root(glb), "animations");
-    Animator animator = {glb, take, ab_glb_append(ab_glb_root(glb), "animations", NULL), 0, values};
+    json_object_remove_member(glb->root, "animations");
+    Animator animator = {glb, take, ab_glb_append(glb->root, "animations", NULL), 0, values};
     json_object_set_string_member(animator.animation, "name", "animblend");
     add_times(&animator);
     for (int joint = 0; joint < take->rig->joint_count; joint++) {
@@ -114,12 +101,12 @@ void ab_glb_set_animation(AbGlb *glb, const AbTake *take, const int *nodes) {
             add_joint_channel(&animator, joint, nodes[joint], kind);
         }
     }
-    JsonNode *all_nodes = ab_json_get(glb->file->root, "nodes");
+    JsonNode *all_nodes = ab_json_get(file->root, "nodes");
     for (int node = 0; node < ab_json_length(all_nodes); node++) {
-        int mesh = ab_gltf_index(glb->file, "meshes",
-                                 ab_json_get(ab_json_at(all_nodes, node), "mesh"), NULL);
+        int mesh =
+            ab_gltf_index(file, "meshes", ab_json_get(ab_json_at(all_nodes, node), "mesh"), NULL);
         if (mesh >= 0) {
-            add_weights_channel(&animator, node, mesh);
+            add_weights_channel(&animator, file, node, mesh);
         }
     }
 }

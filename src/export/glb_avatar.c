@@ -18,8 +18,8 @@ static void repoint(JsonNode *user, const Place *places, guint place_count) {
     }
 }
 
-static void take_in_buffers(AbGlb *glb) {
-    const GPtrArray *buffers = glb->file->buffers;
+static void take_in_buffers(AbGlb *glb, const AbGltfFile *file) {
+    const GPtrArray *buffers = file->buffers;
     g_autofree Place *places = g_new0(Place, buffers->len + 1);
     JsonArray *kept = json_array_new();
     json_array_add_object_element(kept, json_object_new());
@@ -31,11 +31,11 @@ static void take_in_buffers(AbGlb *glb) {
         } else {
             places[i].buffer = (int)json_array_get_length(kept);
             json_array_add_element(
-                kept, json_node_copy(ab_json_at(ab_json_get(glb->file->root, "buffers"), (int)i)));
+                kept, json_node_copy(ab_json_at(ab_json_get(file->root, "buffers"), (int)i)));
         }
     }
-    json_object_set_array_member(ab_glb_root(glb), "buffers", kept);
-    JsonNode *views = ab_json_get(glb->file->root, "bufferViews");
+    json_object_set_array_member(glb->root, "buffers", kept);
+    JsonNode *views = ab_json_get(file->root, "bufferViews");
     for (int i = 0; i < ab_json_length(views); i++) {
         JsonNode *extensions = ab_json_get(ab_json_at(views, i), "extensions");
         g_autoptr(GList) names = ab_json_names(extensions);
@@ -66,17 +66,15 @@ const char *ab_guess_image_type(GBytes *image) {
 void ab_glb_set_image(AbGlb *glb, JsonObject *image, GBytes *bytes, const char *type) {
     json_object_remove_member(image, "uri");
     json_object_set_string_member(image, "mimeType", type);
-    json_object_set_int_member(
-        image, "bufferView",
-        ab_glb_add_view(glb, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)));
+    ab_glb_add_view(glb, image, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes),
+                    AB_GLB_OTHER);
 }
 
 /* Old exporters round a skin's weights so that they miss 1, which validators count as an error. */
-static void normalise_weights(AbGlb *glb, JsonNode *attributes) {
+static void normalise_weights(AbGlb *glb, const AbGltfFile *file, JsonNode *attributes) {
     JsonNode *accessor =
-        ab_gltf_item(glb->file, "accessors", ab_json_get(attributes, "WEIGHTS_0"), NULL);
-    JsonNode *view =
-        ab_gltf_item(glb->file, "bufferViews", ab_json_get(accessor, "bufferView"), NULL);
+        ab_gltf_item(file, "accessors", ab_json_get(attributes, "WEIGHTS_0"), NULL);
+    JsonNode *view = ab_gltf_item(file, "bufferViews", ab_json_get(accessor, "bufferView"), NULL);
     if (ab_json_get(attributes, "WEIGHTS_1") ||
         ab_json_size(ab_json_get(view, "buffer"), -1) != 0 ||
         ab_json_size(ab_json_get(accessor, "componentType"), -1) != AB_GLTF_FLOAT) {
@@ -99,24 +97,24 @@ static void normalise_weights(AbGlb *glb, JsonNode *attributes) {
     json_object_remove_member(json_node_get_object(accessor), "max");
 }
 
-static void normalise_skins(AbGlb *glb) {
-    JsonNode *meshes = ab_json_get(glb->file->root, "meshes");
+static void normalise_skins(AbGlb *glb, const AbGltfFile *file) {
+    JsonNode *meshes = ab_json_get(file->root, "meshes");
     for (int mesh = 0; mesh < ab_json_length(meshes); mesh++) {
         JsonNode *primitives = ab_json_get(ab_json_at(meshes, mesh), "primitives");
         for (int i = 0; i < ab_json_length(primitives); i++) {
-            normalise_weights(glb, ab_json_get(ab_json_at(primitives, i), "attributes"));
+            normalise_weights(glb, file, ab_json_get(ab_json_at(primitives, i), "attributes"));
         }
     }
 }
 
 /* An image that cannot be read keeps its address. */
-void ab_glb_take_in_files(AbGlb *glb) {
-    take_in_buffers(glb);
-    normalise_skins(glb);
-    JsonNode *images = ab_json_get(glb->file->root, "images");
+void ab_glb_take_in_files(AbGlb *glb, const AbGltfFile *file) {
+    take_in_buffers(glb, file);
+    normalise_skins(glb, file);
+    JsonNode *images = ab_json_get(file->root, "images");
     for (int i = 0; i < ab_json_length(images); i++) {
         const char *uri = ab_json_text(ab_json_get(ab_json_at(images, i), "uri"), NULL);
-        g_autoptr(GBytes) bytes = uri ? ab_gltf_file_load_uri(glb->file, uri, NULL) : NULL;
+        g_autoptr(GBytes) bytes = uri ? ab_gltf_file_load_uri(file, uri, NULL) : NULL;
         const char *type = bytes ? ab_guess_image_type(bytes) : NULL;
         if (type) {
             ab_glb_set_image(glb, json_node_get_object(ab_json_at(images, i)), bytes, type);
@@ -126,19 +124,14 @@ void ab_glb_take_in_files(AbGlb *glb) {
 
 /* Weights need a mesh, so the blendshapes go on a single point. Returns its node. */
 static int add_shape_carrier(AbGlb *glb, const AbRig *rig) {
-    JsonObject *root = ab_glb_root(glb);
-    JsonObject *point = ab_glb_add_accessor(glb, "VEC3", AB_GLTF_FLOAT, 1, NULL);
-    json_object_set_int_member(point, "bufferView",
-                               ab_glb_add_view(glb, &AB_VEC3_ZERO, sizeof(AbVec3)));
-    ab_glb_set_floats(point, "min", &AB_VEC3_ZERO, 3);
-    ab_glb_set_floats(point, "max", &AB_VEC3_ZERO, 3);
-
+    JsonObject *root = glb->root;
+    ab_glb_add_accessor(glb, (AbGlbFormat){AB_GLTF_FLOAT, 3, .bounded = TRUE}, &AB_VEC3_ZERO, 1);
     JsonObject *mesh = ab_glb_append(root, "meshes", NULL);
     JsonObject *primitive = ab_glb_append(mesh, "primitives", NULL);
     json_object_set_int_member(primitive, "mode", 0);
-    json_object_set_int_member(ab_glb_add_object(primitive, "attributes"), "POSITION", 0);
+    json_object_set_int_member(ab_glb_child(primitive, "attributes"), "POSITION", 0);
     JsonArray *names = json_array_new();
-    json_object_set_array_member(ab_glb_add_object(mesh, "extras"), "targetNames", names);
+    json_object_set_array_member(ab_glb_child(mesh, "extras"), "targetNames", names);
     for (int i = 0; i < rig->shape_count; i++) {
         json_object_set_int_member(ab_glb_append(primitive, "targets", NULL), "POSITION", 0);
         json_array_add_string_element(names, rig->shapes[i].name);
@@ -158,8 +151,9 @@ static gboolean have_morphs(const GPtrArray *meshes) {
 }
 
 /* The skin makes importers see an armature, and needs one root over all of its joints. */
-void ab_glb_add_skeleton(AbGlb *glb, const AbRig *rig, const GPtrArray *meshes) {
-    JsonObject *root = ab_glb_root(glb);
+void ab_glb_add_skeleton(AbGlb *glb, const AbGltfFile *file, const AbRig *rig,
+                         const GPtrArray *meshes) {
+    JsonObject *root = glb->root;
     JsonObject *skin = ab_glb_append(root, "skins", NULL);
     g_autofree JsonObject **nodes = g_new(JsonObject *, rig->joint_count);
     for (int i = 0; i < rig->joint_count; i++) {
@@ -178,6 +172,6 @@ void ab_glb_add_skeleton(AbGlb *glb, const AbRig *rig, const GPtrArray *meshes) 
     }
     JsonObject *scene = ab_glb_append(root, "scenes", NULL);
     ab_glb_append_index(scene, "nodes", rig->joint_count);
-    ab_glb_add_meshes(glb, meshes, scene);
+    ab_glb_add_meshes(glb, file, meshes, scene);
     json_object_set_int_member(root, "scene", 0);
 }

@@ -21,16 +21,21 @@ void ab_take_free(AbTake *take) {
     }
 }
 
+gboolean ab_take_check_length(const AbRig *rig, gint64 frames, GError **error) {
+    gsize frame_bytes = rig->joint_count * sizeof(AbTransform) + rig->shape_count * sizeof(float);
+    gint64 most = (gint64)(MOST_BYTES / MAX(frame_bytes, 1));
+    return frames <= most ||
+           ab_fail(error, AB_ERROR_LIMIT,
+                   "the animation passes the limit of %zu MiB after %" G_GINT64_FORMAT
+                   " frames; lower the rate or make it shorter",
+                   MOST_BYTES / AB_MIB, most);
+}
+
 gboolean ab_take_add(AbTake *take, const AbLocalPose *pose, AbVec3 position, AbQuat rotation,
                      GError **error) {
     const AbRig *rig = take->rig;
-    gsize frame_bytes = rig->joint_count * sizeof(AbTransform) + rig->shape_count * sizeof(float);
-    if (frame_bytes * (take->frame_count + 1) > MOST_BYTES) {
-        return ab_fail(
-            error, AB_ERROR_LIMIT,
-            "the animation passes the limit of %zu MiB after %d frames; lower the rate or "
-            "make it shorter",
-            MOST_BYTES / AB_MIB, take->frame_count);
+    if (!ab_take_check_length(rig, take->frame_count + 1, error)) {
+        return FALSE;
     }
     g_array_append_vals(take->joints, pose->joints, rig->joint_count);
     g_array_append_vals(take->shapes, pose->shapes, rig->shape_count);

@@ -3,12 +3,6 @@
 
 #include "animblend/rig/rig.h"
 
-typedef enum {
-    AB_SIDE_LEFT,
-    AB_SIDE_RIGHT,
-    AB_SIDE_NONE
-} AbSide;
-
 enum {
     AB_FINGER_COUNT = 5,
     AB_FINGER_BONES = 3,

@@ -15,7 +15,7 @@ AbDraft *ab_draft_new(const char *path) {
     }
     draft->joint_names = ab_name_set_new();
     draft->clip_names = ab_name_set_new();
-    draft->shapes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    draft->shapes = ab_name_index_new();
     return draft;
 }
 
@@ -23,7 +23,7 @@ void ab_draft_free(AbDraft *draft) {
     ab_model_free(draft->model);
     g_hash_table_unref(draft->joint_names);
     g_hash_table_unref(draft->clip_names);
-    g_hash_table_unref(draft->shapes);
+    ab_name_index_free(draft->shapes);
     ab_channels_free(draft->animated);
     g_free(draft->stem);
     g_free(draft);
@@ -40,9 +40,7 @@ char *ab_clean_name(const char *name) {
     enum {
         MOST_BYTES = AB_MAX_NAME_BYTES - 8
     }; /* leaves room for a ".2" */
-    char *clean = g_utf8_validate(name, -1, NULL)
-                      ? g_strdup(name)
-                      : g_convert(name, -1, "UTF-8", "ISO-8859-1", NULL, NULL, NULL);
+    char *clean = g_utf8_make_valid(name, -1);
     if (strlen(clean) > MOST_BYTES) {
         *g_utf8_find_prev_char(clean, clean + MOST_BYTES + 1) = '\0';
     }
@@ -101,7 +99,7 @@ void ab_draft_bind(AbDraft *draft, int joint, const float inverse_bind[16]) {
 int ab_draft_add_shape(AbDraft *draft, const char *name, float rest, GError **error) {
     AbRig *rig = draft->model->rig;
     g_autofree char *clean = ab_clean_name(name);
-    int shape = GPOINTER_TO_INT(g_hash_table_lookup(draft->shapes, clean)) - 1;
+    int shape = ab_name_index_find(draft->shapes, clean);
     if (!are_in_range(&rest, 1)) {
         ab_error_set(error, AB_ERROR_INVALID, "the weight of \"%s\" is NaN or out of range", clean);
         return -1;
@@ -114,7 +112,7 @@ int ab_draft_add_shape(AbDraft *draft, const char *name, float rest, GError **er
         return -1;
     }
     shape = ab_rig_add_shape(rig, clean, rest);
-    g_hash_table_insert(draft->shapes, g_steal_pointer(&clean), GINT_TO_POINTER(shape + 1));
+    ab_name_index_set(draft->shapes, clean, shape);
     return shape;
 }
 
@@ -200,6 +198,7 @@ static void measure_clip(AbRawClip *clip) {
         }
     }
     clip->duration -= start;
+    clip->origin += start;
 }
 
 static gboolean finish_clip(AbRawClip *clip, const AbRig *rig, GError **error) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "animblend/base/limits.h"
+#include "animblend/base/name_index.h"
 #include "animblend/import/model.h"
 
 #define AB_MAX_CLIP_SECONDS 3600
@@ -16,12 +17,13 @@ typedef struct {
     AbQuat
         binds[AB_MAX_JOINTS]; /* each joint's rotation in its skin's space; zero if it has none */
     gboolean lacks_unit;
+    gboolean whole_takes;    /* as in AbModelHints */
     gboolean is_from_assimp; /* which collapses some skeletons */
 
     char *stem; /* the file's name without its folder and extension */
     GHashTable *joint_names;
     GHashTable *clip_names;
-    GHashTable *shapes;   /* name to index + 1 */
+    AbNameIndex *shapes;
     AbChannels *animated; /* by the newest clip */
     gsize key_bytes;
 } AbDraft;
@@ -30,7 +32,7 @@ AbDraft *ab_draft_new(const char *path);
 void ab_draft_free(AbDraft *draft);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbDraft, ab_draft_free)
 
-/* Names go out as UTF-8 of a bounded length. Old exporters write Latin-1. */
+/* Names go out as UTF-8 of a bounded length. Other bytes show as U+FFFD. */
 char *ab_clean_name(const char *name);
 
 /* Returns the joint's index, or -1. `node` is its index in the file, and names it if `name` is

@@ -9,14 +9,6 @@ typedef struct {
     int joints[AB_ROLE_COUNT];
 } AbRoleMap;
 
-/* `role` is of the left side, or of the middle with AB_SIDE_NONE. */
-static inline AbRole ab_role_on_side(AbRole role, AbSide side) {
-    if (side != AB_SIDE_RIGHT) {
-        return role;
-    }
-    return role == AB_ROLE_LEFT_EYE ? AB_ROLE_RIGHT_EYE : role + AB_ROLE_LEFT_TO_RIGHT;
-}
-
 /* Fills what it can of the roles that `map` lacks, from names and the tree around those that it
  * has. */
 void ab_roles_find_by_name(const AbRig *rig, AbRoleMap *map);
@@ -36,8 +28,8 @@ typedef struct {
     float scale; /* 0 to work it out */
 } AbOverrides;
 
-/* `element` may be NULL. Errors name its file and line. */
-gboolean ab_overrides_read(AbOverrides *overrides, const xmlNode *element, const AbRig *rig,
+/* Errors name the element's file and line. */
+gboolean ab_overrides_read(AbOverrides *overrides, const AbModelHints *hints, const AbRig *rig,
                            GError **error);
 
 /* Gives the draft's rig its roles. */
@@ -65,4 +57,5 @@ AbVec3 ab_clip_up_axis(const AbRig *rig, const AbRawClip *clip);
 /* These replace a humanoid's rest pose, and leave its clips as they look: with the pose that its
  * skin was bound in, if that stands; and with the most upright pose of its clips. */
 gboolean ab_draft_rest_as_bound(AbDraft *draft);
+void ab_model_rest_as_given(AbModel *model, GHashTable *rotations);
 void ab_model_rest_upright(AbModel *model);

@@ -1,4 +1,4 @@
-ab_module(import USES curves)
+ab_module(import USES curves PACKAGES sndfile)
 
 # assimp is loaded at run time, and only by the child process that reads FBX.
 pkg_check_modules(ASSIMP REQUIRED assimp)

@@ -42,10 +42,6 @@ static gboolean check_bounds(const char *text, gsize size, GError **error) {
 }
 
 JsonNode *ab_json_parse(const char *text, gsize size, GError **error) {
-    if (size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0) {
-        text += 3;
-        size -= 3;
-    }
     while (size > 0 && text[size - 1] == '\0') {
         size--;
     }

@@ -1,7 +1,10 @@
 /* Chooses a reader by what a file holds, whatever it is called. */
+#include <glib/gstdio.h>
+
 #include "animblend/base/error.h"
 #include "animblend/base/file.h"
 #include "animblend/base/limits.h"
+#include "animblend/base/text.h"
 #include "import/humanoid.h"
 
 #define MANNEQUIN "mannequin/mannequin.glb"
@@ -11,28 +14,43 @@ typedef struct {
     const char *extension; /* for contents that start in no known way; or NULL */
     gboolean (*read)(AbDraft *draft, GBytes *bytes, const char *path, GError **error);
     const char *refusal;
+    gboolean is_text;
 } Format;
 
 #define UNITY_REFUSAL                                                                              \
-    "Unity's own files cannot be read; use the FBX that the clip came from, or export it from "    \
-    "Unity with the FBX Exporter package or as .glb"
+    "this is one of Unity's own assets, and no model; a .anim goes with --clips, and a "           \
+    ".controller with --controller"
 #define EDITOR_REFUSAL "this format cannot be read; export it as .glb"
 
 static const Format FORMATS[] = {
-    {"glTF", ".glb", ab_read_gltf, NULL},
-    {"{", ".gltf", ab_read_gltf, NULL},
-    {"HIERARCHY", ".bvh", ab_read_bvh, NULL},
-    {"Kaydara FBX", ".fbx", ab_read_fbx, NULL},
-    {"; FBX", NULL, ab_read_fbx, NULL},
-    {"%YAML", ".anim", NULL, UNITY_REFUSAL},
-    {NULL, ".controller", NULL, UNITY_REFUSAL},
-    {NULL, ".mask", NULL, UNITY_REFUSAL},
-    {"UnityFS", ".unitypackage", NULL, UNITY_REFUSAL},
-    {"BLENDER", ".blend", NULL, EDITOR_REFUSAL},
-    {NULL, ".dae", NULL, EDITOR_REFUSAL},
-    {"PK\3\4", NULL, NULL, "it is a zip archive; unpack it first"},
-    {"version https://git-lfs", NULL, NULL, "it is only a Git LFS pointer; run \"git lfs pull\""},
+    {"glTF", ".glb", .read = ab_read_gltf},
+    {"{", ".gltf", ab_read_gltf, .is_text = TRUE},
+    {"HIERARCHY", ".bvh", ab_read_bvh, .is_text = TRUE},
+    {"Kaydara FBX", ".fbx", .read = ab_read_fbx},
+    {"; FBX", NULL, .read = ab_read_fbx},
+    {"%YAML", ".anim", .refusal = UNITY_REFUSAL},
+    {NULL, ".controller", .refusal = UNITY_REFUSAL},
+    {NULL, ".mask", .refusal = UNITY_REFUSAL},
+    {"UnityFS", ".unitypackage", .refusal = "unpack it into a Unity project first"},
+    {"BLENDER", ".blend", .refusal = EDITOR_REFUSAL},
+    {NULL, ".dae", .refusal = EDITOR_REFUSAL},
+    {"PK\3\4", NULL, .refusal = "it is a zip archive; unpack it first"},
+    {"version https://git-lfs", NULL,
+     .refusal = "it is only a Git LFS pointer; run \"git lfs pull\""},
 };
+
+static const Format *find_by_extension(const char *path) {
+    for (guint i = 0; i < G_N_ELEMENTS(FORMATS); i++) {
+        if (FORMATS[i].extension && ab_path_has_extension(path, FORMATS[i].extension)) {
+            return &FORMATS[i];
+        }
+    }
+    return NULL;
+}
+
+static gboolean is_refused(const Format *format) {
+    return format && format->refusal;
+}
 
 static const Format *choose_format(GBytes *bytes, const char *path) {
     const char *start = g_bytes_get_data(bytes, NULL);
@@ -43,32 +61,12 @@ static const Format *choose_format(GBytes *bytes, const char *path) {
             return &FORMATS[i];
         }
     }
-    for (guint i = 0; i < G_N_ELEMENTS(FORMATS); i++) {
-        if (FORMATS[i].extension && ab_path_has_extension(path, FORMATS[i].extension)) {
-            return &FORMATS[i];
-        }
-    }
-    return NULL;
+    return find_by_extension(path);
 }
 
 gboolean ab_is_fbx(GBytes *bytes, const char *path) {
     const Format *format = g_bytes_get_size(bytes) > 0 ? choose_format(bytes, path) : NULL;
     return format && format->read == ab_read_fbx;
-}
-
-/* Gives UTF-8, still followed by a NUL, for a text that Windows saved with a mark or as UTF-16. */
-static GBytes *drop_byte_order_mark(GBytes *bytes) {
-    const char *utf8_mark = "\xEF\xBB\xBF";
-    gsize size = 0;
-    const char *data = g_bytes_get_data(bytes, &size);
-    if (size > 0 && g_str_has_prefix(data, utf8_mark)) {
-        return g_bytes_new_from_bytes(bytes, strlen(utf8_mark), size - strlen(utf8_mark));
-    }
-    gboolean is_utf16 =
-        size > 0 && (g_str_has_prefix(data, "\xFF\xFE") || g_str_has_prefix(data, "\xFE\xFF"));
-    char *text =
-        is_utf16 ? g_convert(data, (gssize)size, "UTF-8", "UTF-16", NULL, &size, NULL) : NULL;
-    return text ? g_bytes_new_take(text, size) : g_bytes_ref(bytes);
 }
 
 static gboolean read_draft(AbDraft *draft, GBytes *bytes, const char *path, GError **error) {
@@ -95,26 +93,59 @@ static void name_file(GError **error, const char *path) {
     }
 }
 
+/* A download that was never finished is often all zeros, and large. */
+static gboolean check_start(const char *path, GError **error) {
+    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_fopen(path, "rb") : NULL;
+    guint64 start = 1;
+    if (file) {
+        start = fread(&start, sizeof start, 1, file) == 1 ? start : 1;
+        fclose(file);
+    }
+    return start != 0 || is_refused(find_by_extension(path)) ||
+           ab_fail(error, AB_ERROR_INVALID,
+                   "%s: it begins with zeros, so it is damaged, or not glTF, GLB, VRM, VRMA, BVH "
+                   "or FBX",
+                   path);
+}
+
+/* A text FBX goes to assimp as it is, since its paths are in whatever encoding its author had. */
+static gboolean is_text(GBytes *bytes, const char *path) {
+    const Format *format = g_bytes_get_size(bytes) > 0 ? choose_format(bytes, path) : NULL;
+    return ab_text_has_mark(bytes) || (format && format->is_text);
+}
+
 GBytes *ab_model_load_bytes(const char *path, GError **error) {
+    if (!path) {
+        return ab_resource_load(MANNEQUIN);
+    }
     g_autoptr(GBytes) bytes =
-        path ? ab_file_load(path, AB_MAX_ASSET_BYTES, error) : ab_resource_load(MANNEQUIN);
-    return bytes ? drop_byte_order_mark(bytes) : NULL;
+        check_start(path, error) ? ab_file_load(path, AB_MAX_ASSET_BYTES, error) : NULL;
+    return bytes && is_text(bytes, path) ? ab_text_decode(bytes, path, error)
+                                         : g_steal_pointer(&bytes);
 }
 
 AbModel *ab_model_load(const char *path, const xmlNode *humanoid, GError **error) {
+    return ab_model_load_hinted(path, &(AbModelHints){.humanoid = humanoid}, error);
+}
+
+AbModel *ab_model_load_hinted(const char *path, const AbModelHints *hints, GError **error) {
     g_autoptr(GBytes) bytes = ab_model_load_bytes(path, error);
     if (!bytes) {
         return NULL;
     }
     const char *name = path ? path : MANNEQUIN;
     g_autoptr(AbDraft) draft = ab_draft_new(name);
+    draft->whole_takes = hints->whole_takes;
     if (!read_draft(draft, bytes, name, error)) {
         name_file(error, name);
         return NULL;
     }
     AbOverrides overrides;
-    if (!ab_overrides_read(&overrides, humanoid, draft->model->rig, error)) {
+    if (!ab_overrides_read(&overrides, hints, draft->model->rig, error)) {
         return NULL;
+    }
+    if (hints->t_pose) {
+        ab_model_rest_as_given(draft->model, hints->t_pose);
     }
     if (!ab_draft_find_humanoid(draft, &overrides, error)) {
         name_file(error, name);

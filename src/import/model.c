@@ -1,7 +1,7 @@
 #include "animblend/import/model.h"
 
 AbModel *ab_model_new(const AbRig *rig) {
-    AbModel *model = g_new(AbModel, 1);
+    AbModel *model = g_new0(AbModel, 1);
     model->rig = ab_rig_ref(rig);
     model->clips = g_ptr_array_new_with_free_func((GDestroyNotify)ab_raw_clip_free);
     model->warnings = g_ptr_array_new_with_free_func(g_free);

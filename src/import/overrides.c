@@ -25,8 +25,19 @@ static gboolean read_bone(AbOverrides *overrides, const xmlNode *bone, const AbR
     return TRUE;
 }
 
-gboolean ab_overrides_read(AbOverrides *overrides, const xmlNode *element, const AbRig *rig,
+static void take_hint(AbOverrides *overrides, AbRole role, int joint) {
+    for (AbRole other = 0; other < AB_ROLE_COUNT; other++) {
+        joint = overrides->map.joints[other] == joint ? -1 : joint;
+    }
+    if (joint >= 0 && !overrides->is_given[role]) {
+        overrides->is_given[role] = TRUE;
+        overrides->map.joints[role] = joint;
+    }
+}
+
+gboolean ab_overrides_read(AbOverrides *overrides, const AbModelHints *hints, const AbRig *rig,
                            GError **error) {
+    const xmlNode *element = hints->humanoid;
     *overrides = (AbOverrides){.detects = ab_xml_flag(element, "detect", TRUE),
                                .scale = (float)ab_xml_number(element, "scale", 0)};
     for (AbRole role = 0; role < AB_ROLE_COUNT; role++) {
@@ -35,6 +46,11 @@ gboolean ab_overrides_read(AbOverrides *overrides, const xmlNode *element, const
     AB_XML_FOR_EACH (bone, element) {
         if (!read_bone(overrides, bone, rig, error)) {
             return FALSE;
+        }
+    }
+    for (AbRole role = 0; role < AB_ROLE_COUNT; role++) {
+        if (hints->joints[role]) {
+            take_hint(overrides, role, ab_rig_find_joint(rig, hints->joints[role], NULL));
         }
     }
     return TRUE;

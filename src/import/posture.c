@@ -31,8 +31,7 @@ static AbVec3 across(Pose pose, AbRole role) {
 /* `lower`'s child role if both sides have it: a foot or a hand. */
 static AbRole limb_end(const AbRig *rig, AbRole lower) {
     const int *joints = rig->role_joints;
-    return joints[lower + 1] >= 0 && joints[lower + 1 + AB_ROLE_LEFT_TO_RIGHT] >= 0 ? lower + 1
-                                                                                    : lower;
+    return joints[lower + 1] >= 0 && joints[ab_role_mirror(lower + 1)] >= 0 ? lower + 1 : lower;
 }
 
 static AbVec3 bone(Pose pose, AbRole role, AbSide side) {

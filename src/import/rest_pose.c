@@ -42,6 +42,18 @@ static void set_rest(AbModel *model, const AbLocalPose *pose) {
     ab_rig_finish(rig);
 }
 
+void ab_model_rest_as_given(AbModel *model, GHashTable *rotations) {
+    const AbRig *rig = model->rig;
+    g_autoptr(AbLocalPose) pose = ab_local_pose_new(rig);
+    for (int i = 0; i < rig->joint_count; i++) {
+        const AbQuat *given = g_hash_table_lookup(rotations, rig->joints[i].name);
+        AbQuat axes = rig->joints[i].parent < 0 ? rig->file_to_model.r : AB_QUAT_IDENTITY;
+        pose->joints[i].r =
+            given ? ab_quat_normalize(ab_quat_mul(axes, *given)) : pose->joints[i].r;
+    }
+    set_rest(model, pose);
+}
+
 static void pose_as_bound(const AbDraft *draft, AbQuat turn, AbLocalPose *pose) {
     const AbRig *rig = draft->model->rig;
     for (int i = 0; i < rig->joint_count; i++) {

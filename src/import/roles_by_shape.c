@@ -183,7 +183,7 @@ static void map_pair(const AbRig *rig, const Branch *branches, Pair pair, AbRole
                                 position(rig, find_upper_bone(rig, branches, pair.tops[1])));
     gboolean is_swapped = ab_vec3_dot(across, left) < 0;
     map_limb(rig, branches, pair.tops[is_swapped], upper, map);
-    map_limb(rig, branches, pair.tops[!is_swapped], upper + AB_ROLE_LEFT_TO_RIGHT, map);
+    map_limb(rig, branches, pair.tops[!is_swapped], ab_role_mirror(upper), map);
 }
 
 static int count_ancestors(const AbRig *rig, int joint) {

@@ -1,20 +1,6 @@
 /* Near misses for a role that no joint was found for. */
 #include "import/humanoid.h"
 
-static AbSide side_of(AbRole role) {
-    if (role == AB_ROLE_RIGHT_EYE || role >= AB_ROLE_RIGHT_UPPER_LEG) {
-        return AB_SIDE_RIGHT;
-    }
-    return role == AB_ROLE_LEFT_EYE || role >= AB_ROLE_LEFT_UPPER_LEG ? AB_SIDE_LEFT : AB_SIDE_NONE;
-}
-
-static AbRole on_the_left(AbRole role) {
-    if (role == AB_ROLE_RIGHT_EYE) {
-        return AB_ROLE_LEFT_EYE;
-    }
-    return role >= AB_ROLE_RIGHT_UPPER_LEG ? role - AB_ROLE_LEFT_TO_RIGHT : role;
-}
-
 /* It must hang below the role's parent, and above its children. */
 static gboolean could_be(const AbRig *rig, int joint, AbRole role) {
     int parent = ab_rig_humanoid_parent(rig, role);
@@ -29,7 +15,7 @@ static gboolean could_be(const AbRig *rig, int joint, AbRole role) {
 
 /* The only child of a limb's bone is likely to be the next. */
 static int find_by_place(const AbRig *rig, AbRole role) {
-    AbRole left = on_the_left(role);
+    AbRole left = ab_role_on_side(role, AB_SIDE_LEFT);
     gboolean continues_limb = left == AB_ROLE_LEFT_LOWER_LEG || left == AB_ROLE_LEFT_FOOT ||
                               left == AB_ROLE_LEFT_LOWER_ARM || left == AB_ROLE_LEFT_HAND;
     int parent = continues_limb ? rig->role_joints[role - 1] : -1;
@@ -44,10 +30,10 @@ static int find_by_place(const AbRig *rig, AbRole role) {
 
 int ab_rig_suggest_joint(const AbRig *rig, AbRole role) {
     g_autoptr(AbBoneNames) names = ab_bone_names_new(rig);
-    char **entries = ab_bone_names_of_role(names, on_the_left(role));
+    char **entries = ab_bone_names_of_role(names, ab_role_on_side(role, AB_SIDE_LEFT));
     for (int i = 0; entries && i < rig->joint_count; i++) {
         if (could_be(rig, i, role) && !ab_bone_names_is_helper(names, i) &&
-            ab_bone_names_is_near(names, i, entries, side_of(role))) {
+            ab_bone_names_is_near(names, i, entries, ab_role_side(role))) {
             return i;
         }
     }

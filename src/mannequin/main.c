@@ -8,7 +8,7 @@
 #define HAIR_ROUGHNESS 0.6F
 #define EYE_ROUGHNESS 0.35F
 
-static void write_face(Glb *glb) {
+static void write_face(AbGlb *glb) {
     g_autoptr(Mesh) neutral = head_build_face(&(Expression){.action = NEUTRAL});
     JsonObject *object = write_mesh(glb, "Face", neutral, SKIN_ROUGHNESS);
     for (int i = 0; i < EXPRESSION_COUNT; i++) {
@@ -22,7 +22,7 @@ int main(int argc, char **argv) {
         g_printerr("Usage: make_mannequin OUT.glb\n");
         return 2;
     }
-    g_autoptr(Glb) glb = glb_new();
+    g_autoptr(AbGlb) glb = ab_glb_new(NULL);
     g_autoptr(Mesh) body = body_build();
     g_autoptr(Mesh) hair = head_build_hair();
     g_autoptr(Mesh) eyes = head_build_eyes();
@@ -36,7 +36,9 @@ int main(int argc, char **argv) {
     }
 
     g_autoptr(GError) error = NULL;
-    if (!glb_save(glb, argv[1], &error)) {
+    g_autoptr(GBytes) bytes = ab_glb_pack(glb);
+    if (!g_file_set_contents(argv[1], g_bytes_get_data(bytes, NULL),
+                             (gssize)g_bytes_get_size(bytes), &error)) {
         g_printerr("make_mannequin: %s\n", error->message);
         return 1;
     }

@@ -2,7 +2,7 @@
 
 /* A clip's animation object, and the accessors of its times. */
 typedef struct {
-    Glb *glb;
+    AbGlb *glb;
     JsonObject *object;
     int key_count;
     int every_key;
@@ -21,19 +21,11 @@ static gboolean is_constant(const float *values, int width, int count) {
 static void write_channel(const Animation *animation, Joint joint, const char *path,
                           const float *values, int width) {
     gboolean constant = is_constant(values, width, animation->key_count);
-    GlbFormat format = {.component = GLB_FLOAT, .width = width};
+    AbGlbFormat format = {.component = AB_GLTF_FLOAT, .width = width};
     int output =
-        glb_add_accessor(animation->glb, format, values, constant ? 2 : animation->key_count);
-
-    JsonObject *channel = glb_append(animation->object, "channels");
-    json_object_set_int_member(channel, "sampler",
-                               json_array_get_length(glb_list(animation->object, "samplers")));
-    json_object_set_int_member(glb_child(channel, "target"), "node", joint);
-    json_object_set_string_member(glb_child(channel, "target"), "path", path);
-    JsonObject *sampler = glb_append(animation->object, "samplers");
-    json_object_set_int_member(sampler, "input",
-                               constant ? animation->both_ends : animation->every_key);
-    json_object_set_int_member(sampler, "output", output);
+        ab_glb_add_accessor(animation->glb, format, values, constant ? 2 : animation->key_count);
+    ab_glb_add_channel(animation->object, joint, path,
+                       constant ? animation->both_ends : animation->every_key, output);
 }
 
 static void write_joint(const Animation *animation, Joint joint, const Pose *poses) {
@@ -53,7 +45,7 @@ static void write_joint(const Animation *animation, Joint joint, const Pose *pos
     }
 }
 
-void write_clip(Glb *glb, const Clip *clip) {
+void write_clip(AbGlb *glb, const Clip *clip) {
     int last = (int)lroundf(clip->seconds * clip->rate);
     g_autofree float *times = g_new(float, last + 1);
     g_autofree Pose *poses = g_new(Pose, last + 1);
@@ -63,10 +55,11 @@ void write_clip(Glb *glb, const Clip *clip) {
         poses[key] = posture_solve(&posture);
     }
 
-    GlbFormat seconds = {.component = GLB_FLOAT, .width = 1, .bounded = TRUE};
-    Animation animation = {glb, glb_append(glb_root(glb), "animations"), .key_count = last + 1};
-    animation.every_key = glb_add_accessor(glb, seconds, times, last + 1);
-    animation.both_ends = glb_add_accessor(glb, seconds, (float[]){0, times[last]}, 2);
+    AbGlbFormat seconds = {.component = AB_GLTF_FLOAT, .width = 1, .bounded = TRUE};
+    Animation animation = {glb, ab_glb_append(glb->root, "animations", NULL),
+                           .key_count = last + 1};
+    animation.every_key = ab_glb_add_accessor(glb, seconds, times, last + 1);
+    animation.both_ends = ab_glb_add_accessor(glb, seconds, (float[]){0, times[last]}, 2);
     json_object_set_string_member(animation.object, "name", clip->name);
     for (Joint joint = 0; joint < JOINT_COUNT; joint++) {
         if (clip_animates(clip, joint)) {

@@ -5,38 +5,38 @@
 #define LEAST_TURN 0.035F
 
 static void set_vector(JsonObject *object, const char *name, AbVec3 v) {
-    glb_set_floats(object, name, (float[]){v.x, v.y, v.z}, 3);
+    ab_glb_set_floats(object, name, (float[]){v.x, v.y, v.z}, 3);
 }
 
 static JsonObject *first_of(JsonObject *parent, const char *list) {
-    return json_array_get_object_element(glb_list(parent, list), 0);
+    return json_array_get_object_element(ab_glb_list(parent, list), 0);
 }
 
-void write_skeleton(Glb *glb) {
-    JsonObject *root = glb_root(glb);
+void write_skeleton(AbGlb *glb) {
+    JsonObject *root = glb->root;
     json_object_set_int_member(root, "scene", 0);
-    json_array_add_int_element(glb_list(glb_append(root, "scenes"), "nodes"), HIPS);
+    json_array_add_int_element(ab_glb_list(ab_glb_append(root, "scenes", NULL), "nodes"), HIPS);
 
-    JsonObject *skin = glb_append(root, "skins");
+    JsonObject *skin = ab_glb_append(root, "skins", NULL);
     JsonObject *nodes[JOINT_COUNT];
     float unbind[JOINT_COUNT][4][4];
     for (Joint joint = 0; joint < JOINT_COUNT; joint++) {
         g_autofree char *name = joint_name(joint);
-        nodes[joint] = glb_append(root, "nodes");
+        nodes[joint] = ab_glb_append(root, "nodes", NULL);
         json_object_set_string_member(nodes[joint], "name", name);
         set_vector(nodes[joint], "translation", joint_offset(joint));
         if (joint != HIPS) {
-            json_array_add_int_element(glb_list(nodes[joint_parent(joint)], "children"), joint);
+            json_array_add_int_element(ab_glb_list(nodes[joint_parent(joint)], "children"), joint);
         }
-        json_array_add_int_element(glb_list(skin, "joints"), joint);
+        json_array_add_int_element(ab_glb_list(skin, "joints"), joint);
         AbVec3 at = joint_position(joint);
         float matrix[4][4] = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {-at.x, -at.y, -at.z, 1}};
         memcpy(unbind[joint], matrix, sizeof matrix);
     }
-    GlbFormat matrices = {.component = GLB_FLOAT, .width = 16};
+    AbGlbFormat matrices = {.component = AB_GLTF_FLOAT, .width = 16};
     json_object_set_int_member(skin, "skeleton", HIPS);
     json_object_set_int_member(skin, "inverseBindMatrices",
-                               glb_add_accessor(glb, matrices, unbind, JOINT_COUNT));
+                               ab_glb_add_accessor(glb, matrices, unbind, JOINT_COUNT));
 }
 
 static void pack_position(const Vertex *vertex, void *out) {
@@ -80,52 +80,54 @@ static void pack_joints(const Vertex *vertex, void *out) {
 
 static const struct {
     const char *name;
-    GlbFormat format;
-    gsize size;
+    AbGlbFormat format;
     void (*pack)(const Vertex *vertex, void *out);
 } attributes[] = {
-    {"POSITION", {GLB_FLOAT, 3, GLB_VERTICES, .bounded = TRUE}, 12, pack_position},
-    {"NORMAL", {GLB_FLOAT, 3, GLB_VERTICES, .bounded = FALSE}, 12, pack_normal},
-    {"COLOR_0", {GLB_U16, 4, GLB_VERTICES, .normalized = TRUE}, 8, pack_colour},
-    {"JOINTS_0", {GLB_U8, 4, GLB_VERTICES, .normalized = FALSE}, 4, pack_joints},
-    {"WEIGHTS_0", {GLB_U8, 4, GLB_VERTICES, .normalized = TRUE}, 4, pack_weights},
+    {"POSITION", {AB_GLTF_FLOAT, 3, AB_GLB_VERTICES, .bounded = TRUE}, pack_position},
+    {"NORMAL", {AB_GLTF_FLOAT, 3, AB_GLB_VERTICES, .bounded = FALSE}, pack_normal},
+    {"COLOR_0", {AB_GLTF_UNSIGNED_SHORT, 4, AB_GLB_VERTICES, .normalized = TRUE}, pack_colour},
+    {"JOINTS_0", {AB_GLTF_UNSIGNED_BYTE, 4, AB_GLB_VERTICES, .normalized = FALSE}, pack_joints},
+    {"WEIGHTS_0", {AB_GLTF_UNSIGNED_BYTE, 4, AB_GLB_VERTICES, .normalized = TRUE}, pack_weights},
 };
 
-static void write_geometry(Glb *glb, JsonObject *primitive, const Mesh *mesh) {
-    JsonObject *accessors = glb_child(primitive, "attributes");
+static void write_geometry(AbGlb *glb, JsonObject *primitive, const Mesh *mesh) {
+    JsonObject *accessors = ab_glb_child(primitive, "attributes");
     guint count = mesh->vertices->len;
     for (gsize a = 0; a < G_N_ELEMENTS(attributes); a++) {
-        g_autofree guint8 *packed = g_malloc_n(count, attributes[a].size);
+        gsize size = ab_glb_element_size(attributes[a].format);
+        g_autofree guint8 *packed = g_malloc_n(count, size);
         for (guint i = 0; i < count; i++) {
-            attributes[a].pack(mesh_vertex(mesh, i), packed + i * attributes[a].size);
+            attributes[a].pack(mesh_vertex(mesh, i), packed + i * size);
         }
         json_object_set_int_member(accessors, attributes[a].name,
-                                   glb_add_accessor(glb, attributes[a].format, packed, count));
+                                   ab_glb_add_accessor(glb, attributes[a].format, packed, count));
     }
-    GlbFormat indices = {.component = GLB_U16, .width = 1, .target = GLB_INDICES};
+    AbGlbFormat indices = {
+        .component = AB_GLTF_UNSIGNED_SHORT, .width = 1, .target = AB_GLB_INDICES};
     json_object_set_int_member(
         primitive, "indices",
-        glb_add_accessor(glb, indices, mesh->indices->data, mesh->indices->len));
+        ab_glb_add_accessor(glb, indices, mesh->indices->data, mesh->indices->len));
 }
 
-JsonObject *write_mesh(Glb *glb, const char *name, const Mesh *mesh, float roughness) {
-    JsonObject *root = glb_root(glb);
-    guint number = json_array_get_length(glb_list(root, "meshes"));
-    json_array_add_int_element(glb_list(first_of(root, "scenes"), "nodes"), JOINT_COUNT + number);
-    JsonObject *node = glb_append(root, "nodes");
+JsonObject *write_mesh(AbGlb *glb, const char *name, const Mesh *mesh, float roughness) {
+    JsonObject *root = glb->root;
+    guint number = json_array_get_length(ab_glb_list(root, "meshes"));
+    json_array_add_int_element(ab_glb_list(first_of(root, "scenes"), "nodes"),
+                               JOINT_COUNT + number);
+    JsonObject *node = ab_glb_append(root, "nodes", NULL);
     json_object_set_string_member(node, "name", name);
     json_object_set_int_member(node, "mesh", number);
     json_object_set_int_member(node, "skin", 0);
 
-    JsonObject *material = glb_append(root, "materials");
+    JsonObject *material = ab_glb_append(root, "materials", NULL);
     json_object_set_string_member(material, "name", name);
-    JsonObject *surface = glb_child(material, "pbrMetallicRoughness");
+    JsonObject *surface = ab_glb_child(material, "pbrMetallicRoughness");
     json_object_set_int_member(surface, "metallicFactor", 0);
     json_object_set_double_member(surface, "roughnessFactor", roughness);
 
-    JsonObject *object = glb_append(root, "meshes");
+    JsonObject *object = ab_glb_append(root, "meshes", NULL);
     json_object_set_string_member(object, "name", name);
-    JsonObject *primitive = glb_append(object, "primitives");
+    JsonObject *primitive = ab_glb_append(object, "primitives", NULL);
     json_object_set_int_member(primitive, "material", number);
     write_geometry(glb, primitive, mesh);
     return object;
@@ -135,7 +137,7 @@ static AbVec3 change(AbVec3 from, AbVec3 to, float least) {
     return ab_vec3_distance(from, to) < least ? AB_VEC3_ZERO : ab_vec3_sub(to, from);
 }
 
-void write_blendshape(Glb *glb, JsonObject *object, const char *name, const Mesh *neutral,
+void write_blendshape(AbGlb *glb, JsonObject *object, const char *name, const Mesh *neutral,
                       const Mesh *changed) {
     guint count = neutral->vertices->len;
     g_assert(changed->vertices->len == count);
@@ -147,10 +149,8 @@ void write_blendshape(Glb *glb, JsonObject *object, const char *name, const Mesh
         moves[i] = change(from->position, to->position, LEAST_MOVE);
         turns[i] = change(from->normal, to->normal, LEAST_TURN);
     }
-    JsonObject *target = glb_append(first_of(object, "primitives"), "targets");
-    json_object_set_int_member(target, "POSITION",
-                               glb_add_sparse_vectors(glb, (const float *)moves, count));
-    json_object_set_int_member(target, "NORMAL",
-                               glb_add_sparse_vectors(glb, (const float *)turns, count));
-    json_array_add_string_element(glb_list(glb_child(object, "extras"), "targetNames"), name);
+    JsonObject *target = ab_glb_append(first_of(object, "primitives"), "targets", NULL);
+    json_object_set_int_member(target, "POSITION", ab_glb_add_sparse_vectors(glb, moves, count));
+    json_object_set_int_member(target, "NORMAL", ab_glb_add_sparse_vectors(glb, turns, count));
+    json_array_add_string_element(ab_glb_list(ab_glb_child(object, "extras"), "targetNames"), name);
 }

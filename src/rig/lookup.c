@@ -65,6 +65,30 @@ static char *sided_key(const char *name) {
     return g_string_free(g_string_append(key, sides->str), FALSE);
 }
 
+char *ab_name_mirror(const char *name) {
+    static const char *const PAIRS[] = {"l",    "r",     "L",    "R",     "left", "right",
+                                        "Left", "Right", "LEFT", "RIGHT", "左",   "右"};
+    GString *mirrored = g_string_new(NULL);
+    while (*name) {
+        const char *end = name + 1;
+        if (g_ascii_isalpha(*name)) {
+            for (const char *limit = word_end(name); end < limit && g_ascii_isalpha(*end);) {
+                end++;
+            }
+        } else if (g_utf8_validate(name, -1, NULL)) {
+            end = g_utf8_next_char(name);
+        }
+        g_autofree char *word = g_strndup(name, end - name);
+        const char *written = word;
+        for (guint i = 0; i < G_N_ELEMENTS(PAIRS); i++) {
+            written = strcmp(word, PAIRS[i]) == 0 ? PAIRS[i ^ 1] : written;
+        }
+        g_string_append(mirrored, written);
+        name = end;
+    }
+    return g_string_free(mirrored, FALSE);
+}
+
 /* Takes the key. */
 static void enter(GHashTable *table, char *key, int index) {
     GArray *indices = g_hash_table_lookup(table, key);
@@ -193,19 +217,34 @@ static const AbExpression *group_of(const AbLookup *lookup, const int *shapes, i
     return group;
 }
 
+static const AbExpression *find_shape(const AbLookup *lookup, const char *name) {
+    g_autoptr(GArray) expressions = index_find(&lookup->expressions, name);
+    if (expressions->len > 0) {
+        return &lookup->rig->expressions[g_array_index(expressions, int, 0)];
+    }
+    g_autoptr(GArray) shapes = index_find(&lookup->shapes, name);
+    return shapes->len > 0 ? group_of(lookup, &g_array_index(shapes, int, 0), (int)shapes->len)
+                           : NULL;
+}
+
 const AbExpression *ab_lookup_shape(const AbLookup *lookup, const char *query) {
     g_auto(GStrv) names = g_strsplit(query, "|", -1);
-    for (char **name = names; *name; name++) {
-        g_autoptr(GArray) expressions = index_find(&lookup->expressions, *name);
-        if (expressions->len > 0) {
-            return &lookup->rig->expressions[g_array_index(expressions, int, 0)];
-        }
-        g_autoptr(GArray) shapes = index_find(&lookup->shapes, *name);
-        if (shapes->len > 0) {
-            return group_of(lookup, &g_array_index(shapes, int, 0), (int)shapes->len);
-        }
+    const AbExpression *found = NULL;
+    for (char **name = names; *name && !found; name++) {
+        found = find_shape(lookup, *name);
     }
-    return NULL;
+    return found;
+}
+
+/* What follows a dot may be only a side or a number, which names nothing. */
+const AbExpression *ab_lookup_counterpart(const AbLookup *lookup, const char *name) {
+    const AbExpression *found = find_shape(lookup, name);
+    for (const char *end = name; !found && (end = strpbrk(end, NAMESPACE_ENDS));) {
+        end++;
+        g_autofree char *word = g_ascii_strdown(end, -1);
+        found = g_ascii_isdigit(*end) || side_of(word) ? NULL : find_shape(lookup, end);
+    }
+    return found;
 }
 
 static int find_joint(const AbLookup *lookup, const char *name) {

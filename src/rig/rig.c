@@ -96,12 +96,19 @@ int ab_rig_find_shape(const AbRig *rig, const char *name, GError **error) {
     return find_named(rig->shapes, sizeof(AbShape), rig->shape_count, "blendshape", name, error);
 }
 
+const AbExpression *ab_rig_find_expression(const AbRig *rig, const char *name) {
+    int index =
+        find_named(rig->expressions, sizeof(AbExpression), rig->expression_count, NULL, name, NULL);
+    return index >= 0 && rig->expressions[index].binding_count > 0 ? &rig->expressions[index]
+                                                                   : NULL;
+}
+
 gboolean ab_rig_is_humanoid(const AbRig *rig) {
     static const AbRole LIMBS[] = {AB_ROLE_LEFT_UPPER_LEG, AB_ROLE_LEFT_LOWER_LEG,
                                    AB_ROLE_LEFT_UPPER_ARM, AB_ROLE_LEFT_LOWER_ARM};
     const int *joints = rig->role_joints;
     for (guint i = 0; i < G_N_ELEMENTS(LIMBS); i++) {
-        if (joints[LIMBS[i]] < 0 || joints[LIMBS[i] + AB_ROLE_LEFT_TO_RIGHT] < 0) {
+        if (joints[LIMBS[i]] < 0 || joints[ab_role_mirror(LIMBS[i])] < 0) {
             return FALSE;
         }
     }

@@ -89,3 +89,17 @@ AbRole ab_role_parent(AbRole role) {
 AbPart ab_role_part(AbRole role) {
     return ROLES[role].part;
 }
+
+AbSide ab_role_side(AbRole role) {
+    if (role == AB_ROLE_RIGHT_EYE || role >= AB_ROLE_RIGHT_UPPER_LEG) {
+        return AB_SIDE_RIGHT;
+    }
+    return role == AB_ROLE_LEFT_EYE || role >= AB_ROLE_LEFT_UPPER_LEG ? AB_SIDE_LEFT : AB_SIDE_NONE;
+}
+
+AbRole ab_role_mirror(AbRole role) {
+    AbSide side = ab_role_side(role);
+    int apart =
+        role <= AB_ROLE_RIGHT_EYE ? AB_ROLE_RIGHT_EYE - AB_ROLE_LEFT_EYE : AB_ROLE_LEFT_TO_RIGHT;
+    return side == AB_SIDE_NONE ? role : role + (side == AB_SIDE_LEFT ? apart : -apart);
+}

@@ -1,3 +1,4 @@
+#include "animblend/curves/mirror.h"
 #include "animblend/curves/retarget.h"
 #include "animblend/curves/stance.h"
 #include "support/data.h"
@@ -205,6 +206,42 @@ static void test_shapes(void) {
     g_assert_cmpfloat(pose->shapes[1], ==, 0.5);
 }
 
+static void test_shapes_in_any_spelling(void) {
+    g_autoptr(AbRig) from = test_humanoid_new((const char *[]){"eyeBlinkLeft", "Face.1", NULL});
+    g_autoptr(AbRig) to = make_other((const char *[]){"Body.1", "Eye_Left_Blink", NULL});
+    g_autoptr(AbRawClip) clip = ab_raw_clip_new("wink", 1);
+    add_line(clip, AB_CHANNEL_SHAPE, 0, (const float[]){0, 0.5F});
+    add_line(clip, AB_CHANNEL_SHAPE, 1, (const float[]){0, 1});
+    g_autoptr(AbRawClip) moved = ab_retarget(clip, from, to, NULL);
+    g_autoptr(AbLocalPose) pose = test_pose_at(to, moved, 1);
+    g_assert_cmpfloat(pose->shapes[0], ==, 0);
+    g_assert_cmpfloat(pose->shapes[1], ==, 0.5);
+}
+
+static void test_mirror(void) {
+    g_autoptr(AbRig) from = test_humanoid_new((const char *[]){"Brow_L", NULL});
+    g_autoptr(AbRig) rig = make_other((const char *[]){"Brow_L", "Brow_R", NULL});
+    g_autoptr(AbRawClip) dance = make_dance();
+    ab_raw_clip_track(dance, AB_ROLE_COUNT)->values[3] = 0.4F;
+    add_line(dance, AB_CHANNEL_SHAPE, 0, (const float[]){0, 1});
+    ab_raw_clip_add_marker(dance, "late", 0.9F);
+    ab_raw_clip_add_marker(dance, "early", 0.2F);
+    g_autoptr(AbRawClip) clip = ab_retarget(dance, from, rig, NULL);
+    g_autoptr(AbRawClip) mirrored = ab_raw_clip_mirror(clip, rig);
+    g_autofree AbTransform *plain = model_at(rig, clip, 0.8F);
+    g_autofree AbTransform *seen = model_at(rig, mirrored, 0.8F);
+    for (AbRole role = 0; role < AB_ROLE_COUNT; role++) {
+        assert_vec3_near(seen[ab_role_mirror(role)].t,
+                         ab_vec3_mul(plain[role].t, (AbVec3){-1, 1, 1}), 1e-4);
+    }
+    g_autoptr(AbLocalPose) pose = test_pose_at(rig, mirrored, 1);
+    g_assert_cmpfloat(pose->shapes[1] - pose->shapes[0], ==, 1);
+    g_autoptr(AbRawClip) end = ab_raw_clip_trim(mirrored, 0.5F, 1);
+    g_assert_cmpstr(g_array_index(mirrored->markers, AbMarker, 0).name, ==, "early");
+    g_assert_cmpuint(end->markers->len, ==, 1);
+    g_assert_cmpfloat_with_epsilon(g_array_index(end->markers, AbMarker, 0).time, 0.4, 1e-6);
+}
+
 static AbRig *make_tail(const char *name) {
     AbRig *rig = ab_rig_new();
     ab_rig_add_joint(rig, name, -1, AB_TRANSFORM_IDENTITY);
@@ -282,6 +319,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/retarget/capture-is-placed", test_capture_is_placed);
     g_test_add_func("/retarget/capture-with-added-t-pose", test_capture_with_added_t_pose);
     g_test_add_func("/retarget/shapes", test_shapes);
+    g_test_add_func("/retarget/shapes-in-any-spelling", test_shapes_in_any_spelling);
+    g_test_add_func("/retarget/mirror", test_mirror);
     g_test_add_func("/retarget/without-roles", test_without_roles);
     g_test_add_func("/retarget/creature-with-a-head", test_creature_with_a_head);
     g_test_add_func("/retarget/trim", test_trim);

@@ -19,10 +19,18 @@ typedef struct {
     float *values; /* finite; ab_channel_width() floats per key, and three times that if cubic */
 } AbTrack;
 
+/* A named moment, which raises an event when it is passed. */
 typedef struct {
     char *name;
-    float duration; /* seconds; 0 for a single pose */
-    GArray *tracks; /* of AbTrack, at most one per channel */
+    float time; /* seconds, from 0 to the clip's duration */
+} AbMarker;
+
+typedef struct {
+    char *name;
+    float duration;  /* seconds; 0 for a single pose */
+    GArray *tracks;  /* of AbTrack, at most one per channel */
+    GArray *markers; /* of AbMarker, in time order */
+    float origin;    /* the file's own time at the clip's time 0 */
 } AbRawClip;
 
 static inline int ab_channel_width(AbChannelKind kind) {
@@ -32,6 +40,15 @@ static inline int ab_channel_width(AbChannelKind kind) {
 AbRawClip *ab_raw_clip_new(const char *name, float duration);
 void ab_raw_clip_free(AbRawClip *clip);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbRawClip, ab_raw_clip_free)
+
+/* A clip without tracks that has the name, duration, origin and markers of `other`. */
+AbRawClip *ab_raw_clip_new_like(const AbRawClip *other);
+
+/* Copies the name. It goes after those at the same time. */
+void ab_raw_clip_add_marker(AbRawClip *clip, const char *name, float time);
+
+/* Adds a copy of another clip's track, aimed at `target`. */
+AbTrack *ab_raw_clip_copy_track(AbRawClip *clip, const AbTrack *track, int target);
 
 /* Adds a track of zeroed keys for the caller to fill. The struct moves when the next is added;
  * its times and values do not. */

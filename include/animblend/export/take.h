@@ -15,8 +15,10 @@ AbTake *ab_take_new(const AbRig *rig, double rate);
 void ab_take_free(AbTake *take);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbTake, ab_take_free)
 
-/* Adds the next frame, with the character's root at `position` and `rotation`. Fails once the take
- * would pass 1 GiB. */
+/* Fails if that many frames would pass 1 GiB. */
+gboolean ab_take_check_length(const AbRig *rig, gint64 frames, GError **error);
+
+/* Adds the next frame, with the character's root at `position` and `rotation`. Fails likewise. */
 gboolean ab_take_add(AbTake *take, const AbLocalPose *pose, AbVec3 position, AbQuat rotation,
                      GError **error);
 

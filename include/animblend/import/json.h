@@ -3,7 +3,7 @@
 
 #include <json-glib/json-glib.h>
 
-/* Accepts a BOM and trailing padding, and bounds nesting and the number of values. */
+/* Takes UTF-8, accepts trailing padding, and bounds nesting and the number of values. */
 JsonNode *ab_json_parse(const char *text, gsize size, GError **error);
 
 /* Follows member names, as in ab_json_get(root, "asset", "version"). */

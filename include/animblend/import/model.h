@@ -9,6 +9,7 @@ typedef struct {
     AbRig *rig;
     GPtrArray *clips;    /* of AbRawClip on `rig`, with unique names */
     GPtrArray *warnings; /* of strings: what was not understood, and what to do about it */
+    float frame_rate;    /* that an FBX file counts its frames in; else 0 */
 } AbModel;
 
 /* Takes its own reference to the rig. */
@@ -19,6 +20,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbModel, ab_model_free)
 /* A NULL path gives the built-in mannequin. `humanoid` is the configuration's <humanoid> element
  * with its role overrides, or NULL. Errors name the file. Blocks; any thread. */
 AbModel *ab_model_load(const char *path, const xmlNode *humanoid, GError **error);
+
+/* What another file, such as Unity's .meta, knows of a model. Zeroes stand for nothing known. */
+typedef struct {
+    const xmlNode *humanoid;           /* as above; it wins over the rest */
+    const char *joints[AB_ROLE_COUNT]; /* names; one that the file lacks is passed over */
+    GHashTable *t_pose;   /* joint names to AbQuat: local rotations, in the file's own axes */
+    gboolean whole_takes; /* keeps the keys outside an FBX take's declared range */
+} AbModelHints;
+
+AbModel *ab_model_load_hinted(const char *path, const AbModelHints *hints, GError **error);
 
 /* The contents of such a file, as UTF-8 without a byte order mark if it is text. A NUL follows. */
 GBytes *ab_model_load_bytes(const char *path, GError **error);

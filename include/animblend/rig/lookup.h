@@ -18,6 +18,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbLookup, ab_lookup_free)
  * neither. Queries that find the same thing give the same pointer, which the lookup owns. */
 const AbExpression *ab_lookup_shape(const AbLookup *lookup, const char *query);
 
+/* Likewise for one name that another rig has, which may carry that rig's namespace. */
+const AbExpression *ab_lookup_counterpart(const AbLookup *lookup, const char *name);
+
+/* The name with each word for a side turned into the other, spelled alike: "Brow_L" to "Brow_R". */
+char *ab_name_mirror(const char *name);
+
 /* The joint of that humanoid role or that name, or -1. */
 int ab_lookup_joint(const AbLookup *lookup, const char *query);
 

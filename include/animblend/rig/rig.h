@@ -85,6 +85,9 @@ void ab_rig_finish(AbRig *rig);
 int ab_rig_find_joint(const AbRig *rig, const char *name, GError **error);
 int ab_rig_find_shape(const AbRig *rig, const char *name, GError **error);
 
+/* The VRM expression of exactly that name, if it moves any blendshape; else NULL. */
+const AbExpression *ab_rig_find_expression(const AbRig *rig, const char *name);
+
 /* Whether it has hips, a head, and upper and lower arms and legs. */
 gboolean ab_rig_is_humanoid(const AbRig *rig);
 

@@ -66,6 +66,22 @@ typedef enum {
 /* Added to a role of the left leg, arm or hand, gives the right one's. */
 #define AB_ROLE_LEFT_TO_RIGHT (AB_ROLE_RIGHT_UPPER_LEG - AB_ROLE_LEFT_UPPER_LEG)
 
+typedef enum {
+    AB_SIDE_LEFT,
+    AB_SIDE_RIGHT,
+    AB_SIDE_NONE
+} AbSide;
+
+AbSide ab_role_side(AbRole role);
+
+/* The same bone on the other side. One in the middle, and AB_ROLE_NONE, is its own. */
+AbRole ab_role_mirror(AbRole role);
+
+/* The same bone on that side, whichever side `role` is on. */
+static inline AbRole ab_role_on_side(AbRole role, AbSide side) {
+    return side == AB_SIDE_NONE || side == ab_role_side(role) ? role : ab_role_mirror(role);
+}
+
 /* The VRM 1.0 name, such as "leftUpperArm"; NULL for AB_ROLE_NONE. */
 const char *ab_role_name(AbRole role);
 
