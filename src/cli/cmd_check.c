@@ -10,7 +10,7 @@
 #include "animblend/greta/fml.h"
 #include "animblend/mpeg4/file.h"
 #include "animblend/scene/blueprint.h"
-#include "animblend/service/setup.h"
+#include "animblend/service/service.h"
 #include "cli/subcommand.h"
 
 extern const AbSubcommand ab_subcommand_check;
@@ -48,7 +48,7 @@ static gboolean check_configuration(AbReport *report, const char *path, const Op
     ab_report_text(report, "kind", "configuration");
     AbConfig *config = ab_config_load(&(AbConfigSources){.config = path}, error);
     g_autoptr(AbBlueprint) blueprint = config ? ab_blueprint_new(config, NULL, error) : NULL;
-    if (!blueprint || !ab_setup_check(blueprint, error)) {
+    if (!blueprint || !ab_service_check(blueprint, error)) {
         return FALSE;
     }
     for (int i = 0; i < ab_blueprint_character_count(blueprint); i++) {
@@ -72,7 +72,7 @@ static gboolean check_xml(AbReport *report, GBytes *bytes, const char *path, con
         return ab_fail(error, AB_ERROR_LIMIT, "%s: larger than the limit of %zu MiB", path,
                        AB_MAX_CONFIG_BYTES / AB_MIB);
     }
-    g_autoptr(xmlDoc) document = ab_xml_parse(bytes, path, error);
+    g_autoptr(xmlDoc) document = ab_xml_parse_root(bytes, path, error);
     if (!document) {
         return FALSE;
     }

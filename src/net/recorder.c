@@ -1,107 +1,67 @@
 #include "animblend/net/recorder.h"
 
 #include <errno.h>
-#include <glib/gstdio.h>
-#include <signal.h>
 #include <string.h>
 
+#include "animblend/base/destination.h"
 #include "animblend/base/error.h"
 #include "animblend/base/file.h"
 #include "animblend/base/json.h"
-#include "animblend/base/limits.h"
+#include "animblend/net/osc.h"
+#include "animblend/net/recorded_scene.h"
+#include "animblend/scene/config_files.h"
+#include "net/record_writer.h"
 
-#define MAX_BACKLOG_BYTES (4 * AB_MAX_THRIFT_BYTES)
+#define EXTENSION ".abrec"
+#define PRIVATE_FOLDER 0700
+/* The wall clock is noted again once it has been set, or the machine has slept, by this much. */
+#define WALL_JUMP_US (20 * G_TIME_SPAN_MILLISECOND)
 
 struct AbRecorder {
-    char *name;
-    GOutputStream *out;
-    GThread *writer;
+    const AbScene *scene;
+    guint losses; /* of the recordings that have ended */
 
-    GMutex lock; /* guards the rest */
-    GCond changed;
-    GByteArray *backlog;
-    guint64 written_bytes; /* before compression */
-    char *failure;         /* why the recording has stopped */
-    gboolean closing;
+    AbRecordWriter *writer; /* atomic; NULL while it is off */
+    gint64 origin_us;       /* the engine's time at the recording's 0 */
+    gint64 latest_us;       /* and at its last record */
+    gint64 wall_origin_us;
+    gint64 wall_lead_us; /* of the wall clock over the monotonic one */
+    char *sender;        /* of the last command */
 };
 
-/* Under the lock. */
-static void stop(AbRecorder *recorder, const char *cause) {
-    if (!recorder->failure) {
-        recorder->failure = g_strdup(cause);
-        g_warning("%s: the recording has stopped: %s", recorder->name, cause);
+AbRecorder *ab_recorder_new(const AbScene *scene) {
+    AbRecorder *recorder = g_new0(AbRecorder, 1);
+    recorder->scene = scene;
+    return recorder;
+}
+
+void ab_recorder_free(AbRecorder *recorder) {
+    if (recorder) {
+        ab_recorder_stop(recorder, recorder->latest_us);
+        g_free(recorder);
     }
 }
 
-/* NULL once the recorder is closing and all is written. */
-static GByteArray *await_backlog(AbRecorder *recorder) {
-    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&recorder->lock);
-    while (recorder->backlog->len == 0) {
-        if (recorder->closing) {
-            return NULL;
-        }
-        g_cond_wait(&recorder->changed, &recorder->lock);
-    }
-    GByteArray *batch = recorder->backlog;
-    recorder->backlog = g_byte_array_new();
-    return batch;
+gboolean ab_recorder_is_on(const AbRecorder *recorder) {
+    return recorder && g_atomic_pointer_get(&recorder->writer) != NULL;
 }
 
-/* Each batch is flushed, so that a daemon that is killed leaves all but its last moment. */
-static gboolean write_until_closed(AbRecorder *recorder, GError **error) {
-    for (;;) {
-        g_autoptr(GByteArray) batch = await_backlog(recorder);
-        if (!batch) {
-            return g_output_stream_close(recorder->out, NULL, error);
-        }
-        if (!g_output_stream_write_all(recorder->out, batch->data, batch->len, NULL, NULL, error) ||
-            !g_output_stream_flush(recorder->out, NULL, error)) {
-            return FALSE;
-        }
-        g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&recorder->lock);
-        recorder->written_bytes += batch->len;
+/* --- Records --- */
+
+void ab_recorder_add(AbRecorder *recorder, gint64 time_us, int channel, int character,
+                     const void *data, gsize size) {
+    if (ab_recorder_is_on(recorder)) {
+        recorder->latest_us = MAX(recorder->latest_us, time_us);
+        g_autoptr(GBytes) bytes = g_bytes_new_static(data, size);
+        const AbRecord record = {recorder->latest_us - recorder->origin_us, channel, character,
+                                 bytes};
+        ab_record_writer_add(recorder->writer, &record);
     }
 }
 
-static gpointer run_writer(gpointer data) {
-    AbRecorder *recorder = data;
-    g_autoptr(GError) error = NULL;
-    if (!write_until_closed(recorder, &error)) {
-        g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&recorder->lock);
-        stop(recorder, error->message);
-    }
-    return NULL;
-}
-
-/* A session cannot be recorded twice, so restarting a daemon must not overwrite one. */
-static gboolean set_aside(const char *path, GError **error) {
-    GStatBuf status;
-    if (g_stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0) {
-        return TRUE;
-    }
-    for (int number = 1;; number++) {
-        g_autofree char *other = g_strdup_printf("%s.%d", path, number);
-        if (g_file_test(other, G_FILE_TEST_EXISTS)) {
-            continue;
-        }
-        if (g_rename(path, other) != 0) {
-            return ab_fail(error, AB_ERROR_IO, "%s exists, and cannot be moved to %s: %s", path,
-                           other, g_strerror(errno));
-        }
-        g_message("%s was already there, and is now %s", path, other);
-        return TRUE;
-    }
-}
-
-static GOutputStream *create_stream(const char *path, GError **error) {
-    g_autoptr(GFile) file = g_vfs_get_file_for_path(g_vfs_get_local(), path);
-    g_autoptr(GOutputStream) out =
-        G_OUTPUT_STREAM(g_file_append_to(file, G_FILE_CREATE_NONE, NULL, error));
-    if (!out || !ab_path_has_extension(path, ".gz")) {
-        return g_steal_pointer(&out);
-    }
-    g_autoptr(GZlibCompressor) gzip = g_zlib_compressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP, -1);
-    return g_converter_output_stream_new(out, G_CONVERTER(gzip));
+static void add_bytes(AbRecorder *recorder, gint64 time_us, int channel, GBytes *bytes) {
+    ab_recorder_add(recorder, time_us, channel, 0, g_bytes_get_data(bytes, NULL),
+                    g_bytes_get_size(bytes));
 }
 
 static JsonBuilder *begin_json(void) {
@@ -114,96 +74,220 @@ static void add_json(AbRecorder *recorder, gint64 time_us, int character, JsonBu
     ab_recorder_add(recorder, time_us, AB_RECORD_JSON, character, text, strlen(text));
 }
 
-AbRecorder *ab_recorder_open(const char *path, GError **error) {
-    GOutputStream *out = set_aside(path, error) ? create_stream(path, error) : NULL;
-    if (!out) {
-        return NULL;
-    }
-#ifdef SIGXFSZ
-    /* A limit on file sizes then fails a write, as a full disk does, instead of killing us. */
-    signal(SIGXFSZ, SIG_IGN);
-#endif
-    AbRecorder *recorder = g_new(AbRecorder, 1);
-    *recorder = (AbRecorder){
-        .name = g_filename_display_name(path), .out = out, .backlog = g_byte_array_new()};
-    g_mutex_init(&recorder->lock);
-    g_cond_init(&recorder->changed);
-    ab_recording_put_header(recorder->backlog);
-    g_autoptr(JsonBuilder) json = begin_json();
-    ab_json_add_string(json, "animblend", AB_VERSION);
-    add_json(recorder, 0, 0, json);
-    recorder->writer = g_thread_new("recorder", run_writer, recorder);
-    return recorder;
+static gint64 measure_wall_lead_us(void) {
+    return g_get_real_time() - g_get_monotonic_time();
 }
 
-void ab_recorder_free(AbRecorder *recorder) {
-    if (!recorder) {
-        return;
+static void follow_wall_clock(AbRecorder *recorder) {
+    gint64 jump_us = measure_wall_lead_us() - recorder->wall_lead_us;
+    if (ABS(jump_us) > WALL_JUMP_US) {
+        recorder->wall_lead_us += jump_us;
+        recorder->wall_origin_us += jump_us;
+        g_autoptr(JsonBuilder) json = begin_json();
+        ab_json_add_int(json, "wall_us", recorder->wall_origin_us);
+        add_json(recorder, recorder->latest_us, 0, json);
     }
-    g_mutex_lock(&recorder->lock);
-    recorder->closing = TRUE;
-    g_cond_signal(&recorder->changed);
-    g_mutex_unlock(&recorder->lock);
-    g_thread_join(recorder->writer);
-    g_object_unref(recorder->out);
-    g_byte_array_unref(recorder->backlog);
-    g_cond_clear(&recorder->changed);
-    g_mutex_clear(&recorder->lock);
-    g_free(recorder->failure);
-    g_free(recorder->name);
-    g_free(recorder);
 }
 
-void ab_recorder_add(AbRecorder *recorder, gint64 time_us, int channel, int character,
-                     const void *data, gsize size) {
-    if (!recorder) {
-        return;
+static void add_sent(AbRecorder *recorder, gint64 time_us, int channel, GBytes *packet,
+                     const char *sender) {
+    follow_wall_clock(recorder);
+    if (g_strcmp0(recorder->sender, sender) != 0) {
+        g_free(recorder->sender);
+        recorder->sender = g_strdup(sender);
+        ab_recorder_add(recorder, time_us, AB_RECORD_SENDER, 0, sender, strlen(sender));
     }
-    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&recorder->lock);
-    if (recorder->backlog->len + size > MAX_BACKLOG_BYTES) {
-        stop(recorder, "the disk cannot keep up");
+    add_bytes(recorder, time_us, channel, packet);
+}
+
+void ab_recorder_add_commands(AbRecorder *recorder, gint64 time_us, GBytes *packet,
+                              const char *sender) {
+    if (ab_recorder_is_on(recorder)) {
+        add_sent(recorder, time_us, AB_RECORD_OSC, packet, sender);
     }
-    if (!recorder->failure) {
-        g_autoptr(GBytes) bytes = g_bytes_new_static(data, size);
-        ab_recording_put_record(recorder->backlog, &(AbRecord){time_us, channel, character, bytes});
-        g_cond_signal(&recorder->changed);
+}
+
+void ab_recorder_add_cue_command(AbRecorder *recorder, gint64 time_us, const char *cue,
+                                 const AbCommand *command) {
+    if (ab_recorder_is_on(recorder)) {
+        g_autoptr(GBytes) message = ab_osc_encode(command);
+        g_autofree char *sender = g_strconcat("cue ", cue, NULL);
+        add_sent(recorder, time_us, AB_RECORD_CUED, message, sender);
     }
 }
 
 void ab_recorder_add_notice(AbRecorder *recorder, gint64 time_us, int character,
                             const AbGretaNotice *notice) {
-    if (recorder) {
+    if (ab_recorder_is_on(recorder)) {
         g_autoptr(JsonBuilder) json = begin_json();
         ab_greta_notice_write(notice, json);
         add_json(recorder, time_us, character, json);
     }
 }
 
-void ab_recorder_add_reload(AbRecorder *recorder, gint64 time_us, const AbConfig *config) {
-    if (!recorder) {
-        return;
+void ab_recorder_add_blueprint(AbRecorder *recorder, gint64 time_us, const AbBlueprint *blueprint) {
+    if (ab_recorder_is_on(recorder)) {
+        g_autoptr(JsonBuilder) json = begin_json();
+        ab_recorded_scene_write(json, AB_RECORDED_RELOAD, blueprint,
+                                ab_blueprint_config(blueprint));
+        add_json(recorder, time_us, 0, json);
     }
-    xmlChar *text = NULL;
-    int size = 0;
-    xmlDocDumpMemoryEnc(config->document, &text, &size, "UTF-8");
-    g_autofree char *folder = g_filename_display_name(config->folder);
+}
+
+void ab_recorder_add_cue_failure(AbRecorder *recorder, gint64 time_us, const char *cue,
+                                 const char *why) {
+    if (ab_recorder_is_on(recorder)) {
+        g_autoptr(JsonBuilder) json = begin_json();
+        ab_json_add_string(json, "cue", cue);
+        ab_json_add_string(json, "failed", why);
+        add_json(recorder, time_us, 0, json);
+    }
+}
+
+void ab_recorder_add_answer(AbRecorder *recorder, const char *address, const char *id,
+                            const GError *error) {
+    if (ab_recorder_is_on(recorder)) {
+        g_autoptr(GBytes) answer = error ? ab_osc_message("/error", "ss", address, error->message)
+                                         : ab_osc_message("/ok", id ? "ss" : "s", address, id);
+        add_bytes(recorder, recorder->latest_us, AB_RECORD_ANSWER, answer);
+    }
+}
+
+/* An event's time is its tick's, which can be later than that of the next input. So it goes in the
+ * message, and the record is dated like the one before. */
+void ab_recorder_add_event(AbRecorder *recorder, const AbEvent *event) {
+    if (ab_recorder_is_on(recorder)) {
+        follow_wall_clock(recorder);
+        g_autofree char *address = g_strconcat("/event/", event->name, NULL);
+        g_autoptr(GBytes) message = ab_osc_message(
+            address, "ssssd", event->character->name, event->id, event->state, event->detail,
+            (double)(event->time_us - recorder->origin_us) / G_USEC_PER_SEC);
+        add_bytes(recorder, recorder->latest_us, AB_RECORD_ANSWER, message);
+    }
+}
+
+/* --- Beginning and ending --- */
+
+void ab_recorder_stop(AbRecorder *recorder, gint64 now_us) {
+    if (ab_recorder_is_on(recorder)) {
+        AbRecordWriter *writer = g_atomic_pointer_exchange(&recorder->writer, NULL);
+        gint64 end_us = MAX(now_us, recorder->latest_us) - recorder->origin_us;
+        recorder->losses += !ab_record_writer_close(writer, end_us);
+        g_clear_pointer(&recorder->sender, g_free);
+    }
+}
+
+static const AbConfig *running_config(const AbRecorder *recorder) {
+    return ab_blueprint_config(ab_scene_blueprint(recorder->scene));
+}
+
+static gboolean open_file(AbRecorder *recorder, const char *path, gint64 now_us, GError **error) {
+    if (ab_config_uses_file(running_config(recorder), path)) {
+        return ab_fail(error, AB_ERROR_USAGE,
+                       "%s: the scene uses this file; choose another name for the recording", path);
+    }
+    if (recorder->writer && ab_path_is_same_file(path, ab_record_writer_path(recorder->writer))) {
+        ab_recorder_stop(recorder, now_us); /* a trial run again */
+    }
+    AbRecordWriter *writer = ab_record_writer_open(path, error);
+    if (writer) {
+        ab_recorder_stop(recorder, now_us);
+        g_atomic_pointer_set(&recorder->writer, writer);
+    }
+    return writer != NULL;
+}
+
+static void add_head(AbRecorder *recorder, const AbConfig *standing, gint64 origin_us,
+                     gint64 wall_origin_us) {
+    recorder->origin_us = recorder->latest_us = origin_us;
+    recorder->wall_origin_us = wall_origin_us;
+    recorder->wall_lead_us = measure_wall_lead_us();
     g_autoptr(JsonBuilder) json = begin_json();
-    ab_json_add_string(json, "reload", (const char *)text);
-    ab_json_add_string(json, "folder", folder);
-    add_json(recorder, time_us, 0, json);
-    xmlFree(text);
+    ab_json_add_string(json, "animblend", AB_VERSION);
+    ab_json_add_int(json, "wall_us", wall_origin_us);
+    ab_recorded_scene_write(json, AB_RECORDED_START, ab_scene_blueprint(recorder->scene), standing);
+    add_json(recorder, origin_us, 0, json);
+}
+
+gboolean ab_recorder_start(AbRecorder *recorder, const char *path, gint64 now_us, GError **error) {
+    gint64 wall_origin_us = g_get_real_time() - now_us;
+    if (!open_file(recorder, path, now_us, error)) {
+        return FALSE;
+    }
+    add_head(recorder, running_config(recorder), 0, wall_origin_us);
+    return TRUE;
+}
+
+static char *path_for_name(const AbConfig *config, const char *name, GError **error) {
+    g_autofree char *folder =
+        ab_config_path(config, ab_xml_child(config->root, "recordings"), "folder");
+    if (!folder) {
+        ab_error_set(error, AB_ERROR_INVALID,
+                     "the configuration has no <recordings folder=\"...\"/> to record in");
+    } else if (!*name || *name == '.' || strpbrk(name, "/\\")) {
+        ab_error_set(error, AB_ERROR_INVALID,
+                     "\"%s\" is not a name for a recording: expected one with no slash in it and "
+                     "no dot in front",
+                     name);
+    } else if (g_mkdir_with_parents(folder, PRIVATE_FOLDER) != 0) {
+        ab_error_set(error, AB_ERROR_IO, "%s: %s", folder, g_strerror(errno));
+    } else {
+        gboolean has_extension =
+            ab_path_has_extension(name, EXTENSION) || ab_path_has_extension(name, EXTENSION ".gz");
+        return g_strconcat(folder, G_DIR_SEPARATOR_S, name, has_extension ? "" : EXTENSION, NULL);
+    }
+    return NULL;
+}
+
+char *ab_recorder_switch(AbRecorder *recorder, const char *name, const AbConfig *standing,
+                         gint64 now_us, GError **error) {
+    if (!name) {
+        char *path = g_strdup(recorder->writer ? ab_record_writer_path(recorder->writer) : "");
+        ab_recorder_stop(recorder, now_us);
+        return path;
+    }
+    /* It starts on a tick, so that a bake's ticks fall where the daemon's did. */
+    gint64 tick = MAX(ab_scene_next_tick(recorder->scene, now_us) - 1, 0);
+    gint64 origin_us = ab_scene_tick_time_us(recorder->scene, tick);
+    gint64 wall_origin_us = g_get_real_time() - (now_us - origin_us);
+    g_autofree char *path = path_for_name(running_config(recorder), name, error);
+    if (!path || !open_file(recorder, path, now_us, error)) {
+        return NULL;
+    }
+    add_head(recorder, standing, origin_us, wall_origin_us);
+    return g_steal_pointer(&path);
+}
+
+guint ab_recorder_loss_count(AbRecorder *recorder) {
+    return recorder->losses + (recorder->writer && ab_record_writer_has_failed(recorder->writer));
 }
 
 void ab_recorder_describe(AbRecorder *recorder, JsonBuilder *json) {
-    if (!recorder) {
-        return;
+    if (ab_recorder_is_on(recorder)) {
+        ab_json_begin_object(json, "recording");
+        ab_record_writer_describe(recorder->writer, json);
+        json_builder_end_object(json);
     }
-    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&recorder->lock);
-    ab_json_begin_object(json, "recording");
-    ab_json_add_string(json, "file", recorder->name);
-    ab_json_add_int(json, "bytes", (gint64)recorder->written_bytes);
-    if (recorder->failure) {
-        ab_json_add_string(json, "stopped", recorder->failure);
+}
+
+/* --- Until the service has moved to the calls above --- */
+
+AbRecorder *ab_recorder_open(const char *path, GError **error) {
+    g_autoptr(AbRecorder) recorder = ab_recorder_new(NULL);
+    recorder->writer = ab_record_writer_open(path, error);
+    if (!recorder->writer) {
+        return NULL;
     }
-    json_builder_end_object(json);
+    g_autoptr(JsonBuilder) json = begin_json();
+    ab_json_add_string(json, "animblend", AB_VERSION);
+    add_json(recorder, 0, 0, json);
+    return g_steal_pointer(&recorder);
+}
+
+void ab_recorder_add_reload(AbRecorder *recorder, gint64 time_us, const AbConfig *config) {
+    g_autofree char *text = ab_config_document_text(config->document);
+    g_autoptr(JsonBuilder) json = begin_json();
+    ab_json_add_string(json, "reload", text);
+    ab_json_add_string(json, "folder", config->folder);
+    add_json(recorder, time_us, 0, json);
 }

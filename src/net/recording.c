@@ -1,7 +1,12 @@
 #include "animblend/net/recording.h"
 
+#include <errno.h>
+#include <stdio.h>
 #include <string.h>
+#include <unistd.h>
+#include <zlib.h>
 
+#include "animblend/base/destination.h"
 #include "animblend/base/error.h"
 #include "animblend/base/limits.h"
 
@@ -10,7 +15,6 @@
 #define CHUNK_BYTES 65536
 
 static const guint8 MAGIC[] = {'A', 'B', 'R', 'E', 'C', 0};
-static const guint8 GZIP_MAGIC[] = {0x1f, 0x8b};
 
 /* The sizes of the numbers in front of a file, and of a record. */
 enum {
@@ -24,57 +28,27 @@ enum {
 
 struct AbRecording {
     char *name;
-    GBufferedInputStream *file;
-    GConverter *gzip; /* NULL for a plain file */
+    gzFile file;
     AbRecord record;
-    guint64 count; /* of records read */
+    guint64 count;   /* of records read */
+    gint64 whole_us; /* the time of the last whole one */
+    gboolean live;   /* a daemon was writing it when it was opened */
+    gboolean cut;
+    char *ending; /* the text of AB_RECORD_END, once read */
     gboolean warned_of_order;
 };
 
-/* Like g_input_stream_read(). GConverterInputStream would stop at the end of a file's first gzip
- * member, and silently lose what was appended to it. */
-static gssize read_gzip(AbRecording *recording, guint8 *buffer, gsize size, GError **error) {
-    gsize written = 0;
-    while (written == 0) {
-        if (g_buffered_input_stream_get_available(recording->file) == 0 &&
-            g_buffered_input_stream_fill(recording->file, -1, NULL, error) < 0) {
-            return -1;
-        }
-        gsize available = 0;
-        gsize used = 0;
-        const void *input = g_buffered_input_stream_peek_buffer(recording->file, &available);
-        g_autoptr(GError) cause = NULL;
-        GConverterResult result =
-            g_converter_convert(recording->gzip, input, available, buffer, size,
-                                G_CONVERTER_NO_FLAGS, &used, &written, &cause);
-        if (g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT)) {
-            return 0;
-        }
-        if (result == G_CONVERTER_ERROR) {
-            g_propagate_error(error, g_steal_pointer(&cause));
-            return -1;
-        }
-        if (result == G_CONVERTER_FINISHED) {
-            g_converter_reset(recording->gzip);
-        }
-        g_input_stream_skip(G_INPUT_STREAM(recording->file), used, NULL, NULL);
-    }
-    return (gssize)written;
-}
-
 /* FALSE with no error if the file ends first. */
 static gboolean read_exactly(AbRecording *recording, guint8 *buffer, gsize size, GError **error) {
-    for (gsize done = 0; done < size;) {
-        gssize count = recording->gzip
-                           ? read_gzip(recording, buffer + done, size - done, error)
-                           : g_input_stream_read(G_INPUT_STREAM(recording->file), buffer + done,
-                                                 size - done, NULL, error);
-        if (count <= 0) {
-            return FALSE;
-        }
-        done += count;
+    int count = gzread(recording->file, buffer, size);
+    if (count == (int)size) {
+        return TRUE;
     }
-    return TRUE;
+    int code = Z_OK;
+    gzerror(recording->file, &code);
+    recording->cut = count > 0 || code == Z_BUF_ERROR;
+    return count < 0 && ab_fail(error, AB_ERROR_IO, "%s",
+                                code == Z_ERRNO ? g_strerror(errno) : "the gzip data is damaged");
 }
 
 static guint64 take_number(const guint8 **bytes, int size) {
@@ -90,17 +64,12 @@ static void put_number(GByteArray *out, guint64 number, int size) {
 }
 
 static gboolean read_header(AbRecording *recording, GError **error) {
-    if (g_buffered_input_stream_fill(recording->file, -1, NULL, error) < 0) {
-        return FALSE;
-    }
     guint8 header[sizeof MAGIC + VERSION_BYTES] = {0};
-    g_buffered_input_stream_peek(recording->file, header, 0, sizeof GZIP_MAGIC);
-    if (memcmp(header, GZIP_MAGIC, sizeof GZIP_MAGIC) == 0) {
-        recording->gzip = G_CONVERTER(g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP));
-    }
-    if (!read_exactly(recording, header, sizeof header, NULL) ||
+    g_autoptr(GError) cause = NULL;
+    if (!read_exactly(recording, header, sizeof header, &cause) ||
         memcmp(header, MAGIC, sizeof MAGIC) != 0) {
-        return ab_fail(error, AB_ERROR_INVALID, "not a recording: expected it to begin with ABREC");
+        return ab_fail(error, AB_ERROR_INVALID, "not a recording: %s",
+                       cause ? cause->message : "expected it to begin with ABREC");
     }
     const guint8 *rest = header + sizeof MAGIC;
     int version = (int)take_number(&rest, VERSION_BYTES);
@@ -111,11 +80,15 @@ static gboolean read_header(AbRecording *recording, GError **error) {
     return TRUE;
 }
 
-static AbRecording *open_stream(GInputStream *stream, const char *name, GError **error) {
-    g_autoptr(AbRecording) recording = g_new0(AbRecording, 1);
-    recording->name = g_filename_display_name(name);
-    recording->file =
-        G_BUFFERED_INPUT_STREAM(g_buffered_input_stream_new_sized(stream, CHUNK_BYTES));
+/* Takes the file, which is NULL with errno set if it could not be opened. */
+static AbRecording *begin(gzFile file, const char *name, gboolean live, GError **error) {
+    if (!file) {
+        ab_error_set(error, AB_ERROR_IO, "%s: %s", name, g_strerror(errno));
+        return NULL;
+    }
+    gzbuffer(file, CHUNK_BYTES);
+    g_autoptr(AbRecording) recording = g_new(AbRecording, 1);
+    *recording = (AbRecording){.name = g_filename_display_name(name), .file = file, .live = live};
     if (!read_header(recording, error)) {
         g_prefix_error(error, "%s: ", recording->name);
         return NULL;
@@ -124,28 +97,36 @@ static AbRecording *open_stream(GInputStream *stream, const char *name, GError *
 }
 
 AbRecording *ab_recording_open(const char *path, GError **error) {
-    g_autoptr(GFile) file = g_vfs_get_file_for_path(g_vfs_get_local(), path);
-    g_autoptr(GFileInputStream) stream = g_file_read(file, NULL, error);
-    return stream ? open_stream(G_INPUT_STREAM(stream), path, error) : NULL;
+    gboolean live = g_file_test(path, G_FILE_TEST_IS_REGULAR) && ab_file_is_claimed(path);
+    return begin(gzopen(path, "rbe"), path, live, error);
 }
 
 AbRecording *ab_recording_open_bytes(GBytes *bytes, const char *name, GError **error) {
-    g_autoptr(GInputStream) stream = g_memory_input_stream_new_from_bytes(bytes);
-    return open_stream(stream, name, error);
+    gsize size = 0;
+    const void *data = g_bytes_get_data(bytes, &size);
+    FILE *copy = tmpfile(); /* zlib reads only files */
+    gboolean copied = copy && (size == 0 || fwrite(data, size, 1, copy) == 1) &&
+                      fflush(copy) == 0 && lseek(fileno(copy), 0, SEEK_SET) == 0;
+    AbRecording *recording =
+        begin(copied ? gzdopen(dup(fileno(copy)), "rb") : NULL, name, FALSE, error);
+    g_clear_pointer(&copy, fclose);
+    return recording;
 }
 
 void ab_recording_free(AbRecording *recording) {
     if (recording) {
         g_free(recording->name);
-        g_object_unref(recording->file);
-        g_clear_object(&recording->gzip);
+        gzclose(recording->file);
+        g_free(recording->ending);
         g_clear_pointer(&recording->record.bytes, g_bytes_unref);
         g_free(recording);
     }
 }
 
-const char *ab_recording_name(const AbRecording *recording) {
-    return recording->name;
+char *ab_record_text(const AbRecord *record) {
+    gsize size = 0;
+    const char *data = g_bytes_get_data(record->bytes, &size);
+    return g_utf8_make_valid(size > 0 ? data : "", (gssize)size);
 }
 
 static void set_time(AbRecording *recording, gint64 time_us) {
@@ -179,7 +160,8 @@ static gboolean read_record(AbRecording *recording, GError **error) {
     guint8 *data = g_malloc(size);
     recording->record.bytes = g_bytes_new_take(data, size);
     set_time(recording, (gint64)time_us);
-    return read_exactly(recording, data, size, error);
+    recording->cut = !read_exactly(recording, data, size, error);
+    return !recording->cut;
 }
 
 const AbRecord *ab_recording_next(AbRecording *recording, GError **error) {
@@ -190,7 +172,24 @@ const AbRecord *ab_recording_next(AbRecording *recording, GError **error) {
                        recording->count);
         return NULL;
     }
+    recording->whole_us = recording->record.time_us;
+    if (recording->record.channel == AB_RECORD_END && !recording->ending) {
+        recording->ending = ab_record_text(&recording->record);
+    }
     return &recording->record;
+}
+
+char *ab_recording_describe_loss(const AbRecording *recording, gboolean by_daemon) {
+    const char *cause = recording->ending;
+    if (!cause && !recording->live && recording->cut) {
+        cause = "the file is cut off";
+    } else if (!cause && !recording->live && by_daemon) {
+        cause = "the file is cut off, or the daemon was killed";
+    }
+    return cause && *cause
+               ? g_strdup_printf("%s: whatever came after %.3f s is lost: %s", recording->name,
+                                 (double)recording->whole_us / G_USEC_PER_SEC, cause)
+               : NULL;
 }
 
 void ab_recording_put_header(GByteArray *out) {

@@ -1,8 +1,9 @@
+#include <stdio.h>
 #include <string.h>
 
 #include "animblend/base/file.h"
 #include "animblend/base/limits.h"
-#include "animblend/net/recorder.h"
+#include "net/record_writer.h"
 #include "support/data.h"
 
 #define HEADER "ABREC\0\1\0"
@@ -17,6 +18,14 @@ static int count_records(GBytes *bytes, GError **error) {
         count++;
     }
     return count;
+}
+
+static gboolean has_loss(GBytes *bytes, gboolean by_daemon) {
+    g_autoptr(AbRecording) recording = ab_recording_open_bytes(bytes, "x.abrec", NULL);
+    while (ab_recording_next(recording, NULL)) {
+    }
+    g_autofree char *loss = ab_recording_describe_loss(recording, by_daemon);
+    return loss != NULL;
 }
 
 static void test_bytes(void) {
@@ -41,6 +50,9 @@ static void test_cut_off(void) {
         g_assert_cmpint(count_records(cut, &error), ==,
                         (size - (sizeof HEADER - 1)) / (sizeof RECORD - 1));
         g_assert_no_error(error);
+        g_assert_cmpint(has_loss(cut, FALSE), ==,
+                        (size - (sizeof HEADER - 1)) % (sizeof RECORD - 1) != 0);
+        g_assert_true(has_loss(cut, TRUE));
     }
 }
 
@@ -71,14 +83,15 @@ static void test_time_never_decreases(void) {
     g_assert_cmpint(ab_recording_next(recording, NULL)->time_us, ==, 258);
 }
 
-/* The recorder adds one record of its own, in front. */
+/* The writer adds one record of its own, at the end. */
 static GBytes *record(const char *path, int count) {
-    AbRecorder *recorder = ab_recorder_open(path, NULL);
+    AbRecordWriter *writer = ab_record_writer_open(path, NULL);
     for (int i = 0; i < count; i++) {
         g_autofree char *text = g_uuid_string_random();
-        ab_recorder_add(recorder, i, AB_RECORD_OSC, 0, text, strlen(text));
+        g_autoptr(GBytes) bytes = g_bytes_new_static(text, strlen(text));
+        ab_record_writer_add(writer, &(AbRecord){i, AB_RECORD_OSC, 0, bytes});
     }
-    ab_recorder_free(recorder);
+    g_assert_true(ab_record_writer_close(writer, count));
     return ab_file_load(path, AB_MIB, NULL);
 }
 
@@ -94,12 +107,13 @@ static void test_compressed(void) {
     int count = count_records(half, &error);
     g_assert_no_error(error);
     g_assert_true(count > 0 && count < 5001);
+    g_assert_true(has_loss(half, FALSE) && !has_loss(whole, TRUE));
 
     guint8 *copy = g_memdup2(g_bytes_get_data(whole, NULL), size);
     copy[size - 6] ^= 1; /* in the checksum */
     g_autoptr(GBytes) damaged = g_bytes_new_take(copy, size);
     count_records(damaged, &error);
-    assert_error_says(error, "x.abrec: record");
+    assert_error_says(error, "gzip data is damaged");
 }
 
 static void test_keeps_an_earlier_recording(void) {

@@ -1,33 +1,75 @@
-/* Writes a recording on a thread of its own, so that a slow disk delays nothing. */
+/* What a daemon records: the engine's inputs, and for `log` who sent each command and what came of
+ * it. One recorder serves any number of recordings in turn. Times are the engine's; a recording
+ * counts them from its own start.
+ *
+ * Only ab_recorder_is_on() is for other threads than the engine's. Those that add do nothing if
+ * the recorder is NULL or off. */
 #pragma once
 
 #include "animblend/greta/notice.h"
 #include "animblend/net/recording.h"
-#include "animblend/scene/config.h"
+#include "animblend/scene/command.h"
 
 typedef struct AbRecorder AbRecorder;
 
-/* A name that ends in ".gz" is compressed. A recording that is already at `path` is moved to
- * "PATH.1", or the first such name that is free. */
-AbRecorder *ab_recorder_open(const char *path, GError **error);
+/* It is off. The scene is borrowed. */
+AbRecorder *ab_recorder_new(const AbScene *scene);
 
-/* Writes what is still queued, and closes the file. */
+/* Stops it first. */
 void ab_recorder_free(AbRecorder *recorder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbRecorder, ab_recorder_free)
 
-/* The functions below are for the engine's thread, and do nothing if `recorder` is NULL. */
+/* Begins a private recording of a scene that has had no input yet; `now_us` is the engine's clock.
+ * What is at `path` is moved aside, unless the configuration uses it or another daemon is writing
+ * it: those are refused. So call this once nothing else can fail. */
+gboolean ab_recorder_start(AbRecorder *recorder, const char *path, gint64 now_us, GError **error);
 
-/* Queues a copy. Call it just before the input goes to the engine, with the same time. If the disk
- * is full or cannot keep up, the recording stops with one warning. */
+/* The command /record: ends the present recording, and begins one of that name unless it is NULL.
+ * `standing` is a configuration that starts as the scene now stands. Gives the new file's path,
+ * else the old one's, else "". After an error the old one goes on. */
+char *ab_recorder_switch(AbRecorder *recorder, const char *name, const AbConfig *standing,
+                         gint64 now_us, GError **error);
+
+/* Ends the present recording, if any, and waits until its file is whole. */
+void ab_recorder_stop(AbRecorder *recorder, gint64 now_us);
+
+gboolean ab_recorder_is_on(const AbRecorder *recorder);
+
+/* How many of its recordings have lost anything, to a full or slow disk. */
+guint ab_recorder_loss_count(AbRecorder *recorder);
+
+/* Adds the member "recording" to the object that is open in `json`, while it is on. */
+void ab_recorder_describe(AbRecorder *recorder, JsonBuilder *json);
+
+/* --- Inputs: call these just before the input goes to the engine, with the same time. --- */
+
 void ab_recorder_add(AbRecorder *recorder, gint64 time_us, int channel, int character,
                      const void *data, gsize size);
+
+/* An OSC packet. `sender` is for people to read. */
+void ab_recorder_add_commands(AbRecorder *recorder, gint64 time_us, GBytes *packet,
+                              const char *sender);
 
 /* A notice for a character's GRETA driver. */
 void ab_recorder_add_notice(AbRecorder *recorder, gint64 time_us, int character,
                             const AbGretaNotice *notice);
 
 /* A call of ab_scene_reload(). The whole configuration is kept, since its file may change again. */
-void ab_recorder_add_reload(AbRecorder *recorder, gint64 time_us, const AbConfig *config);
+void ab_recorder_add_blueprint(AbRecorder *recorder, gint64 time_us, const AbBlueprint *blueprint);
 
-/* Adds the member "recording" to the object that is open in `json`. */
-void ab_recorder_describe(AbRecorder *recorder, JsonBuilder *json);
+/* A call of ab_scene_fail_cue(). */
+void ab_recorder_add_cue_failure(AbRecorder *recorder, gint64 time_us, const char *cue,
+                                 const char *why);
+
+/* --- What came of them. --- */
+
+/* /error if `error` is set, else /ok, with the id if there is one. */
+void ab_recorder_add_answer(AbRecorder *recorder, const char *address, const char *id,
+                            const GError *error);
+void ab_recorder_add_event(AbRecorder *recorder, const AbEvent *event);
+void ab_recorder_add_cue_command(AbRecorder *recorder, gint64 time_us, const char *cue,
+                                 const AbCommand *command);
+
+/* Until the service has moved to the calls above. */
+AbRecorder *ab_recorder_open(const char *path, GError **error);
+void ab_recorder_add_reload(AbRecorder *recorder, gint64 time_us, const AbConfig *config);

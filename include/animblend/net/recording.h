@@ -13,13 +13,18 @@ typedef enum {
     AB_RECORD_OSC = 5,     /* a whole packet, by any route */
     AB_RECORD_FACE = 6,    /* a whole OSC packet on a character's face port */
     AB_RECORD_JSON = 7,    /* every other input */
+    AB_RECORD_SENDER = 8,  /* text: who sent the commands that follow */
     AB_RECORD_OURS = 0x80, /* added when the daemon's side wrote the message */
+
+    AB_RECORD_END = AB_RECORD_OURS,                     /* text: why it ended early, or none */
+    AB_RECORD_ANSWER = AB_RECORD_OURS | AB_RECORD_OSC,  /* an OSC answer or event */
+    AB_RECORD_CUED = AB_RECORD_OURS | AB_RECORD_SENDER, /* an OSC command that a cue ran */
 } AbRecordChannel;
 
 typedef struct {
     gint64 time_us;
     int channel;
-    int character; /* its index in the configuration; 0 on AB_RECORD_OSC */
+    int character; /* its index in the recorded configuration; 0 on AB_RECORD_OSC */
     GBytes *bytes;
 } AbRecord;
 
@@ -27,6 +32,9 @@ typedef struct {
 static inline gboolean ab_record_is_from_greta(const AbRecord *record) {
     return record->channel >= AB_RECORD_FAP && record->channel <= AB_RECORD_AUDIO;
 }
+
+/* A record's bytes as UTF-8. */
+char *ab_record_text(const AbRecord *record);
 
 /* Reads a recording, plain or gzip-compressed, one record at a time. */
 typedef struct AbRecording AbRecording;
@@ -39,11 +47,13 @@ AbRecording *ab_recording_open_bytes(GBytes *bytes, const char *name, GError **e
 void ab_recording_free(AbRecording *recording);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbRecording, ab_recording_free)
 
-const char *ab_recording_name(const AbRecording *recording);
-
 /* The next record, borrowed until the next call; its time is never before the last one's. NULL
  * with no error is the end, which in a file that was cut off follows the last whole record. */
 const AbRecord *ab_recording_next(AbRecording *recording, GError **error);
+
+/* At the end: a message that says how the recording falls short of its run, or NULL if it is
+ * whole or still being written. `by_daemon`: it is of a kind that ends in AB_RECORD_END. */
+char *ab_recording_describe_loss(const AbRecording *recording, gboolean by_daemon);
 
 /* Append the start of a file, and one record. */
 void ab_recording_put_header(GByteArray *out);
