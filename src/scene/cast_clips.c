@@ -4,10 +4,8 @@
 #include "animblend/base/error.h"
 #include "animblend/base/file.h"
 #include "animblend/base/names.h"
-#include "animblend/curves/retarget.h"
 #include "scene/cast.h"
-
-#define TRIM_SLACK 0.05 /* seconds by which a rounded `to` may pass the end */
+#include "scene/clip_fit.h"
 
 const AbModel *ab_loading_model(AbLoading *loading, const char *path, const xmlNode *humanoid,
                                 GError **error) {
@@ -41,42 +39,17 @@ static void clear_loose_clip(gpointer clip) {
     ab_raw_clip_free(((AbLooseClip *)clip)->raw);
 }
 
-static AbTravelMode travel_mode(const xmlNode *element) {
-    const char *mode = ab_xml_text(element, "travel", "auto");
-    return strcmp(mode, "take") == 0   ? AB_TRAVEL_TAKE
-           : strcmp(mode, "keep") == 0 ? AB_TRAVEL_KEEP
-                                       : AB_TRAVEL_AUTO;
-}
-
-static AbRawClip *trim(const AbRawClip *clip, const xmlNode *element, GError **error) {
-    double from = ab_xml_number(element, "from", 0);
-    double to = ab_xml_number(element, "to", clip->duration);
-    if (from > to || from > clip->duration || to > clip->duration + TRIM_SLACK) {
-        ab_error_set(error, AB_ERROR_INVALID,
-                     "cannot trim \"%s\" from %g to %g: expected from <= to <= %g seconds",
-                     clip->name, from, to, clip->duration);
-        return NULL;
-    }
-    return ab_raw_clip_trim(clip, (float)from, MIN((float)to, clip->duration));
-}
-
 /* `element` is its <clips>, or NULL. */
 static gboolean add_clip(Gatherer *gatherer, const AbRawClip *source, const AbRig *source_rig,
                          const xmlNode *element, GError **error) {
-    g_autoptr(AbRawClip) trimmed = NULL;
-    if (ab_xml_text(element, "from", NULL) || ab_xml_text(element, "to", NULL)) {
-        source = trimmed = trim(source, element, error);
-    }
-    const AbRig *rig = gatherer->cast->rig;
-    AbLooseClip clip = {.raw = source ? ab_retarget(source, source_rig, rig, error) : NULL};
+    AbLooseClip clip = {0};
+    clip.raw = ab_fit_clip(source, source_rig, gatherer->cast->rig, element, &clip.options, error);
     if (!clip.raw) {
         return FALSE;
     }
     g_free(clip.raw->name);
     clip.raw->name =
         ab_name_make_unique(gatherer->names, ab_xml_text(element, "name", source->name));
-    clip.options.path = ab_clip_path_find(clip.raw, rig, travel_mode(element));
-    clip.options.seam = (float)ab_xml_number(element, "seam", 0);
     g_array_append_val(gatherer->clips, clip);
     return TRUE;
 }
