@@ -106,17 +106,26 @@ static void turn_whole(AbLimbPose *pose, AbQuat turn) {
     turn_about(&pose->upper, pose->upper.t, turn);
 }
 
-float ab_limb_reach(const AbLimb *limb, AbLimbPose *pose, AbVec3 target) {
+/* Puts the end `distance` from the root, on the way to `target`. */
+static float stretch(const AbLimb *limb, AbLimbPose *pose, AbVec3 target, float distance) {
     if (ab_vec3_distance(target, pose->end.t) == 0) {
         return 0;
     }
-    AbVec3 way = ab_vec3_sub(target, pose->upper.t);
     AbVec3 axis = bend_axis(pose, ab_quat_rotate(pose->upper.r, limb->hinge));
-    AbQuat bend = ab_quat_about(axis, find_bend(pose, axis, soften(pose, ab_vec3_length(way))));
+    AbQuat bend = ab_quat_about(axis, find_bend(pose, axis, distance));
     pose->end.t = ab_vec3_add(pose->lower.t, ab_quat_rotate(bend, lower_bone(pose)));
     turn_about(&pose->lower, pose->lower.t, bend);
-    turn_whole(pose, ab_quat_arc(span(pose), way));
+    turn_whole(pose, ab_quat_arc(span(pose), ab_vec3_sub(target, pose->upper.t)));
     return ab_vec3_distance(pose->end.t, target);
+}
+
+float ab_limb_reach(const AbLimb *limb, AbLimbPose *pose, AbVec3 target) {
+    return stretch(limb, pose, target, soften(pose, ab_vec3_distance(target, pose->upper.t)));
+}
+
+float ab_limb_place(const AbLimb *limb, AbLimbPose *pose, AbVec3 target) {
+    float longest = MAX(ab_vec3_length(span(pose)), FULL_REACH * length_of(pose));
+    return stretch(limb, pose, target, MIN(ab_vec3_distance(target, pose->upper.t), longest));
 }
 
 void ab_limb_swivel(AbLimbPose *pose, float angle) {

@@ -64,6 +64,13 @@ static void test_straightens_without_a_snap(void) {
     }
 }
 
+static void test_places_exactly_until_straight(void) {
+    AbLimb limb;
+    AbLimbPose pose = make_leg(&limb, 0.2F);
+    g_assert_cmpfloat(ab_limb_place(&limb, &pose, (AbVec3){0, 0.103F, 0}), <, 1e-5);
+    g_assert_cmpfloat_with_epsilon(ab_limb_place(&limb, &pose, AB_VEC3_ZERO), 0.1018, 1e-4);
+}
+
 static void test_swivels(void) {
     AbLimb limb;
     AbLimbPose pose = make_leg(&limb, 0);
@@ -80,6 +87,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/limb/reaches-with-the-knee-ahead", test_reaches_with_the_knee_ahead);
     g_test_add_func("/limb/small-corrections-are-small", test_small_corrections_are_small);
     g_test_add_func("/limb/straightens-without-a-snap", test_straightens_without_a_snap);
+    g_test_add_func("/limb/places-exactly-until-straight", test_places_exactly_until_straight);
     g_test_add_func("/limb/swivels", test_swivels);
     return g_test_run();
 }

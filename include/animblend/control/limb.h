@@ -29,6 +29,10 @@ float ab_limb_exact_reach(const AbLimbPose *pose);
  * short. The end keeps its rotation. Returns the distance left to the target. */
 float ab_limb_reach(const AbLimb *limb, AbLimbPose *pose, AbVec3 target);
 
+/* The same without easing, for a caller that softens by other means: it is exact until the limb is
+ * all but straight, and stops dead there. */
+float ab_limb_place(const AbLimb *limb, AbLimbPose *pose, AbVec3 target);
+
 /* Turns the limb about the line from its root to its end, which keeps its place and rotation. */
 void ab_limb_swivel(AbLimbPose *pose, float angle);
 
