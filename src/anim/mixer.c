@@ -8,7 +8,51 @@ static gsize size_for(const AbMixerSpec *spec) {
     return sizeof(AbMixer) + spec->layer_count * per_layer + spec->parameter_count * sizeof(float);
 }
 
+static void set_mask(const AbLayout *layout, AbLayer *layer, const float *mask) {
+    layer->mask = mask;
+    layer->unmasked = (guint8)ab_weights_are_whole(layout, mask);
+    layer->hard_mask = TRUE;
+    for (int lane = 0; lane < layout->counts[AB_CHANNEL_ROTATION]; lane++) {
+        layer->hard_mask &= mask[lane] == 0 || mask[lane] == 1;
+    }
+}
+
+static void reset_layer(AbMixer *mixer, int index) {
+    const AbLayerSpec *spec = &mixer->spec->layers[index];
+    AbLayer *layer = &mixer->layers[index];
+    *layer = (AbLayer){.player = {.clocks = layer->player.clocks, .speed = spec->speed},
+                       .reference = spec->reference,
+                       .weight = spec->weight,
+                       .shows_feeds = spec->source != NULL,
+                       .additive = (guint8)spec->additive,
+                       .model_space = (guint8)spec->model_space};
+    set_mask(mixer->layout, layer, spec->mask);
+    ab_player_start(&layer->player, spec->motion, AB_PLAY_LOOP);
+    ab_player_retime(&layer->player, mixer->parameters, 0);
+    ab_player_seek(&layer->player, spec->offset);
+    mixer->extras[index].next = NULL;
+    for (AbPart part = 0; part < AB_PART_COUNT; part++) {
+        mixer->extras[index].set_parts[part] = NAN;
+    }
+}
+
+static void reset(AbMixer *mixer, gboolean hidden_too) {
+    for (int i = 0; i < mixer->spec->parameter_count; i++) {
+        mixer->parameters[i] = mixer->spec->parameters[i];
+    }
+    for (int i = 0; i < mixer->layer_count; i++) {
+        if (hidden_too || !mixer->spec->layers[i].hidden) {
+            reset_layer(mixer, i);
+        }
+    }
+    g_clear_pointer(&mixer->held_shapes, g_free);
+    mixer->walking = FALSE;
+    ab_mixer_retime(mixer);
+}
+
 AbMixer *ab_mixer_new(const AbMixerSpec *spec, AbWorkspace *workspace, AbArena *arena) {
+    g_assert(spec->layer_count <= AB_MAX_MIXER_LAYERS);
+    g_assert(spec->layout->size <= workspace->size);
     gsize count = spec->layer_count;
     AbMixer *mixer = ab_arena_take(arena, size_for(spec));
     AbClock *clocks = (AbClock *)(mixer->layers + count);
@@ -26,7 +70,7 @@ AbMixer *ab_mixer_new(const AbMixerSpec *spec, AbWorkspace *workspace, AbArena *
     mixer->watched = (AbMovingPose){ab_lanes_new(spec->layout->scalar_offset),
                                     ab_lanes_new(spec->layout->scalar_offset)};
     ab_fade_init(&mixer->fade, spec->layout);
-    ab_mixer_reset(mixer);
+    reset(mixer, TRUE);
     return mixer;
 }
 
@@ -36,6 +80,7 @@ void ab_mixer_free(AbMixer *mixer) {
     }
     for (int i = 0; i < mixer->layer_count; i++) {
         g_aligned_free(mixer->extras[i].own_mask);
+        g_slist_free(mixer->extras[i].feeds);
     }
     ab_fade_clear(&mixer->fade);
     g_aligned_free(mixer->watched.now);
@@ -45,74 +90,48 @@ void ab_mixer_free(AbMixer *mixer) {
     ab_arena_give_back(mixer->arena, mixer, size_for(mixer->spec));
 }
 
-static void set_mask(const AbLayout *layout, AbLayer *layer, const float *mask) {
-    layer->mask = mask;
-    layer->unmasked = (guint8)ab_weights_are_whole(layout, mask);
-    layer->hard_mask = TRUE;
-    for (int lane = 0; lane < layout->counts[AB_CHANNEL_ROTATION]; lane++) {
-        layer->hard_mask &= mask[lane] == 0 || mask[lane] == 1;
-    }
-}
-
-static void reset_layer(AbMixer *mixer, int index) {
-    const AbLayerSpec *spec = &mixer->spec->layers[index];
-    AbLayer *layer = &mixer->layers[index];
-    *layer = (AbLayer){.player = {.clocks = layer->player.clocks, .speed = spec->speed},
-
-                       .reference = spec->reference,
-                       .weight = spec->weight,
-                       .source = (guint8)spec->source,
-                       .additive = (guint8)spec->additive,
-                       .model_space = (guint8)spec->model_space};
-    set_mask(mixer->layout, layer, spec->mask);
-    ab_player_start(&layer->player, spec->motion, AB_PLAY_LOOP);
-    ab_player_retime(&layer->player, mixer->parameters, 0);
-    ab_player_seek(&layer->player, spec->offset);
-    mixer->extras[index].next = NULL;
-    for (AbPart part = 0; part < AB_PART_COUNT; part++) {
-        mixer->extras[index].set_parts[part] = NAN;
-    }
-}
-
 void ab_mixer_reset(AbMixer *mixer) {
-    for (int i = 0; i < mixer->spec->parameter_count; i++) {
-        mixer->parameters[i] = mixer->spec->parameters[i];
-    }
-    for (int i = 0; i < mixer->layer_count; i++) {
-        reset_layer(mixer, i);
-    }
-    g_clear_pointer(&mixer->held_shapes, g_free);
-    mixer->walking = FALSE;
+    reset(mixer, FALSE);
+}
+
+const AbMixerSpec *ab_mixer_spec(const AbMixer *mixer) {
+    return mixer->spec;
+}
+
+AbWorkspace *ab_mixer_workspace(const AbMixer *mixer) {
+    return mixer->workspace;
+}
+
+void ab_mixer_connect(AbMixer *mixer, int layer, const AbFeed *feed) {
+    ab_mixer_check_layer(mixer, layer);
+    g_assert(mixer->layers[layer].shows_feeds);
+    mixer->extras[layer].feeds = g_slist_append(mixer->extras[layer].feeds, (AbFeed *)feed);
     ab_mixer_retime(mixer);
 }
 
-void ab_mixer_connect(AbMixer *mixer, AbLayerSource source, const AbFeed *first,
-                      const AbFeed *second) {
-    for (int i = 0; i < mixer->layer_count; i++) {
-        if (mixer->layers[i].source == source) {
-            mixer->extras[i].feeds[0] = first;
-            mixer->extras[i].feeds[1] = second;
-        }
-    }
-}
-
 void ab_mixer_play(AbMixer *mixer, int layer, const AbMotion *motion, AbPlayMode mode, float fade) {
+    ab_mixer_check_layer(mixer, layer);
+    g_assert(!motion || !mixer->layers[layer].shows_feeds);
+    g_assert(!motion || motion->inner_clocks < mixer->spec->most_clocks);
     ab_player_start(&mixer->layers[layer].player, motion, mode);
     ab_mixer_queue(mixer, layer, NULL, fade);
 }
 
 void ab_mixer_queue(AbMixer *mixer, int layer, const AbMotion *motion, float fade) {
+    ab_mixer_check_layer(mixer, layer);
     mixer->extras[layer].next = motion;
     mixer->extras[layer].end_fade = fade;
     ab_mixer_retime(mixer);
 }
 
 void ab_mixer_seek(AbMixer *mixer, int layer, double seconds) {
+    ab_mixer_check_layer(mixer, layer);
     ab_player_seek(&mixer->layers[layer].player, seconds);
     ab_mixer_retime(mixer);
 }
 
 void ab_mixer_copy_time(AbMixer *mixer, int layer, const AbMixer *other, int other_layer) {
+    ab_mixer_check_layer(mixer, layer);
     AbPlayer *player = &mixer->layers[layer].player;
     const AbPlayer *source = &other->layers[other_layer].player;
     for (int i = 0; i < MIN(player->clock_count, source->clock_count); i++) {
@@ -123,6 +142,7 @@ void ab_mixer_copy_time(AbMixer *mixer, int layer, const AbMixer *other, int oth
 }
 
 void ab_mixer_set_speed(AbMixer *mixer, int layer, float speed) {
+    ab_mixer_check_layer(mixer, layer);
     AbPlayer *player = &mixer->layers[layer].player;
     /* A held motion plays again once it is turned away from the end that it stands at. */
     if (player->ended && (player->clocks[0].phase > 0 ? speed < 0 : speed > 0)) {
@@ -133,10 +153,13 @@ void ab_mixer_set_speed(AbMixer *mixer, int layer, float speed) {
 }
 
 void ab_mixer_set_weight(AbMixer *mixer, int layer, float weight) {
+    ab_mixer_check_layer(mixer, layer);
+    g_assert(weight >= 0 && weight <= 1);
     mixer->layers[layer].weight = weight;
 }
 
 void ab_mixer_set_parts(AbMixer *mixer, int layer, AbPartSet parts, float weight) {
+    ab_mixer_check_layer(mixer, layer);
     AbLayer *state = &mixer->layers[layer];
     AbLayerExtra *extra = &mixer->extras[layer];
     extra->own_mask = extra->own_mask ? extra->own_mask : ab_weights_new(mixer->layout);
@@ -149,6 +172,8 @@ void ab_mixer_set_parts(AbMixer *mixer, int layer, AbPartSet parts, float weight
 }
 
 void ab_mixer_set_parameter(AbMixer *mixer, int parameter, float value) {
+    g_assert(parameter >= 0 && parameter < mixer->spec->parameter_count);
+    g_assert(isfinite(value));
     mixer->parameters[parameter] = value;
     ab_mixer_retime(mixer);
 }
@@ -161,6 +186,7 @@ void ab_mixer_set_ground_speed(AbMixer *mixer, float speed, gboolean walking) {
 }
 
 void ab_mixer_hold_shape(AbMixer *mixer, int shape, float weight) {
+    g_assert(shape >= 0 && shape < mixer->layout->counts[AB_CHANNEL_SHAPE]);
     if (!mixer->held_shapes) {
         int count = mixer->layout->counts[AB_CHANNEL_SHAPE];
         mixer->held_shapes = g_new(float, count);

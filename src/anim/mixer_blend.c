@@ -153,11 +153,8 @@ static void blend_tree(Blender *blender, const AbLayer *layer) {
 static void blend_feeds(Blender *blender, int index) {
     const AbLayer *layer = &blender->mixer->layers[index];
     const AbLayout *layout = blender->layout;
-    for (int i = 0; i < AB_LAYER_FEEDS; i++) {
-        const AbFeed *feed = blender->mixer->extras[index].feeds[i];
-        if (!feed) {
-            continue;
-        }
+    for (const GSList *link = blender->mixer->extras[index].feeds; link; link = link->next) {
+        const AbFeed *feed = link->data;
         const float *coverage = ab_feed_coverage(feed, &blender->mixer->spec->layers[index]);
         float fraction = feed->fraction + feed->rate * (float)blender->ahead;
         blender->kernel->slerp(layout, blender->workspace->layer, feed->from, feed->to, fraction,
@@ -186,17 +183,17 @@ static inline gboolean blend(const AbMixer *mixer, AbWorkspace *workspace, doubl
                        .ahead = ahead,
                        .pose = pose,
                        .near_flip = near_flip};
-    for (int i = 0; i < mixer->layer_count; i++) {
+    FOR_EACH_LIVE_LAYER (i, mixer) {
         const AbLayer *layer = &mixer->layers[i];
         const AbMotion *motion = layer->player.motion;
         if (layer->weight == 0) {
             continue;
         }
-        if (layer->source != AB_SOURCE_MOTION) {
-            blend_feeds(&blender, i);
-        } else if (motion && motion->clip && !layer->model_space) {
+        if (layer->shows_feeds) {
+            blend_feeds(&blender, (int)i);
+        } else if (motion->clip && !layer->model_space) {
             blend_clip(&blender, layer, motion->clip, 0);
-        } else if (motion) {
+        } else {
             blend_tree(&blender, layer);
         }
     }
@@ -223,6 +220,7 @@ gboolean ab_mixer_blend_moving(const AbMixer *mixer, AbWorkspace *workspace, AbM
 
 void ab_mixer_pose(AbMixer *mixer, AbWorkspace *workspace, float *pose) {
     const AbKernel *kernel = ab_kernel();
+    g_assert(!mixer->changing);
     if (G_UNLIKELY(blend(mixer, workspace, 0, NULL, pose) || mixer->watching)) {
         ab_mixer_fade_flips(mixer, workspace);
     }
@@ -239,7 +237,7 @@ void ab_mixer_prefetch(const AbMixer *mixer) {
 }
 
 void ab_mixer_prefetch_clips(const AbMixer *mixer, double seconds) {
-    for (int i = 0; i < mixer->layer_count; i++) {
+    FOR_EACH_LIVE_LAYER (i, mixer) {
         const AbPlayer *player = &mixer->layers[i].player;
         const AbClip *clip = player->motion ? player->motion->clip : NULL;
         if (clip && mixer->layers[i].weight > 0) {

@@ -18,6 +18,8 @@ void ab_mixer_show_before(const AbMixer *mixer, AbWorkspace *workspace) {
 
 void ab_mixer_begin_change(AbMixer *mixer) {
     AbWorkspace *workspace = mixer->workspace;
+    g_assert(!mixer->changing);
+    mixer->changing = TRUE;
     if (mixer->watching) {
         ab_mixer_fade_flips(mixer, workspace);
     }
@@ -40,6 +42,8 @@ static void fade_root_velocity(AbMixer *mixer, float fade) {
 
 void ab_mixer_end_change(AbMixer *mixer, float fade) {
     AbWorkspace *workspace = mixer->workspace;
+    g_assert(mixer->changing && fade >= 0);
+    mixer->changing = FALSE;
     ab_mixer_watch(mixer, workspace->after,
                    ab_mixer_blend_moving(mixer, workspace, workspace->after));
     ab_fade_start(&mixer->fade, mixer->layout, workspace->before, workspace->shown,
@@ -62,6 +66,7 @@ static AbLocalPose *unpack(const AbLayout *layout, float *pose) {
 
 AbOutput *ab_mixer_keep_output(AbMixer *mixer) {
     ab_mixer_begin_change(mixer);
+    mixer->changing = FALSE; /* nothing changes, so there is nothing to end */
     AbOutput *output = g_new(AbOutput, 1);
     output->now = unpack(mixer->layout, mixer->workspace->shown.now);
     output->ahead = unpack(mixer->layout, mixer->workspace->shown.ahead);

@@ -2,6 +2,7 @@
 #include "anim/mixer_state.h"
 
 AbLayerState ab_mixer_layer(const AbMixer *mixer, int layer) {
+    ab_mixer_check_layer(mixer, layer);
     const AbLayer *state = &mixer->layers[layer];
     const AbPlayer *player = &state->player;
     const AbLayerExtra *extra = &mixer->extras[layer];
@@ -20,6 +21,7 @@ AbLayerState ab_mixer_layer(const AbMixer *mixer, int layer) {
 }
 
 float ab_mixer_parameter(const AbMixer *mixer, int parameter) {
+    g_assert(parameter >= 0 && parameter < mixer->spec->parameter_count);
     return mixer->parameters[parameter];
 }
 
@@ -34,17 +36,15 @@ float ab_mixer_last_fade(const AbMixer *mixer) {
 static float coverage_at(const AbMixer *mixer, int layer, int weight_index) {
     const AbMotion *motion = mixer->layers[layer].player.motion;
     float coverage = motion ? motion->coverage[weight_index] : 0;
-    for (int i = 0; i < AB_LAYER_FEEDS; i++) {
-        const AbFeed *feed = mixer->extras[layer].feeds[i];
-        if (feed) {
-            const float *weights = ab_feed_coverage(feed, &mixer->spec->layers[layer]);
-            coverage = MAX(coverage, weights[weight_index]);
-        }
+    for (const GSList *link = mixer->extras[layer].feeds; link; link = link->next) {
+        const float *weights = ab_feed_coverage(link->data, &mixer->spec->layers[layer]);
+        coverage = MAX(coverage, weights[weight_index]);
     }
     return coverage;
 }
 
 void ab_mixer_shares(const AbMixer *mixer, int weight_index, float *shares) {
+    g_assert(weight_index >= 0 && weight_index < mixer->layout->weight_count);
     float uncovered = 1;
     for (int i = mixer->layer_count - 1; i >= 0; i--) {
         const AbLayer *layer = &mixer->layers[i];
@@ -52,4 +52,14 @@ void ab_mixer_shares(const AbMixer *mixer, int weight_index, float *shares) {
         shares[i] = k * uncovered;
         uncovered -= layer->additive ? 0 : shares[i];
     }
+}
+
+float ab_mixer_source_share(const AbMixer *mixer, int weight_index, const char *source) {
+    float shares[AB_MAX_MIXER_LAYERS];
+    float share = 0;
+    ab_mixer_shares(mixer, weight_index, shares);
+    FOR_EACH_LIVE_LAYER (i, mixer) {
+        share += shares[i] > 0 && ab_layer_shows(&mixer->spec->layers[i], source) ? shares[i] : 0;
+    }
+    return MIN(share, 1);
 }

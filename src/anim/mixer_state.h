@@ -10,7 +10,7 @@ typedef struct {
     const float *mask;
     const float *reference;
     float weight;
-    guint8 source; /* AbLayerSource */
+    guint8 shows_feeds;
     guint8 additive, model_space;
     guint8 unmasked;  /* the mask is 1 everywhere */
     guint8 hard_mask; /* it is 0 or 1 everywhere */
@@ -18,7 +18,7 @@ typedef struct {
 
 /* The rest of it. */
 typedef struct {
-    const AbFeed *feeds[AB_LAYER_FEEDS];
+    GSList *feeds; /* of AbFeed, lowest first */
     const AbMotion *next;
     float end_fade;
     float *own_mask; /* once a part has been set */
@@ -28,6 +28,7 @@ typedef struct {
 /* One allocation holds this, the layers, their clocks and the parameters. */
 struct AbMixer {
     const AbLayout *layout;
+    guint64 live; /* a bit for each layer that has a motion or a feed */
     int layer_count;
     gboolean steady;
     gboolean watching; /* for a flip; see mixer_flips.c */
@@ -42,6 +43,7 @@ struct AbMixer {
     AbLayerExtra *extras;
     AbMovingPose watched; /* the layers' rotations, `watched_age` seconds ago */
     gboolean walking;
+    gboolean changing; /* inside a bracket */
     float last_fade;
 
     /* The root's velocity fades too. */
@@ -59,7 +61,25 @@ struct AbWorkspace {
     float *layer, *totals, *neutral, *near_flip, *spare;
     AbMovingPose before, shown, after;
     AbQuat *layer_model, *blended_model; /* per joint */
+
+    /* Lent to an AbPosing. */
+    AbTransform *models;
+    guint8 *known; /* all FALSE between uses */
+    int *known_joints;
 };
+
+G_STATIC_ASSERT(AB_MAX_MIXER_LAYERS <= 64);
+
+/* Loops over the indices of the layers that have something to show, so the others cost nothing. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `index` is declared here
+#define FOR_EACH_LIVE_LAYER(index, mixer)                                                          \
+    for (guint64 left = (mixer)->live, index; left && (index = __builtin_ctzll(left), TRUE);       \
+         left &= left - 1)
+// NOLINTEND(bugprone-macro-parentheses)
+
+static inline void ab_mixer_check_layer(const AbMixer *mixer, int layer) {
+    g_assert(layer >= 0 && layer < mixer->layer_count);
+}
 
 /* The layers alone, now and just ahead. Returns whether any lane is near a flip, and marks those in
  * the workspace. */

@@ -1,7 +1,6 @@
 /* Moving a mixer through time: the ends of motions, and root motion. */
 #include "anim/clip_rows.h"
 #include "anim/mixer_state.h"
-#include "animblend/base/limits.h"
 
 static gboolean depends_on(const AbMotion *motion, int parameter) {
     if (!motion || motion->clip) {
@@ -45,9 +44,11 @@ gboolean ab_mixer_is_steady(const AbMixer *mixer) {
 
 void ab_mixer_retime(AbMixer *mixer) {
     gboolean moves_root = FALSE;
+    mixer->live = 0;
     for (int i = 0; i < mixer->layer_count; i++) {
         ab_player_retime(&mixer->layers[i].player, mixer->parameters, ground_speed_for(mixer, i));
         moves_root = moves_root || mixer->spec->layers[i].root_motion;
+        mixer->live |= (guint64)(mixer->layers[i].player.motion || mixer->extras[i].feeds) << i;
     }
     mixer->steady = !moves_root && !ab_mixer_is_ending(mixer);
 }
@@ -70,7 +71,7 @@ AbTravel ab_mixer_layer_velocity(const AbMixer *mixer) {
     if (index < 0) {
         return velocity;
     }
-    float shares[AB_MAX_LAYERS];
+    float shares[AB_MAX_MIXER_LAYERS];
     ab_mixer_shares(mixer, index, shares);
     for (int i = 0; i < mixer->layer_count; i++) {
         if (mixer->spec->layers[i].root_motion) {
@@ -88,7 +89,7 @@ AbTravel ab_mixer_velocity(const AbMixer *mixer, float ahead) {
 }
 
 static void run_clocks(AbMixer *mixer, double seconds) {
-    for (int i = 0; i < mixer->layer_count; i++) {
+    FOR_EACH_LIVE_LAYER (i, mixer) {
         ab_player_advance(&mixer->layers[i].player, seconds);
     }
     ab_fade_advance(&mixer->fade, (float)seconds);
@@ -125,7 +126,7 @@ static AbTravel advance_through_ends(AbMixer *mixer, double seconds, AbMotionEnd
     for (;;) {
         int first = -1;
         double soonest = seconds + AB_TIME_SLACK;
-        double ends[AB_MAX_LAYERS] = {0};
+        double ends[AB_MAX_MIXER_LAYERS] = {0};
         for (int i = 0; i < mixer->layer_count; i++) {
             ends[i] = seconds_to_end(mixer, i);
             first = ends[i] < soonest ? i : first;
@@ -149,6 +150,7 @@ static AbTravel advance_through_ends(AbMixer *mixer, double seconds, AbMotionEnd
 }
 
 AbTravel ab_mixer_advance(AbMixer *mixer, double seconds, AbMotionEndFunc on_end, gpointer data) {
+    g_assert(seconds >= 0 && !mixer->changing);
     if (!mixer->steady) {
         return advance_through_ends(mixer, seconds, on_end, data);
     }

@@ -22,6 +22,10 @@ void ab_workspace_fit(AbWorkspace *workspace, const AbLayout *layout) {
         workspace->layer_model = g_renew(AbQuat, workspace->layer_model, workspace->joint_count);
         workspace->blended_model =
             g_renew(AbQuat, workspace->blended_model, workspace->joint_count);
+        workspace->models = g_renew(AbTransform, workspace->models, workspace->joint_count);
+        workspace->known_joints = g_renew(int, workspace->known_joints, workspace->joint_count);
+        g_free(workspace->known);
+        workspace->known = g_new0(guint8, workspace->joint_count);
     }
 }
 
@@ -34,6 +38,9 @@ void ab_workspace_free(AbWorkspace *workspace) {
         g_aligned_free(workspace->memory);
         g_free(workspace->layer_model);
         g_free(workspace->blended_model);
+        g_free(workspace->models);
+        g_free(workspace->known);
+        g_free(workspace->known_joints);
         g_free(workspace);
     }
 }

@@ -72,7 +72,9 @@ static void tick_talk(gpointer data) {
         if (next->time_us > ab_bench_stage_time_us(talk->stage)) {
             break;
         }
-        ab_greta_driver_receive(ab_scene_greta(scene, ab_scene_character(scene, next->character)),
+        ab_greta_driver_receive(ab_scene_controller(scene,
+                                                    ab_scene_character(scene, next->character),
+                                                    &AB_GRETA_CONTROLLER),
                                 next->time_us, g_steal_pointer(&next->message));
     }
     ab_bench_stage_tick(talk->stage);

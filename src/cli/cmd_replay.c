@@ -7,7 +7,7 @@
 extern const AbSubcommand ab_subcommand_replay;
 
 typedef struct {
-    AbTarget target;
+    AbDaemonAddress target;
     char *character;
     AbReplayPorts ports; /* 0 where not given */
     gboolean loop;

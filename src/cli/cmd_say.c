@@ -19,7 +19,7 @@ enum {
 };
 
 typedef struct {
-    AbTarget target;
+    AbDaemonAddress target;
     char *character;
     char *id;
     char *text;

@@ -80,7 +80,7 @@ static void print_message(const AbCommand *message) {
 }
 
 /* Face tracking is never answered, and a character's face port is UDP only. */
-static gboolean send_datagram(AbTarget *target, GBytes *message, GError **error) {
+static gboolean send_datagram(AbDaemonAddress *target, GBytes *message, GError **error) {
     if (!ab_target_resolve(target, "osc", AB_OSC_DEFAULT_PORT, error)) {
         return FALSE;
     }
@@ -108,7 +108,7 @@ static gboolean print_events(AbOscClient *client, GError **error) {
     }
 }
 
-static gboolean call(AbTarget *target, GBytes *message, gboolean follow, GError **error) {
+static gboolean call(AbDaemonAddress *target, GBytes *message, gboolean follow, GError **error) {
     g_autoptr(AbOscClient) client = ab_target_connect(target, error);
     g_autoptr(AbOscPacket) answer = client ? ab_osc_client_ask(client, message, error) : NULL;
     if (!answer) {
@@ -122,7 +122,7 @@ static gboolean call(AbTarget *target, GBytes *message, gboolean follow, GError 
 }
 
 static gboolean run(int argc, char **argv, GError **error) {
-    g_auto(AbTarget) target = {0};
+    g_auto(AbDaemonAddress) target = {0};
     gboolean follow = FALSE;
     const GOptionEntry entries[] = {
         {"follow", 0, 0, G_OPTION_ARG_NONE, &follow, "After /subscribe, go on printing events",

@@ -7,7 +7,7 @@
 
 extern const AbSubcommand ab_subcommand_status;
 
-static JsonNode *fetch(AbTarget *target, GError **error) {
+static JsonNode *fetch(AbDaemonAddress *target, GError **error) {
     g_autoptr(GBytes) question = ab_osc_message("/status", "");
     g_autoptr(AbOscClient) client = ab_target_connect(target, error);
     g_autoptr(AbOscPacket) answer = client ? ab_osc_client_call(client, question, error) : NULL;
@@ -23,7 +23,7 @@ static JsonNode *fetch(AbTarget *target, GError **error) {
 }
 
 static gboolean run(int argc, char **argv, GError **error) {
-    g_auto(AbTarget) target = {0};
+    g_auto(AbDaemonAddress) target = {0};
     gboolean as_json = FALSE;
     const GOptionEntry entries[] = {
         {"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print the whole status as JSON", NULL},

@@ -126,7 +126,7 @@ static gboolean follow(Watch *watch, GError **error) {
     return !watch->lost || ab_fail(error, AB_ERROR_IO, "%s", watch->lost);
 }
 
-static char *find_address(const Watch *watch, AbTarget *target, GError **error) {
+static char *find_address(const Watch *watch, AbDaemonAddress *target, GError **error) {
     if (watch->socket) {
         return g_strconcat("unix:", watch->socket, NULL);
     }
@@ -143,7 +143,7 @@ static gboolean check_amount(const char *option, double value, GError **error) {
 }
 
 static gboolean run(int argc, char **argv, GError **error) {
-    g_auto(AbTarget) target = {0};
+    g_auto(AbDaemonAddress) target = {0};
     g_auto(Watch) watch = {.seconds = MAX_AMOUNT,
                            .lines = g_string_new(NULL),
                            .names = g_ptr_array_new_with_free_func(g_free)};

@@ -7,12 +7,13 @@
 
 #define LOOPBACK "127.0.0.1"
 
-void ab_target_clear(AbTarget *target) {
+void ab_target_clear(AbDaemonAddress *target) {
     g_free(target->config);
     g_free(target->host);
 }
 
-static gboolean read_port(AbTarget *target, const xmlNode *element, int port, GError **error) {
+static gboolean read_port(AbDaemonAddress *target, const xmlNode *element, int port,
+                          GError **error) {
     if (!ab_xml_port(element, "port", &port, error)) {
         return FALSE;
     }
@@ -27,7 +28,7 @@ static gboolean read_port(AbTarget *target, const xmlNode *element, int port, GE
     return TRUE;
 }
 
-gboolean ab_target_resolve(AbTarget *target, const char *element, int default_port,
+gboolean ab_target_resolve(AbDaemonAddress *target, const char *element, int default_port,
                            GError **error) {
     if (target->port < 0 || target->port > G_MAXUINT16) {
         return ab_fail(error, AB_ERROR_USAGE, "--port %d: expected 1 to 65535", target->port);
@@ -47,7 +48,7 @@ gboolean ab_target_resolve(AbTarget *target, const char *element, int default_po
     return target->port != 0 || read_port(target, ab_xml_child(root, element), default_port, error);
 }
 
-AbOscClient *ab_target_connect(AbTarget *target, GError **error) {
+AbOscClient *ab_target_connect(AbDaemonAddress *target, GError **error) {
     if (!ab_target_resolve(target, "osc", AB_OSC_DEFAULT_PORT, error)) {
         return NULL;
     }

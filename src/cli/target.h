@@ -9,10 +9,10 @@ typedef struct {
     char *config;
     char *host;
     int port;
-} AbTarget;
+} AbDaemonAddress;
 
-void ab_target_clear(AbTarget *target);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AbTarget, ab_target_clear)
+void ab_target_clear(AbDaemonAddress *target);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AbDaemonAddress, ab_target_clear)
 
 /* Three rows for a GOptionEntry array. */
 // clang-format off
@@ -25,7 +25,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AbTarget, ab_target_clear)
 
 /* Fills in the host and port that the command line left out: from the configuration's `element`
  * ("osc", "stream"), else loopback and `default_port`. */
-gboolean ab_target_resolve(AbTarget *target, const char *element, int default_port, GError **error);
+gboolean ab_target_resolve(AbDaemonAddress *target, const char *element, int default_port,
+                           GError **error);
 
 /* Resolves the OSC port and connects to it. */
-AbOscClient *ab_target_connect(AbTarget *target, GError **error);
+AbOscClient *ab_target_connect(AbDaemonAddress *target, GError **error);

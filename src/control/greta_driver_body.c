@@ -17,11 +17,11 @@
 #define MAX_OVERRUN_US (AB_MPEG4_FRAME_US / 2)
 
 static const AbLayout *layout_of(const AbBodyPlayer *player) {
-    return player->binding->character->layout;
+    return player->feeds->character->layout;
 }
 
 static const AbMapper *mapper_of(const AbBodyPlayer *player) {
-    return player->binding->character->info->mapper;
+    return player->feeds->character->info->mapper;
 }
 
 static AbFrameTrack *track_of(const AbBodyPlayer *player) {
@@ -35,8 +35,8 @@ static void map(AbBodyPlayer *player, const AbBaps *held, float *pose) {
 
 static void cover(AbBodyPlayer *player) {
     const AbChannels *channels = ab_mapper_body_channels(mapper_of(player));
-    AbFeed *feed = player->binding->body;
-    gboolean exact = player->binding->exact;
+    AbFeed *feed = player->feeds->body;
+    gboolean exact = player->feeds->exact;
     AbPartSet ever = ab_mapper_parts_set_by(mapper_of(player), &player->to);
     player->covered = ab_greta_session_active_parts(player->session);
     ab_weights_cover(layout_of(player), feed->active, channels,
@@ -45,22 +45,22 @@ static void cover(AbBodyPlayer *player) {
 }
 
 static void aim(AbBodyPlayer *player, gint64 at) {
-    AbFeed *feed = player->binding->body;
+    AbFeed *feed = player->feeds->body;
     float length_us = player->to_at - player->from_at;
-    float furthest = player->binding->exact ? 1 : 2;
+    float furthest = player->feeds->exact ? 1 : 2;
     feed->fraction = player->moving ? ab_clamp((at - player->from_at) / length_us, 0, furthest) : 0;
     feed->rate = player->moving ? G_USEC_PER_SEC / length_us : 0;
 }
 
 static void hold(AbBodyPlayer *player) {
-    AbFeed *feed = player->binding->body;
+    AbFeed *feed = player->feeds->body;
     memcpy(feed->from, feed->to, layout_of(player)->size * sizeof(float));
     player->from = player->to;
     player->moving = FALSE;
 }
 
 static gboolean follows(const AbBodyPlayer *player, const AbQueuedFrame *frame) {
-    gint64 longest_us = player->binding->exact ? AB_MPEG4_FRAME_US : MAX_GAP_US;
+    gint64 longest_us = player->feeds->exact ? AB_MPEG4_FRAME_US : MAX_GAP_US;
     return frame->at > player->to_at && frame->at <= player->to_at + longest_us;
 }
 
@@ -110,7 +110,7 @@ static gboolean is_opening(const AbBodyPlayer *player, int lane) {
 /* Moves the feed on to the frame taken. Joints that must switch to it keep to their old motion for
  * now; returns whether there are any. */
 static gboolean move_on(AbBodyPlayer *player) {
-    AbFeed *feed = player->binding->body;
+    AbFeed *feed = player->feeds->body;
     const AbLayout *layout = layout_of(player);
     gboolean any = FALSE;
     for (int lane = 0; lane < layout->counts[AB_CHANNEL_ROTATION]; lane++) {
@@ -120,7 +120,7 @@ static gboolean move_on(AbBodyPlayer *player) {
         AbQuat next = ab_lanes_get_quat(player->ahead, lane);
         gboolean was_unsteady = state->unsteady;
         gboolean too_far = fabsf(ab_quat_dot(now, next)) < cosf(MAX_STEP / 2);
-        state->jumps = !player->binding->exact && (too_far || is_opening(player, lane));
+        state->jumps = !player->feeds->exact && (too_far || is_opening(player, lane));
         state->unsteady = state->jumps || player->broken;
         if (state->unsteady || was_unsteady) {
             next = ab_quat_mul(ab_quat_mul(now, ab_quat_inverse(before)), now);
@@ -137,7 +137,7 @@ static gboolean move_on(AbBodyPlayer *player) {
 
 /* Completes move_on(). A joint that jumps stands still where it lands. */
 static void switch_joints(AbBodyPlayer *player) {
-    AbFeed *feed = player->binding->body;
+    AbFeed *feed = player->feeds->body;
     const AbLayout *layout = layout_of(player);
     memcpy(feed->to, player->ahead, layout->size * sizeof(float));
     for (int lane = 0; lane < layout->counts[AB_CHANNEL_ROTATION]; lane++) {
@@ -154,9 +154,9 @@ static void flow(AbBodyPlayer *player, gint64 at) {
         take(player, next);
         if (move_on(player)) {
             aim(player, at);
-            ab_mixer_begin_change(player->binding->mixer);
+            ab_mixer_begin_change(player->feeds->mixer);
             switch_joints(player);
-            ab_mixer_end_change(player->binding->mixer, AB_DEFAULT_FADE);
+            ab_mixer_end_change(player->feeds->mixer, AB_DEFAULT_FADE);
         }
     }
     aim(player, at);
@@ -189,35 +189,34 @@ void ab_body_player_step(AbBodyPlayer *player) {
     if ((player->moving && playhead->leap_us != 0) || has_run_dry(player, playhead->at) ||
         player->covered != ab_greta_session_active_parts(player->session) ||
         next_due(player, playhead->at)) {
-        ab_mixer_begin_change(player->binding->mixer);
+        ab_mixer_begin_change(player->feeds->mixer);
         catch_up(player, playhead->at);
-        ab_mixer_end_change(player->binding->mixer, player->binding->exact ? 0 : AB_DEFAULT_FADE);
+        ab_mixer_end_change(player->feeds->mixer, player->feeds->exact ? 0 : AB_DEFAULT_FADE);
     }
     player->overran = playhead->at >= player->to_at;
 }
 
 void ab_body_player_stop(AbBodyPlayer *player, gboolean forget, float fade) {
-    ab_mixer_begin_change(player->binding->mixer);
+    ab_mixer_begin_change(player->feeds->mixer);
     if (forget) {
         player->to = (AbBaps){0};
-        map(player, &player->to, player->binding->body->to);
+        map(player, &player->to, player->feeds->body->to);
     }
     hold(player);
     aim(player, player->to_at);
     cover(player);
-    ab_mixer_end_change(player->binding->mixer, fade);
+    ab_mixer_end_change(player->feeds->mixer, fade);
 }
 
-void ab_body_player_bind(AbBodyPlayer *player, const AbGretaBinding *binding,
-                         AbGretaSession *session) {
+void ab_body_player_bind(AbBodyPlayer *player, const AbGretaFeeds *feeds, AbGretaSession *session) {
     ab_body_player_clear(player);
-    player->binding = binding;
+    player->feeds = feeds;
     player->session = session;
     player->local = ab_local_pose_new(layout_of(player)->rig);
     player->ahead = ab_pose_new(layout_of(player));
     player->switches = g_new0(AbLaneSwitch, layout_of(player)->counts[AB_CHANNEL_ROTATION]);
-    map(player, &player->from, binding->body->from);
-    map(player, &player->to, binding->body->to);
+    map(player, &player->from, feeds->body->from);
+    map(player, &player->to, feeds->body->to);
     aim(player, ab_greta_session_playback(session)->body.at);
     cover(player);
 }

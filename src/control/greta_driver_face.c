@@ -13,11 +13,11 @@
 #define MAX_CATCH_UP_US (5 * AB_MPEG4_FRAME_US)
 
 static const AbLayout *layout_of(const AbFacePlayer *player) {
-    return player->binding->character->layout;
+    return player->feeds->character->layout;
 }
 
 static const AbMapper *mapper_of(const AbFacePlayer *player) {
-    return player->binding->character->info->mapper;
+    return player->feeds->character->info->mapper;
 }
 
 static gint64 frame_at_or_before(gint64 at) {
@@ -31,11 +31,11 @@ static void copy_pose(const AbFacePlayer *player, float *to, const float *from) 
 
 static void map(AbFacePlayer *player) {
     ab_mapper_map_face(mapper_of(player), player->solver, &player->held, player->local);
-    ab_pose_pack(layout_of(player), player->local, player->binding->face->to);
+    ab_pose_pack(layout_of(player), player->local, player->feeds->face->to);
 }
 
 static void show_held(AbFacePlayer *player) {
-    AbFeed *feed = player->binding->face;
+    AbFeed *feed = player->feeds->face;
     const AbChannels *channels = ab_mapper_face_channels(mapper_of(player));
     AbPartSet parts = player->covering ? AB_PARTS_ALL : 0;
     map(player);
@@ -45,10 +45,10 @@ static void show_held(AbFacePlayer *player) {
 }
 
 static void fade_to_held(AbFacePlayer *player, float fade) {
-    player->binding->face->rate = 0;
-    ab_mixer_begin_change(player->binding->mixer);
+    player->feeds->face->rate = 0;
+    ab_mixer_begin_change(player->feeds->mixer);
     show_held(player);
-    ab_mixer_end_change(player->binding->mixer, player->binding->exact ? 0 : fade);
+    ab_mixer_end_change(player->feeds->mixer, player->feeds->exact ? 0 : fade);
 }
 
 static gboolean sets_anything(const AbFaps *faps) {
@@ -119,10 +119,10 @@ static void take_smooth(AbFacePlayer *player, AbFrameTrack *track) {
 }
 
 static void advance(AbFacePlayer *player) {
-    AbFeed *feed = player->binding->face;
+    AbFeed *feed = player->feeds->face;
     gint64 at = player->to_at + AB_MPEG4_FRAME_US;
     feed->fraction = 1;
-    if (!player->binding->exact) {
+    if (!player->feeds->exact) {
         take_abrupt(player, at);
     }
     gboolean changed = FALSE;
@@ -146,12 +146,12 @@ static void release_lips(AbFacePlayer *player) {
 }
 
 void ab_face_player_step(AbFacePlayer *player) {
-    AbFeed *feed = player->binding->face;
+    AbFeed *feed = player->feeds->face;
     gint64 at = player->playback->face.at;
-    if (player->playback->face_abandoned && !player->binding->exact) {
+    if (player->playback->face_abandoned && !player->feeds->exact) {
         ab_face_player_stop(player, FALSE, AB_DEFAULT_FADE);
     }
-    if (player->playback->lips_abandoned && !player->binding->exact) {
+    if (player->playback->lips_abandoned && !player->feeds->exact) {
         release_lips(player);
     }
     if (at <= player->to_at - AB_MPEG4_FRAME_US) {
@@ -168,19 +168,18 @@ void ab_face_player_step(AbFacePlayer *player) {
 void ab_face_player_stop(AbFacePlayer *player, gboolean forget, float fade) {
     player->playback->face_abandoned = FALSE;
     player->held = (AbHeldFace){0};
-    player->covering = player->binding->exact || (player->covering && !forget);
+    player->covering = player->feeds->exact || (player->covering && !forget);
     fade_to_held(player, fade);
 }
 
-void ab_face_player_bind(AbFacePlayer *player, const AbGretaBinding *binding,
-                         AbPlayback *playback) {
+void ab_face_player_bind(AbFacePlayer *player, const AbGretaFeeds *feeds, AbPlayback *playback) {
     ab_face_player_clear(player);
-    player->to_at = player->binding ? player->to_at : AB_LONG_AGO;
-    player->binding = binding;
+    player->to_at = player->feeds ? player->to_at : AB_LONG_AGO;
+    player->feeds = feeds;
     player->playback = playback;
     player->local = ab_local_pose_new(layout_of(player)->rig);
     player->solver = ab_face_solver_new(mapper_of(player));
-    player->covering |= binding->exact;
+    player->covering |= feeds->exact;
     show_held(player);
 }
 

@@ -5,6 +5,14 @@
 #include "animblend/control/greta_driver.h"
 #include "animblend/greta/session.h"
 
+/* What the halves need of the character's binding, until the next reload. */
+typedef struct {
+    const AbCharacterView *character;
+    AbMixer *mixer;
+    AbFeed *body, *face;
+    gboolean exact; /* no delay and no fades */
+} AbGretaFeeds;
+
 /* How a joint reaches the frame last taken. */
 typedef struct {
     gboolean jumps;
@@ -12,7 +20,7 @@ typedef struct {
 } AbLaneSwitch;
 
 typedef struct {
-    const AbGretaBinding *binding;
+    const AbGretaFeeds *feeds;
     AbGretaSession *session;
     AbLocalPose *local;
     float *ahead;           /* the pose of the frame last taken */
@@ -28,9 +36,8 @@ typedef struct {
     AbPartSet covered;               /* by the feed's active weights */
 } AbBodyPlayer;
 
-/* Fills the binding's feed. Both arguments are borrowed. */
-void ab_body_player_bind(AbBodyPlayer *player, const AbGretaBinding *binding,
-                         AbGretaSession *session);
+/* Fills its feed. Both arguments are borrowed. */
+void ab_body_player_bind(AbBodyPlayer *player, const AbGretaFeeds *feeds, AbGretaSession *session);
 void ab_body_player_clear(AbBodyPlayer *player);
 void ab_body_player_step(AbBodyPlayer *player);
 
@@ -38,7 +45,7 @@ void ab_body_player_step(AbBodyPlayer *player);
 void ab_body_player_stop(AbBodyPlayer *player, gboolean forget, float fade);
 
 typedef struct {
-    const AbGretaBinding *binding;
+    const AbGretaFeeds *feeds;
     AbPlayback *playback;
     AbLocalPose *local;
     AbFaceSolver *solver;
@@ -48,7 +55,7 @@ typedef struct {
     gboolean covering; /* since the first frame that set anything */
 } AbFacePlayer;
 
-void ab_face_player_bind(AbFacePlayer *player, const AbGretaBinding *binding, AbPlayback *playback);
+void ab_face_player_bind(AbFacePlayer *player, const AbGretaFeeds *feeds, AbPlayback *playback);
 void ab_face_player_clear(AbFacePlayer *player);
 void ab_face_player_step(AbFacePlayer *player);
 

@@ -36,8 +36,8 @@ static void deliver_traffic(gpointer data, gint64 time_us) {
                         g_bytes_get_data(traffic->bytes, NULL), g_bytes_get_size(traffic->bytes));
     }
     if (character && traffic->message) {
-        ab_greta_driver_receive(ab_scene_greta(host->scene, character), time_us,
-                                g_steal_pointer(&traffic->message));
+        ab_greta_driver_receive(ab_scene_controller(host->scene, character, &AB_GRETA_CONTROLLER),
+                                time_us, g_steal_pointer(&traffic->message));
     }
 }
 
@@ -71,8 +71,9 @@ gboolean ab_greta_inbox_notify(const AbGretaInbox *inbox, gint64 time_us,
         return ab_fail(error, AB_ERROR_UNKNOWN, "the character has been removed");
     }
     ab_recorder_add_notice(inbox->host->recorder, time_us, character->info->index, notice);
-    return ab_greta_driver_notify(ab_scene_greta(inbox->host->scene, character), time_us, notice,
-                                  error);
+    return ab_greta_driver_notify(
+        ab_scene_controller(inbox->host->scene, character, &AB_GRETA_CONTROLLER), time_us, notice,
+        error);
 }
 
 static void deliver_notice(gpointer data, gint64 time_us) {

@@ -108,7 +108,8 @@ typedef struct {
 } Request;
 
 static guint count_stops(const AbGretaLink *link, const AbCharacterView *character) {
-    return ab_greta_driver_stop_count(ab_scene_greta(link->host.scene, character));
+    return ab_greta_driver_stop_count(
+        ab_scene_controller(link->host.scene, character, &AB_GRETA_CONTROLLER));
 }
 
 static gboolean submit(const Request *request, AbGretaAgent *agent, const char *id,

@@ -74,8 +74,9 @@ static void play_thrift(AbPlayback *playback, const AbRecord *record) {
         ab_playback_notices_see_traffic(playback->notices, character, record, message != NULL);
     }
     if (message) {
-        ab_greta_driver_receive(ab_scene_greta(playback->scene, character), record->time_us,
-                                message);
+        ab_greta_driver_receive(
+            ab_scene_controller(playback->scene, character, &AB_GRETA_CONTROLLER), record->time_us,
+            message);
     }
 }
 
@@ -104,8 +105,8 @@ static void play_face(AbPlayback *playback, const AbRecord *record) {
     const AbCharacterView *character = find_character(playback, record);
     g_autoptr(AbOscPacket) packet = character ? decode_packet(record) : NULL;
     for (int i = 0; packet && i < packet->count; i++) {
-        ab_face_driver_receive(ab_scene_face(playback->scene, character), record->time_us,
-                               &packet->commands[i]);
+        ab_face_driver_receive(ab_scene_controller(playback->scene, character, &AB_FACE_CONTROLLER),
+                               record->time_us, &packet->commands[i]);
     }
 }
 
@@ -140,8 +141,9 @@ static void play_json(AbPlayback *playback, const AbRecord *record) {
                ab_greta_notice_read(json_node_get_object(root), &notice)) {
         const AbCharacterView *character = find_character(playback, record);
         if (character) {
-            ab_greta_driver_notify(ab_scene_greta(playback->scene, character), record->time_us,
-                                   &notice, &error);
+            ab_greta_driver_notify(
+                ab_scene_controller(playback->scene, character, &AB_GRETA_CONTROLLER),
+                record->time_us, &notice, &error);
         }
     }
     if (error) {
@@ -198,7 +200,8 @@ gboolean ab_playback_feed_exact(AbPlayback *playback, gint64 *end_us, GError **e
             last = MAX(last, message->frames[i].number);
         }
         if (message) {
-            ab_greta_driver_receive(ab_scene_greta(playback->scene, character), 0, message);
+            ab_greta_driver_receive(
+                ab_scene_controller(playback->scene, character, &AB_GRETA_CONTROLLER), 0, message);
         }
         if (!ab_inputs_advance(playback->inputs, error)) {
             return FALSE;

@@ -99,7 +99,7 @@ static void set_open(Stream *stream, AbGretaDriver *driver, gint64 time_us, gboo
 void ab_playback_notices_see_traffic(AbPlaybackNotices *notices, const AbCharacterView *character,
                                      const AbRecord *record, gboolean has_message) {
     Conversation *conversation = conversation_with(notices, character);
-    AbGretaDriver *driver = ab_scene_greta(notices->scene, character);
+    AbGretaDriver *driver = ab_scene_controller(notices->scene, character, &AB_GRETA_CONTROLLER);
     if (record->channel == (AB_RECORD_COMMAND | AB_RECORD_OURS)) {
         see_call(conversation, driver, record);
     } else if (record->channel == AB_RECORD_COMMAND) {
@@ -130,7 +130,9 @@ void ab_playback_notices_see_time(AbPlaybackNotices *notices, gint64 time_us) {
             character ? g_hash_table_lookup(notices->conversations, GUINT_TO_POINTER(character->id))
                       : NULL;
         if (conversation) {
-            close_silent(conversation, ab_scene_greta(notices->scene, character), time_us);
+            close_silent(conversation,
+                         ab_scene_controller(notices->scene, character, &AB_GRETA_CONTROLLER),
+                         time_us);
         }
     }
 }
@@ -147,7 +149,7 @@ gboolean ab_playback_notices_see_fml(AbPlaybackNotices *notices, const AbCharact
         g_queue_push_tail(&conversation_with(notices, character)->ids, g_strdup(source.id));
         return TRUE;
     }
-    AbGretaDriver *driver = ab_scene_greta(notices->scene, character);
+    AbGretaDriver *driver = ab_scene_controller(notices->scene, character, &AB_GRETA_CONTROLLER);
     if (document->fml) {
         /* No GRETA will play it. Its own name is random, and a bake must repeat exactly. */
         g_autofree char *name = g_strdup_printf("request-%u", ++notices->request_count);

@@ -1,7 +1,11 @@
+#include "scene/controllers.h"
+#include "scene/objects.h"
 #include "scene/plan.h"
 
 struct AbBlueprint {
     AbConfig *config;
+    GPtrArray *classes;
+    AbWorld *objects;
     GHashTable *casts; /* by ab_cast_key() */
     GPtrArray *plans;
     GPtrArray *warnings;
@@ -13,12 +17,14 @@ static void clear(gpointer data) {
     g_ptr_array_unref(blueprint->plans);
     g_hash_table_unref(blueprint->casts);
     g_ptr_array_unref(blueprint->warnings);
+    g_clear_pointer(&blueprint->objects, ab_world_free);
+    g_ptr_array_unref(blueprint->classes);
     ab_config_free(blueprint->config);
 }
 
 static gboolean add_character(AbBlueprint *blueprint, AbLoading *loading, const xmlNode *element,
                               GError **error) {
-    g_autofree char *key = ab_cast_key(element);
+    g_autofree char *key = ab_cast_key(loading, element);
     AbCast *cast = g_hash_table_lookup(blueprint->casts, key);
     if (!cast) {
         cast = ab_cast_new(loading, element, error);
@@ -35,22 +41,44 @@ static gboolean add_character(AbBlueprint *blueprint, AbLoading *loading, const 
     return plan != NULL;
 }
 
+static GPtrArray *list_classes(const AbControllerClass *const *more) {
+    GPtrArray *classes = g_ptr_array_new_null_terminated(0, NULL, TRUE);
+    for (const AbControllerClass *const *class = AB_CONTROLLERS; *class; class ++) {
+        g_ptr_array_add(classes, (gpointer) * class);
+    }
+    for (; more && *more; more++) {
+        g_ptr_array_add(classes, (gpointer)*more);
+    }
+    return classes;
+}
+
 AbBlueprint *ab_blueprint_new(AbConfig *config, const AbBlueprintOptions *options, GError **error) {
     static const AbBlueprintOptions DEFAULTS = {0};
+    options = options ? options : &DEFAULTS;
     g_autoptr(AbBlueprint) blueprint = g_atomic_rc_box_new(AbBlueprint);
     *blueprint = (AbBlueprint){
         .config = config,
+        .classes = list_classes(options->more_controllers),
+        .objects = ab_objects_read(config, error),
         .casts =
             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)ab_cast_free),
         .plans = g_ptr_array_new_with_free_func((GDestroyNotify)ab_plan_free),
         .warnings = g_ptr_array_new_with_free_func(g_free),
     };
+    if (!blueprint->objects) {
+        return NULL;
+    }
     g_autoptr(GHashTable) models =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)ab_model_free);
     g_autoptr(GList) old_casts =
-        options && options->previous ? g_hash_table_get_values(options->previous->casts) : NULL;
-    AbLoading loading = {config, options ? options : &DEFAULTS, blueprint->warnings, models,
-                         old_casts};
+        options->previous ? g_hash_table_get_values(options->previous->casts) : NULL;
+    AbLoading loading = {.config = config,
+                         .options = options,
+                         .classes = ab_blueprint_classes(blueprint),
+                         .objects = blueprint->objects,
+                         .warnings = blueprint->warnings,
+                         .models = models,
+                         .old_casts = old_casts};
     AB_XML_FOR_EACH (child, config->root) {
         if (ab_xml_is(child, "character") && !add_character(blueprint, &loading, child, error)) {
             return NULL;
@@ -76,7 +104,16 @@ int ab_blueprint_character_count(const AbBlueprint *blueprint) {
 }
 
 const AbPlan *ab_blueprint_plan(const AbBlueprint *blueprint, int index) {
+    g_assert(index >= 0 && index < ab_blueprint_character_count(blueprint));
     return blueprint->plans->pdata[index];
+}
+
+const AbControllerClass *const *ab_blueprint_classes(const AbBlueprint *blueprint) {
+    return (const AbControllerClass *const *)blueprint->classes->pdata;
+}
+
+const AbWorld *ab_blueprint_objects(const AbBlueprint *blueprint) {
+    return blueprint->objects;
 }
 
 gsize ab_blueprint_clip_bytes(const AbBlueprint *blueprint) {

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "animblend/control/look.h"
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbCast, ab_cast_free)
 
 /* A character without <layer> elements has layers of every source. */
@@ -25,16 +23,23 @@ void ab_append_element(GString *text, const xmlNode *element) {
     }
 }
 
-char *ab_cast_key(const xmlNode *character) {
-    static const char *const BOUND[] = {"clips", "humanoid", "mapper", "face", NULL};
+static const xmlNode *shared_element(const AbControllerClass *class, const xmlNode *character) {
+    return class->element_is_shared ? ab_xml_child(character, class->name) : NULL;
+}
+
+char *ab_cast_key(const AbLoading *loading, const xmlNode *character) {
+    static const char *const BOUND[] = {"clips", "humanoid", "mapper", NULL};
     GString *key = g_string_new(NULL);
-    g_string_printf(key, "%d%d%s:%s\n", has_layer_of(character, "greta"),
-                    has_layer_of(character, "face"), ab_xml_text(character, "profile", ""),
+    g_string_printf(key, "%s:%s\n", ab_xml_text(character, "profile", ""),
                     ab_xml_text(character, "avatar", ""));
     AB_XML_FOR_EACH (child, character) {
         if (g_strv_contains(BOUND, (const char *)child->name)) {
             ab_append_element(key, child);
         }
+    }
+    for (const AbControllerClass *const *class = loading->classes; *class; class ++) {
+        g_string_append_c(key, has_layer_of(character, (*class)->name) ? '1' : '0');
+        ab_append_element(key, shared_element(*class, character));
     }
     return g_string_free(key, FALSE);
 }
@@ -61,10 +66,8 @@ static gboolean bind_avatar(AbCast *cast, AbLoading *loading, const xmlNode *cha
     if (cast->mapper) {
         g_ptr_array_extend(loading->warnings, (GPtrArray *)ab_mapper_warnings(cast->mapper),
                            copy_string, NULL);
-        cast->face_map =
-            ab_face_map_new(cast->rig, ab_xml_child(character, "face"), loading->warnings, error);
     }
-    return cast->face_map != NULL;
+    return cast->mapper != NULL;
 }
 
 static void keep_old_lanes(const AbRig *rig, const GList *old_casts, AbChannels *live) {
@@ -81,24 +84,49 @@ static void keep_old_lanes(const AbRig *rig, const GList *old_casts, AbChannels 
     }
 }
 
-static void lay_out(AbCast *cast, const AbLoading *loading, const xmlNode *character,
-                    const GArray *clips) {
+static void free_shared(gpointer data) {
+    const AbControllerSettings *shared = data;
+    if (shared->class->free_shared) {
+        shared->class->free_shared(shared->settings);
+    }
+}
+
+static gboolean load_shared(AbCast *cast, const AbLoading *loading, const xmlNode *character,
+                            AbAvatarLoading avatar, GError **error) {
+    for (const AbControllerClass *const *class = loading->classes; *class; class ++) {
+        AbControllerSettings shared = {.class = *class};
+        avatar.element = shared_element(*class, character);
+        avatar.shown = has_layer_of(character, (*class)->name);
+        if ((*class)->load_shared && !(shared.settings = (*class)->load_shared(&avatar, error))) {
+            ab_xml_locate_error(error, character);
+            return FALSE;
+        }
+        g_array_append_val(cast->shared, shared);
+    }
+    return TRUE;
+}
+
+static gboolean lay_out(AbCast *cast, const AbLoading *loading, const xmlNode *character,
+                        const GArray *clips, GError **error) {
     const AbRig *rig = cast->rig;
     g_autoptr(AbChannels) live = ab_channels_new(rig);
+    AbAvatarLoading avatar = {.rig = rig,
+                              .mapper = cast->mapper,
+                              .avatar_path = cast->avatar_path,
+                              .clips = clips,
+                              .exact = loading->options->greta_only,
+                              .live = live,
+                              .warnings = loading->warnings};
+    if (!load_shared(cast, loading, character, avatar, error)) {
+        return FALSE;
+    }
     for (guint i = 0; i < clips->len; i++) {
         const AbLooseClip *clip = &g_array_index(clips, AbLooseClip, i);
         ab_clip_mark_live(clip->raw, rig, &clip->options, live);
     }
-    if (loading->options->greta_only || has_layer_of(character, "greta")) {
-        ab_channels_add_all(live, ab_mapper_body_channels(cast->mapper), rig);
-        ab_channels_add_all(live, ab_mapper_face_channels(cast->mapper), rig);
-    }
-    if (has_layer_of(character, "face")) {
-        ab_channels_add_all(live, ab_face_map_channels(cast->face_map), rig);
-    }
-    ab_look_mark_live(rig, live);
     keep_old_lanes(rig, loading->old_casts, live);
     cast->layout = ab_layout_new(rig, live);
+    return TRUE;
 }
 
 /* Keeps the probes that are already set. NULL `channels` stands for all. */
@@ -117,7 +145,7 @@ static void probe_parts(AbCast *cast, const AbChannels *channels) {
     }
 }
 
-/* A channel that GRETA moves says most about who has the part. */
+/* A channel that the mapper moves says most about who has the part. */
 static void choose_probes(AbCast *cast) {
     for (AbPart part = 0; part < AB_PART_COUNT; part++) {
         cast->probes[part] = -1;
@@ -135,9 +163,9 @@ static gboolean pack_clips(AbCast *cast, const GArray *clips, GError **error) {
             return FALSE;
         }
         AbMotion *motion = ab_motion_new_clip(loose->raw->name, clip, cast->layout);
-        g_ptr_array_add(cast->clips, motion);
-        g_hash_table_insert(cast->clips_by_name, motion->name, motion);
-        cast->built_in_from += !loose->built_in;
+        ab_name_index_set(cast->clips.indices, motion->name, (int)i);
+        g_ptr_array_add(cast->clips.all, motion);
+        cast->clips.built_in_from += !loose->built_in;
     }
     return TRUE;
 }
@@ -145,19 +173,20 @@ static gboolean pack_clips(AbCast *cast, const GArray *clips, GError **error) {
 AbCast *ab_cast_new(AbLoading *loading, const xmlNode *character, GError **error) {
     g_autoptr(AbCast) cast = g_new0(AbCast, 1);
     cast->arena = ab_arena_new();
-    cast->clips = g_ptr_array_new_with_free_func((GDestroyNotify)ab_motion_free);
+    cast->shared = g_array_new(FALSE, FALSE, sizeof(AbControllerSettings));
+    g_array_set_clear_func(cast->shared, free_shared);
+    cast->clips.all = g_ptr_array_new_with_free_func((GDestroyNotify)ab_motion_free);
     cast->shape_clips = g_ptr_array_new_with_free_func((GDestroyNotify)ab_motion_free);
-    cast->clips_by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    cast->clips.indices = ab_name_index_new();
     cast->masks =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
     if (!bind_avatar(cast, loading, character, error)) {
         return NULL;
     }
     g_autoptr(GArray) clips = ab_cast_gather_clips(loading, cast, character, error);
-    if (!clips) {
+    if (!clips || !lay_out(cast, loading, character, clips, error)) {
         return NULL;
     }
-    lay_out(cast, loading, character, clips);
     choose_probes(cast);
     g_ptr_array_set_size(cast->shape_clips, cast->rig->shape_count);
     if (!pack_clips(cast, clips, error)) {
@@ -168,13 +197,13 @@ AbCast *ab_cast_new(AbLoading *loading, const xmlNode *character, GError **error
 }
 
 void ab_cast_free(AbCast *cast) {
+    g_array_unref(cast->shared);
     g_hash_table_unref(cast->masks);
-    g_hash_table_unref(cast->clips_by_name);
+    ab_name_index_free(cast->clips.indices);
     g_ptr_array_unref(cast->shape_clips);
-    g_ptr_array_unref(cast->clips);
+    g_ptr_array_unref(cast->clips.all);
     ab_arena_free(cast->arena);
     ab_layout_free(cast->layout);
-    g_clear_pointer(&cast->face_map, ab_face_map_free);
     g_clear_pointer(&cast->mapper, ab_mapper_free);
     g_clear_pointer(&cast->rig, ab_rig_unref);
     g_free(cast->avatar_path);

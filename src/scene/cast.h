@@ -1,15 +1,16 @@
-/* An avatar with everything that is bound to it: clips, mapper, face map and layout. Characters
- * that are configured alike in those share one. */
+/* An avatar with everything that is bound to it: clips, mapper, layout, and what each class of
+ * controller has made of them. Characters that are configured alike in those share one. */
 #pragma once
 
-#include "animblend/anim/motion.h"
-#include "animblend/control/face_driver.h"
+#include "animblend/control/controller.h"
 #include "animblend/scene/blueprint.h"
 
 /* What loading a blueprint has to hand. */
 typedef struct {
     const AbConfig *config;
     const AbBlueprintOptions *options;
+    const AbControllerClass *const *classes; /* ended by NULL */
+    const AbWorld *objects;
     GPtrArray *warnings;
     GHashTable *models; /* each file read so far */
     GList *old_casts;   /* of the blueprint that is being replaced */
@@ -19,21 +20,20 @@ typedef struct {
     char *avatar_path; /* NULL for the mannequin */
     AbRig *rig;
     AbMapper *mapper;
-    AbFaceMap *face_map;
     AbLayout *layout;
-    AbArena *arena;            /* for the clips' rows */
-    GPtrArray *clips;          /* of AbMotion, in load order */
-    GHashTable *clips_by_name; /* borrows them */
-    int built_in_from;         /* the clips from this index on came with the program */
-    GHashTable *masks;         /* of weights, by their contents */
-    GPtrArray *shape_clips;    /* of AbMotion, by shape; made as needed */
+    AbArena *arena; /* for the clips' rows */
+    AbClipSet clips;
+    GHashTable *masks;      /* of weights, by their contents */
+    GPtrArray *shape_clips; /* of AbMotion, by shape; made as needed */
+
+    GArray *shared; /* of AbControllerSettings, by class */
 
     /* For each part, the weight index of a channel that stands for it, or -1. */
     int probes[AB_PART_COUNT];
 } AbCast;
 
 /* Equal for characters that can share a cast. */
-char *ab_cast_key(const xmlNode *character);
+char *ab_cast_key(const AbLoading *loading, const xmlNode *character);
 
 AbCast *ab_cast_new(AbLoading *loading, const xmlNode *character, GError **error);
 void ab_cast_free(AbCast *cast);
@@ -45,13 +45,6 @@ const float *ab_cast_share_mask(AbCast *cast, float *weights);
 const AbMotion *ab_cast_shape_clip(AbCast *cast, int shape);
 
 /* --- cast_clips.c --- */
-
-/* A clip on the cast's rig, not yet packed. */
-typedef struct {
-    AbRawClip *raw;
-    AbClipOptions options;
-    gboolean built_in;
-} AbLooseClip;
 
 /* Reads a file once however many characters use it. The loading owns the result. */
 const AbModel *ab_loading_model(AbLoading *loading, const char *path, const xmlNode *humanoid,

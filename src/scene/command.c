@@ -1,57 +1,48 @@
-/* The table of commands, and the way from an address to its row. */
+/* The way from an address to its row. */
 #include <string.h>
 
 #include "animblend/base/error.h"
 #include "animblend/base/names.h"
 #include "scene/call.h"
+#include "scene/controllers.h"
 
 #define MOST_SEGMENTS 7
 
-/* In an address, a segment in capitals is a name: C a character's, L a layer's.
- *
- * A signature has a letter per argument: s a name, d a document, n a number, w a weight, p a speed
- * over the ground, x a speed of play, f a fade. The arguments may stop at any "|". A "," begins
- * another form, for when the first argument is a string. */
-typedef struct {
-    AbCommandInfo info;
-    const char *signature;
-    AbHandler *handler;
-    AbAction action;
-} Row;
-
-static const Row TABLE[] = {
-    {{"/character/C/fml", "source [id]"}, "d|s", NULL, AB_ACTION_FML},
-    {{"/character/C/stop", "[fade]"}, "|f", ab_do_stop, AB_ACTION_NONE},
-    {{"/character/C/layer/L/play", "motion [fade]"}, "s|f", ab_do_play, AB_ACTION_NONE},
-    {{"/character/C/layer/L/loop", "motion [fade]"}, "s|f", ab_do_loop, AB_ACTION_NONE},
-    {{"/character/C/layer/L/hold", "motion [fade]"}, "s|f", ab_do_hold, AB_ACTION_NONE},
-    {{"/character/C/layer/L/then", "motion [fade]"}, "s|f", ab_do_then, AB_ACTION_NONE},
-    {{"/character/C/layer/L/seek", "seconds [fade]"}, "n|f", ab_do_seek, AB_ACTION_NONE},
-    {{"/character/C/layer/L/stop", "[fade]"}, "|f", ab_do_stop_layer, AB_ACTION_NONE},
-    {{"/character/C/layer/L/weight", "weight [fade]"}, "w|f", ab_do_weight, AB_ACTION_NONE},
-    {{"/character/C/layer/L/part/PART", "weight [fade]"}, "w|f", ab_do_part, AB_ACTION_NONE},
-    {{"/character/C/layer/L/speed", "factor [fade]"}, "x|f", ab_do_speed, AB_ACTION_NONE},
-    {{"/character/C/param/NAME", "value [fade]"}, "n|f", ab_do_param, AB_ACTION_NONE},
-    {{"/character/C/shape/NAME", "[weight [fade]]"}, "|w|f", ab_do_shape, AB_ACTION_NONE},
-    {{"/character/C/look", "[x y z], or name"}, "|nnn,s", ab_do_look, AB_ACTION_NONE},
-    {{"/character/C/walk", "x z [speed]"}, "nn|p", ab_do_walk, AB_ACTION_NONE},
-    {{"/character/C/halt", "[fade]"}, "|f", ab_do_halt, AB_ACTION_NONE},
-    {{"/character/C/place", "x y z [yaw]"}, "nnn|n", ab_do_place, AB_ACTION_NONE},
-    {{"/character/C/reset", "[fade]"}, "|f", ab_do_reset, AB_ACTION_NONE},
-    {{"/object/ID", "x y z [qx qy qz qw [sx sy sz]]"},
-     "nnn|nnnn|nnn",
-     ab_do_object,
-     AB_ACTION_OBJECT},
-    {{"/spawn", "name template"}, "ss", ab_do_spawn, AB_ACTION_NONE},
-    {{"/remove", "name"}, "s", ab_do_remove, AB_ACTION_NONE},
-    {{"/reload", ""}, "", NULL, AB_ACTION_RELOAD},
-    {{"/status", ""}, "", NULL, AB_ACTION_STATUS},
-    {{"/subscribe", ""}, "", NULL, AB_ACTION_SUBSCRIBE},
-    {{"/unsubscribe", ""}, "", NULL, AB_ACTION_UNSUBSCRIBE},
+static const AbCommandRow *const OWN_TABLES[] = {
+    AB_CHARACTER_COMMANDS, AB_LAYER_COMMANDS, AB_OBJECT_COMMANDS,
+    AB_SCENE_COMMANDS,     AB_HOST_COMMANDS,
 };
 
+/* Goes through the scene's own rows, and then through each class's. */
+typedef struct {
+    const AbControllerClass *const *classes; /* those still to come */
+    guint own_tables_done;
+    const AbCommandRow *row;
+    const AbControllerClass *class; /* of the row; NULL for the scene's own */
+} Rows;
+
+static gboolean next_row(Rows *rows) {
+    rows->row = rows->row ? rows->row + 1 : NULL;
+    while (!rows->row || !rows->row->info.address) {
+        if (rows->own_tables_done < G_N_ELEMENTS(OWN_TABLES)) {
+            rows->row = OWN_TABLES[rows->own_tables_done++];
+        } else if (*rows->classes) {
+            rows->class = *rows->classes++;
+            rows->row = rows->class->commands;
+        } else {
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
 const AbCommandInfo *ab_command_info(int index) {
-    return index < (int)G_N_ELEMENTS(TABLE) ? &TABLE[index].info : NULL;
+    for (Rows rows = {.classes = AB_CONTROLLERS}; next_row(&rows);) {
+        if (index-- == 0) {
+            return &rows.row->info;
+        }
+    }
+    return NULL;
 }
 
 /* An address's names, not yet decoded. */
@@ -64,9 +55,9 @@ static gboolean matches(const char *pattern, char *const *segments, Names *names
     for (; *pattern && *segments; segments++) {
         gsize length = strcspn(++pattern, "/");
         if (g_ascii_isupper(*pattern) && **segments) {
-            *(*pattern == 'C'   ? &names->character
-              : *pattern == 'L' ? &names->layer
-                                : &names->other) = *segments;
+            *(length > 1        ? &names->other
+              : *pattern == 'C' ? &names->character
+                                : &names->layer) = *segments;
         } else if (strlen(*segments) != length || strncmp(pattern, *segments, length) != 0) {
             return FALSE;
         }
@@ -75,12 +66,32 @@ static gboolean matches(const char *pattern, char *const *segments, Names *names
     return !*pattern && !*segments;
 }
 
+static char **split(const char *address) {
+    return g_strsplit(address + (*address == '/'), "/", MOST_SEGMENTS);
+}
+
+static gboolean find_row(Rows *rows, const char *address, char *const *segments, Names *names) {
+    while (*address == '/' && next_row(rows)) {
+        if (matches(rows->row->info.address, segments, names)) {
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+const AbCommandRow *ab_command_row(const char *address) {
+    g_auto(GStrv) segments = split(address);
+    Rows rows = {.classes = AB_CONTROLLERS};
+    return find_row(&rows, address, segments, &(Names){0}) ? rows.row : NULL;
+}
+
 /* Compares it with each row as that would read with the address's own names in it. */
-static void set_unknown_address(const char *address, char *const *segments, GError **error) {
+static void set_unknown_address(Rows rows, const char *address, char *const *segments,
+                                GError **error) {
     guint count = g_strv_length((char **)segments);
     g_autoptr(GPtrArray) candidates = g_ptr_array_new_with_free_func(g_free);
-    for (guint row = 0; row < G_N_ELEMENTS(TABLE); row++) {
-        g_auto(GStrv) parts = g_strsplit(TABLE[row].info.address + 1, "/", -1);
+    while (next_row(&rows)) {
+        g_auto(GStrv) parts = g_strsplit(rows.row->info.address + 1, "/", -1);
         GString *candidate = g_string_new(NULL);
         for (guint i = 0; parts[i]; i++) {
             gboolean named = g_ascii_isupper(*parts[i]) && i < count && *segments[i];
@@ -98,69 +109,80 @@ static char *decode(const char *segment) {
     return name ? name : g_strdup(segment);
 }
 
-static gboolean resolve(AbCall *call, const Names *names, GError **error) {
+static gboolean resolve(AbAddressee *to, AbCall *call, const Names *names, GError **error) {
     g_autofree char *character = decode(names->character);
     g_autofree char *layer = decode(names->layer);
     if (character) {
-        call->character = ab_scene_need_character(call->scene, character, error);
-        if (!call->character) {
+        to->character = ab_scene_need_character(to->scene, character, error);
+        if (!to->character) {
             return FALSE;
         }
-        call->layer = layer ? ab_plan_find_layer(call->character->plan, layer, error) : 0;
+        call->layer = layer ? ab_spec_find_layer(&to->character->plan->mixer, layer, error) : 0;
     }
     return call->layer >= 0;
 }
 
-static gboolean run_row(const Row *row, const Names *names, AbCall call, gint64 time_us,
-                        GError **error) {
+static gboolean run_row(AbScene *scene, gint64 time_us, const Rows *found, const Names *names,
+                        AbCall call, GError **error) {
+    const AbCommandRow *row = found->row;
+    AbAddressee to = {.scene = scene};
     g_autofree char *name = decode(names->other);
     call.name = name;
-    if (!resolve(&call, names, error) ||
-        !ab_call_check_arguments(&call, row->signature, row->info.arguments, error)) {
+    if (!resolve(&to, &call, names, error) || !ab_call_check_arguments(&call, row, error)) {
         return FALSE;
     }
-    call.outcome->action = row->action;
-    call.outcome->character = call.character ? &call.character->view : NULL;
-    if (!row->handler) {
+    *call.outcome = (AbOutcome){.action = row->action,
+                                .row = &row->info,
+                                .character = to.character ? &to.character->view : NULL};
+    if (!row->run) {
         return TRUE;
     }
-    ab_scene_reach(call.scene, time_us);
-    if (call.character) {
-        ab_character_wake(call.character);
+    ab_scene_reach(scene, time_us);
+    if (to.character) {
+        ab_character_wake(scene, to.character);
     }
-    return row->handler(&call, error);
+    g_assert(to.character || !found->class);
+    return row->run(found->class ? ab_character_need(scene, to.character, found->class) : &to,
+                    &call, error);
 }
 
-static gboolean is_face_tracking(const char *address) {
-    return g_str_has_prefix(address, "/avatar/parameters/") ||
-           g_str_has_prefix(address, "/tracking/eye/");
+/* The class that takes such an address as a stream of messages, or NULL. */
+static const AbControllerClass *find_receiver(const AbControllerClass *const *classes,
+                                              const char *address) {
+    for (; *classes; classes++) {
+        for (const char *const *prefix = (*classes)->streamed_prefixes; prefix && *prefix;
+             prefix++) {
+            if (g_str_has_prefix(address, *prefix)) {
+                return *classes;
+            }
+        }
+    }
+    return NULL;
 }
 
 gboolean ab_scene_command(AbScene *scene, gint64 time_us, const AbCommand *command,
                           AbOutcome *outcome, GError **error) {
-    *outcome = (AbOutcome){.action = AB_ACTION_NONE};
-    const char *address = command->address;
-    if (is_face_tracking(address)) {
-        outcome->action = AB_ACTION_SILENT;
+    const AbControllerClass *const *classes = ab_blueprint_classes(scene->blueprint);
+    const AbControllerClass *receiver = find_receiver(classes, command->address);
+    *outcome = (AbOutcome){.action = receiver ? AB_ACTION_SILENT : AB_ACTION_NONE};
+    if (receiver) {
         outcome->character = ab_scene_configured_character(scene, 0);
         if (outcome->character) {
-            ab_face_driver_receive(ab_scene_face(scene, outcome->character), time_us, command);
+            receiver->receive(ab_scene_controller(scene, outcome->character, receiver), time_us,
+                              command);
         }
         return TRUE;
     }
-    g_auto(GStrv) segments = g_strsplit(address + (*address == '/'), "/", MOST_SEGMENTS);
+    g_auto(GStrv) segments = split(command->address);
+    Rows rows = {.classes = classes};
     Names names;
-    for (guint i = 0; *address == '/' && i < G_N_ELEMENTS(TABLE); i++) {
-        if (matches(TABLE[i].info.address, segments, &names)) {
-            AbCall call = {.scene = scene,
-                           .count = command->argument_count,
-                           .arguments = command->arguments,
-                           .outcome = outcome};
-            return run_row(&TABLE[i], &names, call, time_us, error);
-        }
+    if (find_row(&rows, command->address, segments, &names)) {
+        AbCall call = {
+            .count = command->argument_count, .arguments = command->arguments, .outcome = outcome};
+        return run_row(scene, time_us, &rows, &names, call, error);
     }
     if (error) {
-        set_unknown_address(address, segments, error);
+        set_unknown_address((Rows){.classes = classes}, command->address, segments, error);
     }
     return FALSE;
 }

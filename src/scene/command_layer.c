@@ -2,79 +2,84 @@
 #include "animblend/base/error.h"
 #include "scene/call.h"
 
-static const AbLayerSpec *layer_spec(const AbCall *call) {
-    return &call->character->plan->mixer.layers[call->layer];
+static AbMixer *mixer_of(const AbAddressee *to) {
+    return to->character->mixer;
 }
 
-static gboolean check_plays_motions(const AbCall *call, GError **error) {
-    return layer_spec(call)->source == AB_SOURCE_MOTION ||
+static const AbLayerSpec *layer_spec(const AbAddressee *to, const AbCall *call) {
+    return &to->character->plan->mixer.layers[call->layer];
+}
+
+static gboolean check_plays_motions(const AbAddressee *to, const AbCall *call, GError **error) {
+    return !layer_spec(to, call)->source ||
            ab_fail(error, AB_ERROR_INVALID,
                    "layer \"%s\" shows a live source and plays no motions; set its weight or parts",
-                   layer_spec(call)->name);
+                   layer_spec(to, call)->name);
 }
 
-static const AbMotion *named_motion(const AbCall *call, GError **error) {
-    return check_plays_motions(call, error)
-               ? ab_plan_find_motion(call->character->plan, call->arguments[0].data, error)
+static const AbMotion *named_motion(const AbAddressee *to, const AbCall *call, GError **error) {
+    return check_plays_motions(to, call, error)
+               ? ab_spec_find_motion(&to->character->plan->mixer, call->arguments[0].data, error)
                : NULL;
 }
 
-static void replace_motion(const AbCall *call, const AbMotion *motion, AbPlayMode mode) {
-    AbMixer *mixer = call->character->mixer;
-    ab_character_interrupt_layer(call->character, call->layer);
+static void replace_motion(const AbAddressee *to, const AbCall *call, const AbMotion *motion,
+                           AbPlayMode mode) {
+    AbMixer *mixer = mixer_of(to);
+    ab_character_interrupt_layer(to->scene, to->character, call->layer);
     ab_mixer_begin_change(mixer);
     ab_mixer_play(mixer, call->layer, motion, mode, call->fade);
     ab_mixer_end_change(mixer, call->fade);
 }
 
-static gboolean start(const AbCall *call, AbPlayMode mode, GError **error) {
-    const AbMotion *motion = named_motion(call, error);
+static gboolean start(const AbAddressee *to, const AbCall *call, AbPlayMode mode, GError **error) {
+    const AbMotion *motion = named_motion(to, call, error);
     if (motion) {
-        replace_motion(call, motion, mode);
+        replace_motion(to, call, motion, mode);
     }
     return motion != NULL;
 }
 
-gboolean ab_do_play(const AbCall *call, GError **error) {
-    return start(call, AB_PLAY_ONCE, error);
+static gboolean do_play(gpointer self, const AbCall *call, GError **error) {
+    return start(self, call, AB_PLAY_ONCE, error);
 }
 
-gboolean ab_do_loop(const AbCall *call, GError **error) {
-    return start(call, AB_PLAY_LOOP, error);
+static gboolean do_loop(gpointer self, const AbCall *call, GError **error) {
+    return start(self, call, AB_PLAY_LOOP, error);
 }
 
-gboolean ab_do_hold(const AbCall *call, GError **error) {
-    return start(call, AB_PLAY_HOLD, error);
+static gboolean do_hold(gpointer self, const AbCall *call, GError **error) {
+    return start(self, call, AB_PLAY_HOLD, error);
 }
 
-gboolean ab_do_then(const AbCall *call, GError **error) {
-    AbLayerState state = ab_mixer_layer(call->character->mixer, call->layer);
+static gboolean do_then(gpointer self, const AbCall *call, GError **error) {
+    AbLayerState state = ab_mixer_layer(mixer_of(self), call->layer);
     if (!state.motion || state.ended) {
-        return start(call, AB_PLAY_LOOP, error);
+        return start(self, call, AB_PLAY_LOOP, error);
     }
-    const AbMotion *motion = named_motion(call, error);
+    const AbMotion *motion = named_motion(self, call, error);
     if (motion) {
-        ab_mixer_queue(call->character->mixer, call->layer, motion, call->fade);
+        ab_mixer_queue(mixer_of(self), call->layer, motion, call->fade);
     }
     return motion != NULL;
 }
 
-gboolean ab_do_stop_layer(const AbCall *call, GError **error) {
-    if (!check_plays_motions(call, error)) {
+static gboolean do_stop_layer(gpointer self, const AbCall *call, GError **error) {
+    if (!check_plays_motions(self, call, error)) {
         return FALSE;
     }
-    replace_motion(call, NULL, AB_PLAY_LOOP);
+    replace_motion(self, call, NULL, AB_PLAY_LOOP);
     return TRUE;
 }
 
-gboolean ab_do_seek(const AbCall *call, GError **error) {
-    AbMixer *mixer = call->character->mixer;
-    if (!check_plays_motions(call, error)) {
+static gboolean do_seek(gpointer self, const AbCall *call, GError **error) {
+    AbMixer *mixer = mixer_of(self);
+    if (!check_plays_motions(self, call, error)) {
         return FALSE;
     }
     if (!ab_mixer_layer(mixer, call->layer).motion) {
         return ab_fail(error, AB_ERROR_INVALID, "layer \"%s\" is playing nothing",
-                       layer_spec(call)->name);
+                       layer_spec(self, call)->name);
     }
     ab_mixer_begin_change(mixer);
     ab_mixer_seek(mixer, call->layer, call->arguments[0].number);
@@ -82,9 +87,9 @@ gboolean ab_do_seek(const AbCall *call, GError **error) {
     return TRUE;
 }
 
-gboolean ab_do_speed(const AbCall *call, GError **error) {
-    AbMixer *mixer = call->character->mixer;
-    if (!check_plays_motions(call, error)) {
+static gboolean do_speed(gpointer self, const AbCall *call, GError **error) {
+    AbMixer *mixer = mixer_of(self);
+    if (!check_plays_motions(self, call, error)) {
         return FALSE;
     }
     ab_mixer_begin_change(mixer);
@@ -93,21 +98,34 @@ gboolean ab_do_speed(const AbCall *call, GError **error) {
     return TRUE;
 }
 
-gboolean ab_do_weight(const AbCall *call, G_GNUC_UNUSED GError **error) {
-    AbMixer *mixer = call->character->mixer;
+static gboolean do_weight(gpointer self, const AbCall *call, G_GNUC_UNUSED GError **error) {
+    AbMixer *mixer = mixer_of(self);
     ab_mixer_begin_change(mixer);
-    ab_mixer_set_weight(mixer, call->layer, ab_call_number(call, 0, 1));
+    ab_mixer_set_weight(mixer, call->layer, ab_call_weight(call, 0, 1));
     ab_mixer_end_change(mixer, call->fade);
     return TRUE;
 }
 
-gboolean ab_do_part(const AbCall *call, GError **error) {
-    AbMixer *mixer = call->character->mixer;
+static gboolean do_part(gpointer self, const AbCall *call, GError **error) {
+    AbMixer *mixer = mixer_of(self);
     AbPartSet parts = ab_parts_from_name(call->name, error);
     if (parts) {
         ab_mixer_begin_change(mixer);
-        ab_mixer_set_parts(mixer, call->layer, parts, ab_call_number(call, 0, 1));
+        ab_mixer_set_parts(mixer, call->layer, parts, ab_call_weight(call, 0, 1));
         ab_mixer_end_change(mixer, call->fade);
     }
     return parts != 0;
 }
+
+const AbCommandRow AB_LAYER_COMMANDS[] = {
+    {{"/character/C/layer/L/play", "motion [fade]"}, "s|f", do_play, AB_ACTION_NONE},
+    {{"/character/C/layer/L/loop", "motion [fade]"}, "s|f", do_loop, AB_ACTION_NONE},
+    {{"/character/C/layer/L/hold", "motion [fade]"}, "s|f", do_hold, AB_ACTION_NONE},
+    {{"/character/C/layer/L/then", "motion [fade]"}, "s|f", do_then, AB_ACTION_NONE},
+    {{"/character/C/layer/L/seek", "seconds [fade]"}, "n|f", do_seek, AB_ACTION_NONE},
+    {{"/character/C/layer/L/stop", "[fade]"}, "|f", do_stop_layer, AB_ACTION_NONE},
+    {{"/character/C/layer/L/weight", "weight [fade]"}, "w|f", do_weight, AB_ACTION_NONE},
+    {{"/character/C/layer/L/part/PART", "weight [fade]"}, "w|f", do_part, AB_ACTION_NONE},
+    {{"/character/C/layer/L/speed", "factor [fade]"}, "x|f", do_speed, AB_ACTION_NONE},
+    AB_END_OF_COMMANDS,
+};

@@ -5,6 +5,7 @@
 #include "animblend/base/error.h"
 #include "animblend/base/file.h"
 #include "animblend/base/limits.h"
+#include "scene/controllers.h"
 
 #define VERSION 1
 #define DEFAULT_RATE 60
@@ -12,23 +13,35 @@
 static const char DEFAULT_CONFIG[] =
     "<animblend><character name='agent'><greta/></character></animblend>";
 
-static gboolean check_single(const xmlNode *parent, const char *const *names, GError **error) {
-    for (; *names; names++) {
-        const xmlNode *first = ab_xml_child(parent, *names);
-        AB_XML_FOR_EACH (child, parent) {
-            if (child != first && ab_xml_is(child, *names)) {
-                return ab_xml_fail(error, child, "a second <%s>; there may be only one", *names);
-            }
+static gboolean check_single(const xmlNode *parent, const char *name, GError **error) {
+    const xmlNode *first = ab_xml_child(parent, name);
+    AB_XML_FOR_EACH (child, parent) {
+        if (child != first && ab_xml_is(child, name)) {
+            return ab_xml_fail(error, child, "a second <%s>; there may be only one", name);
         }
     }
     return TRUE;
 }
 
+static gboolean check_singles(const xmlNode *parent, const char *const *names, GError **error) {
+    while (*names && check_single(parent, *names, error)) {
+        names++;
+    }
+    return !*names;
+}
+
+static gboolean check_character(const xmlNode *character, GError **error) {
+    static const char *const SINGLE[] = {"humanoid", "mapper", "vmc", NULL};
+    const AbControllerClass *const *class = AB_CONTROLLERS;
+    while (*class && check_single(character, (*class)->name, error)) {
+        class ++;
+    }
+    return !*class && check_singles(character, SINGLE, error);
+}
+
 /* What the schema cannot say. */
 static gboolean check_counts(const xmlNode *root, GError **error) {
-    static const char *const SINGLE_IN_ROOT[] = {"osc", "stream", "web", NULL};
-    static const char *const SINGLE_IN_CHARACTER[] = {"humanoid", "mapper", "greta", "face",
-                                                      "vmc",      "look",   NULL};
+    static const char *const SINGLE[] = {"osc", "stream", "web", NULL};
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     AB_XML_FOR_EACH (child, root) {
         if (!ab_xml_is(child, "character")) {
@@ -41,11 +54,11 @@ static gboolean check_counts(const xmlNode *root, GError **error) {
         if (g_hash_table_size(names) > AB_MAX_CHARACTERS) {
             return ab_xml_fail(error, child, "past the limit of %d characters", AB_MAX_CHARACTERS);
         }
-        if (!check_single(child, SINGLE_IN_CHARACTER, error)) {
+        if (!check_character(child, error)) {
             return FALSE;
         }
     }
-    return check_single(root, SINGLE_IN_ROOT, error);
+    return check_singles(root, SINGLE, error);
 }
 
 static gboolean check(xmlDoc *document, GError **error) {
@@ -59,12 +72,16 @@ static gboolean check(xmlDoc *document, GError **error) {
         return ab_xml_fail(error, root, "version %g needs a newer animblend; this one reads %d",
                            version, VERSION);
     }
-    return ab_xml_validate(document, "animblend.xsd", error) && check_counts(root, error);
+    return TRUE;
 }
 
 AbConfig *ab_config_parse(GBytes *bytes, const char *path, GError **error) {
-    g_autoptr(xmlDoc) document = ab_xml_parse(bytes, path, error);
-    if (!document || !check(document, error)) {
+    g_autoptr(xmlDoc) start = ab_xml_parse_root(bytes, path, error);
+    if (!start || !check(start, error)) {
+        return NULL;
+    }
+    g_autoptr(xmlDoc) document = ab_xml_parse_valid(bytes, path, "animblend.xsd", error);
+    if (!document || !check_counts(xmlDocGetRootElement(document), error)) {
         return NULL;
     }
     g_autofree char *folder = g_path_get_dirname(path);

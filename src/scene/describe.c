@@ -1,6 +1,5 @@
 /* The characters' part of the status. */
 #include "animblend/base/json.h"
-#include "animblend/base/limits.h"
 #include "scene/character.h"
 
 static void add_text(JsonBuilder *json, const char *name, const char *text) {
@@ -47,8 +46,8 @@ static void widen(Span *spans, int parameter, float value) {
 static void describe_parameters(const AbCharacter *character, JsonBuilder *json) {
     const AbPlan *plan = character->plan;
     g_autofree Span *spans = g_new0(Span, plan->mixer.parameter_count + 1);
-    for (guint t = 0; t < plan->trees->len; t++) {
-        const AbTree *tree = &((const AbMotion *)plan->trees->pdata[t])->tree;
+    for (guint t = 0; t < plan->mixer.trees->len; t++) {
+        const AbTree *tree = &((const AbMotion *)plan->mixer.trees->pdata[t])->tree;
         for (int i = 0; i < tree->child_count; i++) {
             widen(spans, tree->parameters[0], tree->children[i].x);
             widen(spans, tree->parameters[1], tree->children[i].y);
@@ -58,7 +57,7 @@ static void describe_parameters(const AbCharacter *character, JsonBuilder *json)
     ab_json_begin_array(json, "parameters");
     for (int i = 0; i < plan->mixer.parameter_count; i++) {
         json_builder_begin_object(json);
-        add_text(json, "name", plan->parameter_names->pdata[i]);
+        add_text(json, "name", plan->mixer.parameter_names->pdata[i]);
         add_number(json, "value", ab_mixer_parameter(character->mixer, i));
         add_number(json, "min", spans[i].low);
         add_number(json, "max", spans[i].high > spans[i].low ? spans[i].high : 1);
@@ -68,13 +67,12 @@ static void describe_parameters(const AbCharacter *character, JsonBuilder *json)
 }
 
 static void describe_layer(const AbCharacter *character, int layer, JsonBuilder *json) {
-    static const char *const SOURCES[] = {"motion", "greta", "face"};
     static const char *const MODES[] = {"loop", "play", "hold"};
     const AbLayerSpec *spec = &character->plan->mixer.layers[layer];
     AbLayerState state = ab_mixer_layer(character->mixer, layer);
     json_builder_begin_object(json);
     add_text(json, "name", spec->name);
-    add_text(json, "source", SOURCES[spec->source]);
+    add_text(json, "source", spec->source ? spec->source : "motion");
     add_text(json, "blend", spec->additive ? "additive" : "override");
     add_text(json, "motion", state.motion ? state.motion->name : NULL);
     add_text(json, "mode", state.motion ? MODES[state.mode] : NULL);
@@ -97,16 +95,25 @@ static int owner_of(const AbCharacter *character, int weight_index) {
     if (weight_index < 0) {
         return -1;
     }
-    float shares[AB_MAX_LAYERS];
+    float shares[AB_MAX_MIXER_LAYERS];
     ab_mixer_shares(character->mixer, weight_index, shares);
     int owner = -1;
     for (int i = 0; i < spec->layer_count; i++) {
-        if (!spec->layers[i].additive && shares[i] > 0 &&
+        if (!spec->layers[i].additive && !spec->layers[i].hidden && shares[i] > 0 &&
             (owner < 0 || shares[i] >= shares[owner])) {
             owner = i;
         }
     }
     return owner;
+}
+
+/* A layer's place among those that the status lists; -1 stays -1. */
+static int listed_index(const AbMixerSpec *spec, int layer) {
+    int index = layer;
+    for (int i = 0; i < layer; i++) {
+        index -= spec->layers[i].hidden;
+    }
+    return index;
 }
 
 static void describe_owners(const AbCharacter *character, JsonBuilder *json) {
@@ -121,23 +128,10 @@ static void describe_owners(const AbCharacter *character, JsonBuilder *json) {
     for (int joint = 0; joint < plan->info.rig->joint_count; joint++) {
         int turn = ab_weights_index(plan->cast->layout, AB_CHANNEL_ROTATION, joint);
         int place = ab_weights_index(plan->cast->layout, AB_CHANNEL_TRANSLATION, joint);
-        json_builder_add_int_value(json, owner_of(character, turn >= 0 ? turn : place));
+        json_builder_add_int_value(
+            json, listed_index(&plan->mixer, owner_of(character, turn >= 0 ? turn : place)));
     }
     json_builder_end_array(json);
-}
-
-static void describe_sources(const AbCharacter *character, JsonBuilder *json) {
-    gint64 time_us = ab_scene_tick_time_us(character->scene, character->scene->now);
-    if (character->greta) {
-        ab_json_begin_object(json, "greta");
-        ab_greta_driver_describe(character->greta, time_us, json);
-        json_builder_end_object(json);
-    }
-    if (character->face) {
-        ab_json_begin_object(json, "face");
-        ab_face_driver_describe(character->face, time_us, json);
-        json_builder_end_object(json);
-    }
 }
 
 void ab_scene_describe_character(const AbScene *scene, int index, JsonBuilder *json) {
@@ -154,20 +148,20 @@ void ab_scene_describe_character(const AbScene *scene, int index, JsonBuilder *j
     add_value(json, view->position.y);
     add_value(json, view->position.z);
     json_builder_end_array(json);
-    add_number(json, "yaw", character->placement.yaw / AB_DEGREE);
-    ab_json_add_boolean(json, "walking", character->walking);
-    ab_json_add_boolean(json, "looking", character->look_target.kind != AB_TARGET_NONE);
+    add_number(json, "yaw", view->placement.yaw / AB_DEGREE);
     ab_json_begin_array(json, "motions");
-    describe_motions(plan->trees, json);
-    describe_motions(plan->cast->clips, json);
+    describe_motions(plan->mixer.trees, json);
+    describe_motions(plan->cast->clips.all, json);
     json_builder_end_array(json);
     describe_parameters(character, json);
     ab_json_begin_array(json, "layers");
     for (int layer = 0; layer < plan->mixer.layer_count; layer++) {
-        describe_layer(character, layer, json);
+        if (!plan->mixer.layers[layer].hidden) {
+            describe_layer(character, layer, json);
+        }
     }
     json_builder_end_array(json);
     describe_owners(character, json);
-    describe_sources(character, json);
+    ab_character_describe_controllers(view, json);
     json_builder_end_object(json);
 }

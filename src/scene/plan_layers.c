@@ -4,66 +4,47 @@
 #include "animblend/base/error.h"
 #include "animblend/base/limits.h"
 #include "animblend/base/names.h"
+#include "animblend/control/body.h"
 #include "scene/plan.h"
 
 #define DEFAULT_TREE "locomotion"
 
 /* The pointer holds until the next is added. */
-static AbLayerSpec *add_layer(AbPlan *plan, const char *name, AbLayerSource source) {
-    AbMixerSpec *mixer = &plan->mixer;
-    mixer->layers = g_renew(AbLayerSpec, mixer->layers, ++mixer->layer_count);
-    AbLayerSpec *layer = &mixer->layers[mixer->layer_count - 1];
-    *layer = (AbLayerSpec){.name = name,
-                           .source = source,
-                           .weight = 1,
-                           .speed = 1,
-                           .mask = ab_plan_parts_mask(plan, AB_PARTS_ALL)};
+static AbLayerSpec *add_layer(AbPlan *plan, const char *name, const char *source) {
+    AbLayerSpec *layer = ab_spec_insert_layer(&plan->mixer, plan->mixer.layer_count, name,
+                                              ab_plan_parts_mask(plan, AB_PARTS_ALL));
+    layer->source = source;
     return layer;
-}
-
-/* Exporters write "Walk" and "Armature|Walk"; either is preferred to the built-in "walk". */
-static const AbMotion *default_motion(const AbPlan *plan, const char *name) {
-    const AbCast *cast = plan->cast;
-    const AbMotion *found = g_hash_table_lookup(plan->trees_by_name, name);
-    for (int i = 0; i < cast->built_in_from; i++) {
-        const AbMotion *clip = cast->clips->pdata[i];
-        const char *bar = strrchr(clip->name, '|');
-        if (strcmp(clip->name, name) == 0 ||
-            (!found && g_ascii_strcasecmp(bar ? bar + 1 : clip->name, name) == 0)) {
-            found = clip;
-        }
-    }
-    return found ? found : ab_plan_find_motion(plan, name, NULL);
 }
 
 /* The idle keeps its own time, so that a slow walk has shorter steps instead of slower ones. */
 static const AbMotion *default_tree(AbPlan *plan, GError **error) {
     AbMotionChild children[] = {
-        {.motion = default_motion(plan, "idle"), .x = 0, .speed = 1},
-        {.motion = default_motion(plan, "walk"),
+        {.motion = ab_spec_stock_motion(&plan->mixer, "idle"), .x = 0, .speed = 1},
+        {.motion = ab_spec_stock_motion(&plan->mixer, "walk"),
          .x = AB_DEFAULT_WALK_SPEED,
          .speed = 1,
          .synced = TRUE},
     };
     AbTree tree = {.kind = AB_MOTION_1D,
-                   .parameters = {ab_plan_use_parameter(plan, "speed"), -1},
+                   .parameters = {ab_spec_use_parameter(&plan->mixer, "speed"), -1},
                    .child_count = children[1].motion ? 2 : 1,
                    .children = children};
     AbMotion *motion = ab_motion_new_tree(DEFAULT_TREE, &tree, plan->cast->layout, error);
     if (motion) {
-        ab_plan_add_tree(plan, motion);
+        ab_spec_add_tree(&plan->mixer, motion);
     }
     return motion;
 }
 
 static gboolean add_default_layers(AbPlan *plan, GError **error) {
-    const AbMotion *base = ab_plan_find_motion(plan, DEFAULT_TREE, NULL);
+    const AbMotion *base = ab_spec_find_motion(&plan->mixer, DEFAULT_TREE, NULL);
     base = base ? base : default_tree(plan, error);
-    add_layer(plan, "base", AB_SOURCE_MOTION)->motion = base;
+    add_layer(plan, "base", NULL)->motion = base;
     const float *above_the_legs = ab_plan_parts_mask(plan, AB_PARTS_ALL & ~AB_PARTS_LEGS);
-    add_layer(plan, "greta", AB_SOURCE_GRETA)->mask = above_the_legs;
-    add_layer(plan, "action", AB_SOURCE_MOTION);
-    add_layer(plan, "tracking", AB_SOURCE_FACE);
+    add_layer(plan, "greta", "greta")->mask = above_the_legs;
+    add_layer(plan, "action", NULL);
+    add_layer(plan, "tracking", "face");
     return base != NULL;
 }
 
@@ -100,7 +81,7 @@ static gboolean read_reference(const AbPlan *plan, AbLayerSpec *layer, const cha
         layer->reference = plan->cast->layout->rest;
         return TRUE;
     }
-    const AbMotion *motion = ab_plan_find_motion(plan, name, error);
+    const AbMotion *motion = ab_spec_find_motion(&plan->mixer, name, error);
     if (motion && !motion->clip) {
         return ab_fail(error, AB_ERROR_INVALID,
                        "reference \"%s\" is a tree; expected first, rest or a clip", name);
@@ -116,9 +97,9 @@ static gboolean has_value(const xmlNode *element, const char *attribute, const c
 static gboolean check_combination(const AbLayerSpec *layer, const xmlNode *element,
                                   GError **error) {
     const char *problem = NULL;
-    if (layer->source != AB_SOURCE_MOTION && ab_xml_text(element, "motion", NULL)) {
+    if (layer->source && ab_xml_text(element, "motion", NULL)) {
         problem = "has both a source and a motion; expected one of them";
-    } else if (layer->source == AB_SOURCE_MOTION && ab_xml_text(element, "when", NULL)) {
+    } else if (!layer->source && ab_xml_text(element, "when", NULL)) {
         problem = "has \"when\", which needs a source";
     } else if (!layer->additive && ab_xml_text(element, "reference", NULL)) {
         problem = "has a reference, which needs blend=\"additive\"";
@@ -131,16 +112,13 @@ static gboolean check_combination(const AbLayerSpec *layer, const xmlNode *eleme
 static gboolean read_layer(AbPlan *plan, const xmlNode *element, GHashTable *masks,
                            GPtrArray *warnings, GError **error) {
     const char *name = ab_xml_text(element, "name", "");
-    if (ab_plan_find_layer(plan, name, NULL) >= 0) {
+    if (ab_spec_find_layer(&plan->mixer, name, NULL) >= 0) {
         return ab_fail(error, AB_ERROR_INVALID, "a second layer named \"%s\"", name);
     }
     if (plan->mixer.layer_count == AB_MAX_LAYERS) {
         return ab_fail(error, AB_ERROR_LIMIT, "past the limit of %d layers", AB_MAX_LAYERS);
     }
-    AbLayerSpec *layer = add_layer(plan, name,
-                                   has_value(element, "source", "greta")  ? AB_SOURCE_GRETA
-                                   : has_value(element, "source", "face") ? AB_SOURCE_FACE
-                                                                          : AB_SOURCE_MOTION);
+    AbLayerSpec *layer = add_layer(plan, name, ab_xml_text(element, "source", NULL));
     layer->weight = (float)ab_xml_number(element, "weight", 1);
     layer->offset = (float)ab_xml_number(element, "offset", 0);
     layer->speed = (float)ab_xml_number(element, "speed", 1);
@@ -154,23 +132,24 @@ static gboolean read_layer(AbPlan *plan, const xmlNode *element, GHashTable *mas
     }
     const char *motion = ab_xml_text(element, "motion", NULL);
     const char *mask = ab_xml_text(element, "mask", NULL);
-    layer->motion = motion ? ab_plan_find_motion(plan, motion, error) : NULL;
+    layer->motion = motion ? ab_spec_find_motion(&plan->mixer, motion, error) : NULL;
     return (!motion || layer->motion) &&
            (!mask || read_mask(plan, layer, mask, masks, warnings, error)) &&
            read_reference(plan, layer, ab_xml_text(element, "reference", "first"), error);
 }
 
-gboolean ab_plan_read_layers(AbPlan *plan, GPtrArray *warnings, GError **error) {
+gboolean ab_plan_read_layers(AbPlan *plan, const AbLoading *loading, GError **error) {
     g_autoptr(GHashTable) masks = ab_plan_read_masks(plan, error);
     if (!masks) {
         return FALSE;
     }
-    if (plan->exact) {
-        add_layer(plan, "greta", AB_SOURCE_GRETA)->always = TRUE;
+    if (plan->info.exact) {
+        add_layer(plan, "greta", "greta")->always = TRUE;
         return TRUE;
     }
     AB_XML_FOR_EACH (child, plan->info.element) {
-        if (ab_xml_is(child, "layer") && !read_layer(plan, child, masks, warnings, error)) {
+        if (ab_xml_is(child, "layer") &&
+            !read_layer(plan, child, masks, loading->warnings, error)) {
             ab_xml_locate_error(error, child);
             return FALSE;
         }

@@ -34,8 +34,8 @@ static const AbMotion *read_child_motion(Reader *reader, const xmlNode *child, G
     if (tree) {
         return read_tree(reader, tree, error);
     }
-    const AbMotion *motion =
-        name ? ab_plan_find_motion(reader->plan, name, error) : read_shape(reader, shape, error);
+    const AbMotion *motion = name ? ab_spec_find_motion(&reader->plan->mixer, name, error)
+                                  : read_shape(reader, shape, error);
     if (!motion) {
         ab_xml_locate_error(error, child);
     }
@@ -44,7 +44,7 @@ static const AbMotion *read_child_motion(Reader *reader, const xmlNode *child, G
 
 static int use_parameter(AbPlan *plan, const xmlNode *element, const char *attribute) {
     const char *name = ab_xml_text(element, attribute, NULL);
-    return name ? ab_plan_use_parameter(plan, name) : -1;
+    return name ? ab_spec_use_parameter(&plan->mixer, name) : -1;
 }
 
 static GArray *read_children(Reader *reader, const xmlNode *element, GError **error) {
@@ -98,7 +98,7 @@ static gboolean enter(Reader *reader, const xmlNode *element, GError **error) {
 static const AbMotion *read_tree(Reader *reader, const xmlNode *element, GError **error) {
     AbPlan *plan = reader->plan;
     const char *name = ab_xml_text(element, "name", "");
-    AbMotion *motion = g_hash_table_lookup(plan->trees_by_name, name);
+    AbMotion *motion = (AbMotion *)ab_spec_find_tree(&plan->mixer, name);
     if (motion || !enter(reader, element, error)) {
         return motion;
     }
@@ -116,7 +116,7 @@ static const AbMotion *read_tree(Reader *reader, const xmlNode *element, GError 
     tree.parameters[1] = use_parameter(plan, element, "y");
     motion = ab_motion_new_tree(name, &tree, plan->cast->layout, error);
     if (motion) {
-        ab_plan_add_tree(plan, motion);
+        ab_spec_add_tree(&plan->mixer, motion);
     } else {
         ab_xml_locate_error(error, element);
     }
@@ -125,9 +125,8 @@ static const AbMotion *read_tree(Reader *reader, const xmlNode *element, GError 
 
 /* A tree may take a built-in clip's name, but not that of a clip the user loaded. */
 static gboolean is_users_clip(const AbCast *cast, const char *name) {
-    guint index = 0;
-    gconstpointer clip = g_hash_table_lookup(cast->clips_by_name, name);
-    return clip && g_ptr_array_find(cast->clips, clip, &index) && (int)index < cast->built_in_from;
+    int index = ab_name_index_find(cast->clips.indices, name);
+    return index >= 0 && index < cast->clips.built_in_from;
 }
 
 gboolean ab_plan_read_trees(AbPlan *plan, GError **error) {

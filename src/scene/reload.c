@@ -1,29 +1,31 @@
 /* Moves running characters to a new blueprint. What commands have set is kept, except where the
  * configuration itself has changed that setting. */
 #include "scene/character.h"
+#include "scene/objects.h"
 
 static const char *name_of(const AbMotion *motion) {
     return motion ? motion->name : NULL;
 }
 
 static const AbMotion *counterpart(const AbPlan *plan, const AbMotion *motion) {
-    return motion ? ab_plan_find_motion(plan, motion->name, NULL) : NULL;
+    return motion ? ab_spec_find_motion(&plan->mixer, motion->name, NULL) : NULL;
 }
 
 /* Whether the layer can go on with what it was playing. */
 static gboolean keeps_motion(const AbPlan *plan, const AbLayerSpec *spec, const AbLayerSpec *was,
                              const AbMotion *playing) {
-    return spec->source == AB_SOURCE_MOTION && spec->offset == was->offset &&
+    return !spec->source && spec->offset == was->offset &&
            g_strcmp0(name_of(spec->motion), name_of(was->motion)) == 0 &&
            (!playing || counterpart(plan, playing));
 }
 
-static void carry_layer(const AbCharacter *character, AbMixer *mixer, const AbPlan *plan, int old) {
+static void carry_layer(const AbScene *scene, const AbCharacter *character, AbMixer *mixer,
+                        const AbPlan *plan, int old) {
     const AbLayerSpec *was = &character->plan->mixer.layers[old];
     AbLayerState state = ab_mixer_layer(character->mixer, old);
-    int layer = ab_plan_find_layer(plan, was->name, NULL);
+    int layer = ab_spec_find_layer(&plan->mixer, was->name, NULL);
     if (layer < 0) {
-        ab_character_interrupt_layer(character, old);
+        ab_character_interrupt_layer(scene, character, old);
         return;
     }
     if (plan->mixer.layers[layer].weight == was->weight) {
@@ -38,7 +40,7 @@ static void carry_layer(const AbCharacter *character, AbMixer *mixer, const AbPl
         }
     }
     if (!keeps_motion(plan, &plan->mixer.layers[layer], was, state.motion)) {
-        ab_character_interrupt_layer(character, old);
+        ab_character_interrupt_layer(scene, character, old);
         return;
     }
     ab_mixer_play(mixer, layer, counterpart(plan, state.motion), state.mode, state.fade);
@@ -49,7 +51,8 @@ static void carry_layer(const AbCharacter *character, AbMixer *mixer, const AbPl
 static void carry_values(const AbCharacter *character, AbMixer *mixer, const AbPlan *plan) {
     const AbPlan *old = character->plan;
     for (int i = 0; i < old->mixer.parameter_count; i++) {
-        int index = ab_plan_find_parameter(plan, old->parameter_names->pdata[i], NULL);
+        int index =
+            ab_spec_find_parameter(&plan->mixer, old->mixer.parameter_names->pdata[i], NULL);
         if (index >= 0 && plan->mixer.parameters[index] == old->mixer.parameters[i]) {
             ab_mixer_set_parameter(mixer, index, ab_mixer_parameter(character->mixer, i));
         }
@@ -63,46 +66,40 @@ static void carry_values(const AbCharacter *character, AbMixer *mixer, const AbP
             ab_mixer_hold_shape(mixer, shape, held);
         }
     }
-    if (character->walking) {
-        ab_mixer_set_ground_speed(mixer, character->walker.speed, TRUE);
-    }
 }
 
-static void carry_look(AbCharacter *character) {
-    const AbPlan *plan = character->plan;
-    if (character->look && plan->info.rig->role_joints[AB_ROLE_HEAD] >= 0) {
-        ab_look_rebind(character->look, plan->cast->layout, &plan->look);
-    } else {
-        g_clear_pointer(&character->look, ab_look_free);
-        character->look_target = (AbLookTarget){.kind = AB_TARGET_NONE};
-    }
+static gboolean same_place(AbPlacement a, AbPlacement b) {
+    return ab_vec3_distance(a.position, b.position) == 0 && a.yaw == b.yaw;
 }
 
-static void move_to_plan(AbCharacter *character, const AbPlan *plan) {
-    AbScene *scene = character->scene;
+static void move_to_plan(AbScene *scene, AbCharacter *character, const AbPlan *plan) {
     const AbPlan *old_plan = character->plan;
-    ab_character_wake(character);
+    ab_character_wake(scene, character);
     AbMixer *old = character->mixer;
     AbMixer *mixer = ab_mixer_new(&plan->mixer, scene->workspaces->pdata[0], scene->arena);
     carry_values(character, mixer, plan);
     for (int layer = 0; layer < old_plan->mixer.layer_count; layer++) {
-        carry_layer(character, mixer, plan, layer);
+        if (!old_plan->mixer.layers[layer].hidden) {
+            carry_layer(scene, character, mixer, plan, layer);
+        }
     }
     /* Another avatar is another body: there is nothing to fade from. */
     g_autoptr(AbOutput) shown =
         ab_rig_is_like(old_plan->info.rig, plan->info.rig) ? ab_mixer_keep_output(old) : NULL;
 
     character->mixer = mixer;
-    ab_character_set_plan(character, plan);
-    ab_character_rebind_sources(character);
-    carry_look(character);
+    character->home =
+        same_place(plan->placement, old_plan->placement) ? character->home : plan->placement;
+    ab_character_set_plan(scene, character, plan);
+    ab_binding_rebind(character->view.binding, mixer, &plan->mixer);
+    ab_character_bind_starters(scene, character);
     if (shown) {
         ab_mixer_fade_from(mixer, shown, AB_DEFAULT_FADE);
     }
     ab_mixer_free(old);
-    ab_character_pose(character, scene->workspaces->pdata[0], character->pose);
-    if (scene->listener.character_added) {
-        scene->listener.character_added(&character->view, scene->listener.data);
+    ab_character_pose(scene, character, scene->workspaces->pdata[0], character->pose);
+    if (scene->around.listener.character_added) {
+        scene->around.listener.character_added(&character->view, scene->around.listener.data);
     }
 }
 
@@ -117,6 +114,8 @@ void ab_scene_reload(AbScene *scene, gint64 time_us, AbBlueprint *blueprint) {
     ab_scene_reach(scene, time_us);
     scene->blueprint = ab_blueprint_ref(blueprint);
     ab_scene_fit_workspaces(scene);
+    ab_objects_update(scene->around.world, ab_blueprint_objects(old),
+                      ab_blueprint_objects(blueprint));
     g_ptr_array_set_size(scene->configured, 0);
     g_ptr_array_set_size(scene->configured, count);
 
@@ -132,7 +131,7 @@ void ab_scene_reload(AbScene *scene, gint64 time_us, AbBlueprint *blueprint) {
         if (own) {
             scene->configured->pdata[own->info.index] = character;
         }
-        move_to_plan(character, plan);
+        move_to_plan(scene, character, plan);
         i++;
     }
     for (int i = 0; i < count; i++) {

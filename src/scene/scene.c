@@ -1,16 +1,11 @@
 #include "scene/character.h"
+#include "scene/objects.h"
 
 #define PREFETCH_STAGES 3
 #define BACKWARD_RUN 256 /* characters; within a run, memory is still read upwards */
 
 /* Fewer clips than this stay in the cache, where asking for them only costs time. */
 #define CACHED_CLIP_BYTES ((gsize)4 << 20)
-
-static void free_object(gpointer data) {
-    AbObject *object = data;
-    g_free(object->id);
-    g_free(object);
-}
 
 void ab_scene_fit_workspaces(AbScene *scene) {
     while ((int)scene->workspaces->len < MAX(scene->runner.threads, 1)) {
@@ -28,18 +23,18 @@ AbScene *ab_scene_new(AbBlueprint *blueprint, const AbSceneListener *listener) {
     AbScene *scene = g_new(AbScene, 1);
     *scene = (AbScene){
         .blueprint = ab_blueprint_ref(blueprint),
-        .listener = listener ? *listener : (AbSceneListener){0},
-        .rate = ab_blueprint_config(blueprint)->rate,
+        .around = {.world = ab_world_new(ab_scene_recall_pose),
+                   .listener = listener ? *listener : (AbSceneListener){0},
+                   .rate = ab_blueprint_config(blueprint)->rate},
         .stepped = -1,
-        .characters = g_ptr_array_new_with_free_func((GDestroyNotify)ab_character_free),
+        .characters = g_ptr_array_new(),
         .busy = g_ptr_array_new(),
         .arena = ab_arena_new(),
         .configured = g_ptr_array_new(),
-        .by_name = g_hash_table_new(g_str_hash, g_str_equal),
-        .objects = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_object),
         .workspaces = g_ptr_array_new_with_free_func((GDestroyNotify)ab_workspace_free),
     };
     ab_scene_fit_workspaces(scene);
+    ab_objects_update(scene->around.world, NULL, ab_blueprint_objects(blueprint));
     g_ptr_array_set_size(scene->configured, ab_blueprint_character_count(blueprint));
     for (guint i = 0; i < scene->configured->len; i++) {
         ab_scene_add(scene, ab_blueprint_plan(blueprint, (int)i), NULL);
@@ -52,12 +47,14 @@ void ab_scene_free(AbScene *scene) {
         return;
     }
     /* The host is going too, and need not hear of the requests that this ends. */
-    scene->listener = (AbSceneListener){0};
-    g_hash_table_unref(scene->by_name);
+    scene->around.listener = (AbSceneListener){0};
+    for (guint i = 0; i < scene->characters->len; i++) {
+        ab_character_free(scene, scene->characters->pdata[i]);
+    }
     g_ptr_array_unref(scene->characters);
     g_ptr_array_unref(scene->busy);
     g_ptr_array_unref(scene->configured);
-    g_hash_table_unref(scene->objects);
+    ab_world_free(scene->around.world);
     g_ptr_array_unref(scene->workspaces);
     g_assert(ab_arena_in_use(scene->arena) == 0);
     ab_arena_free(scene->arena);
@@ -68,38 +65,29 @@ void ab_scene_free(AbScene *scene) {
 AbCharacter *ab_scene_add(AbScene *scene, const AbPlan *plan, const char *name) {
     AbCharacter *character = ab_character_new(scene, plan, name);
     g_ptr_array_add(scene->characters, character);
-    g_hash_table_insert(scene->by_name, (char *)character->view.name, character);
     if (!name) {
         scene->configured->pdata[plan->info.index] = character;
     }
-    ab_character_wake(character);
-    if (scene->listener.character_added) {
-        scene->listener.character_added(&character->view, scene->listener.data);
+    ab_character_wake(scene, character);
+    if (scene->around.listener.character_added) {
+        scene->around.listener.character_added(&character->view, scene->around.listener.data);
     }
     return character;
 }
 
 void ab_scene_remove(AbScene *scene, AbCharacter *character) {
-    ab_character_wake(character);
-    ab_character_end_walk(character, "interrupted", 0);
-    ab_character_free_sources(character);
-    if (scene->listener.character_removed) {
-        scene->listener.character_removed(&character->view, scene->listener.data);
+    ab_character_wake(scene, character);
+    ab_binding_free(character->view.binding);
+    if (scene->around.listener.character_removed) {
+        scene->around.listener.character_removed(&character->view, scene->around.listener.data);
     }
     g_ptr_array_remove(scene->busy, character);
-    /* Whoever looks at something is busy. */
-    for (guint i = 0; i < scene->busy->len; i++) {
-        AbLookTarget *target = &((AbCharacter *)scene->busy->pdata[i])->look_target;
-        if (target->character == character) {
-            *target = (AbLookTarget){.kind = AB_TARGET_NONE};
-        }
-    }
     guint index = character->plan->info.index;
     if (index < scene->configured->len && scene->configured->pdata[index] == character) {
         scene->configured->pdata[index] = NULL;
     }
-    g_hash_table_remove(scene->by_name, character->view.name);
     g_ptr_array_remove(scene->characters, character);
+    ab_character_free(scene, character);
 }
 
 void ab_scene_set_runner(AbScene *scene, const AbRunner *runner) {
@@ -112,24 +100,24 @@ AbBlueprint *ab_scene_blueprint(const AbScene *scene) {
 }
 
 gint64 ab_scene_tick_time_us(const AbScene *scene, gint64 tick) {
-    return llround((double)tick * G_USEC_PER_SEC / scene->rate);
+    return ab_tick_time_us(tick, scene->around.rate);
 }
 
 gint64 ab_scene_next_tick(const AbScene *scene, gint64 time_us) {
-    gint64 tick = (gint64)((double)time_us * scene->rate / G_USEC_PER_SEC);
+    gint64 tick = (gint64)((double)time_us * scene->around.rate / G_USEC_PER_SEC);
     tick += ab_scene_tick_time_us(scene, tick) < time_us;
     return MAX(tick, scene->stepped + 1);
 }
 
 void ab_scene_reach(AbScene *scene, gint64 time_us) {
-    scene->now = MAX(scene->now, ab_scene_next_tick(scene, time_us));
+    scene->around.now = MAX(scene->around.now, ab_scene_next_tick(scene, time_us));
 }
 
 static void attend_to_busy(AbScene *scene) {
     guint kept = 0;
     for (guint i = 0; i < scene->busy->len; i++) {
         AbCharacter *character = scene->busy->pdata[i];
-        character->busy = ab_character_attend(character);
+        character->busy = ab_character_attend(scene, character);
         scene->busy->pdata[kept] = character;
         kept += character->busy;
     }
@@ -144,21 +132,21 @@ typedef struct {
 
 /* A crowd outgrows the caches, so its memory is asked for ahead of use. Each stage follows pointers
  * that the stage before has fetched. */
-static void prefetch_after(AbCharacter *const *posing, gboolean clips) {
+static void prefetch_after(const AbScene *scene, AbCharacter *const *posing, gboolean clips) {
     const AbCharacter *next = posing[1];
-    const AbScene *scene = posing[0]->scene;
-    ab_prefetch(posing[PREFETCH_STAGES], G_STRUCT_OFFSET(AbCharacter, plan));
+    ab_prefetch(posing[PREFETCH_STAGES], G_STRUCT_OFFSET(AbCharacter, view.placement));
     ab_mixer_prefetch(posing[2]->mixer);
     if (clips) {
-        ab_mixer_prefetch_clips(next->mixer, (double)(scene->now - next->tick) / scene->rate);
+        ab_mixer_prefetch_clips(next->mixer, ab_scene_seconds_since(scene, next->tick));
     }
 }
 
 /* A pose that depends on nothing but a steady mixer can be made again, so it is not kept. */
 static void pose_and_tell(const Posing *posing, int index, AbWorkspace *workspace) {
     AbCharacter *character = posing->scene->characters->pdata[index];
-    gboolean kept = !posing->posed || character->busy || character->look;
-    ab_character_pose(character, workspace,
+    gboolean kept = !posing->posed || character->busy ||
+                    (character->view.binding && ab_binding_applies(character->view.binding));
+    ab_character_pose(posing->scene, character, workspace,
                       kept ? character->pose : ab_workspace_spare_pose(workspace));
     if (posing->posed) {
         posing->posed(index, &character->view, posing->data);
@@ -175,7 +163,7 @@ static void pose_forwards(int first, int end, int thread, gpointer data) {
     gboolean many_clips = ab_blueprint_clip_bytes(posing->scene->blueprint) > CACHED_CLIP_BYTES;
     for (int i = first; i < end; i++) {
         if (i + PREFETCH_STAGES < end) {
-            prefetch_after(characters + i, many_clips);
+            prefetch_after(posing->scene, characters + i, many_clips);
         }
         pose_and_tell(posing, i, workspace);
     }
@@ -191,7 +179,7 @@ static void pose_backwards(int first, int end, int thread, gpointer data) {
 
 void ab_scene_step_then(AbScene *scene, gint64 tick, AbPosedFunc posed, gpointer data) {
     g_assert(tick > scene->stepped);
-    scene->now = MAX(scene->now, tick);
+    scene->around.now = MAX(scene->around.now, tick);
     attend_to_busy(scene);
     /* Each step starts where the last ended, with the characters that are still in the cache. */
     scene->backwards = !scene->backwards;
@@ -206,11 +194,36 @@ void ab_scene_step(AbScene *scene, gint64 tick) {
 
 gboolean ab_scene_is_quiet(const AbScene *scene) {
     for (guint i = 0; i < scene->busy->len; i++) {
-        if (!ab_character_is_quiet(scene->busy->pdata[i])) {
+        const AbCharacter *character = scene->busy->pdata[i];
+        if (ab_mixer_is_ending(character->mixer) || !ab_binding_is_quiet(character->view.binding)) {
             return FALSE;
         }
     }
     return TRUE;
+}
+
+gboolean ab_scene_has_work(const AbScene *scene) {
+    for (guint i = 0; i < scene->busy->len; i++) {
+        const AbCharacter *character = scene->busy->pdata[i];
+        if (ab_mixer_is_ending(character->mixer) || ab_binding_has_work(character->view.binding)) {
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+const AbWorld *ab_scene_world(const AbScene *scene) {
+    return scene->around.world;
+}
+
+gpointer ab_scene_controller(AbScene *scene, const AbCharacterView *view,
+                             const AbControllerClass *class) {
+    AbCharacter *character = ab_character_of(view);
+    if (!character->busy || !ab_character_controller(view, class)) {
+        ab_character_wake(scene, character);
+        return ab_character_need(scene, character, class);
+    }
+    return ab_character_controller(view, class);
 }
 
 static const AbCharacterView *view_of(const AbCharacter *character) {
@@ -222,11 +235,12 @@ int ab_scene_character_count(const AbScene *scene) {
 }
 
 const AbCharacterView *ab_scene_character(const AbScene *scene, int index) {
+    g_assert(index >= 0 && index < ab_scene_character_count(scene));
     return view_of(scene->characters->pdata[index]);
 }
 
 const AbCharacterView *ab_scene_find_character(const AbScene *scene, const char *name) {
-    return view_of(g_hash_table_lookup(scene->by_name, name));
+    return ab_world_find_character(scene->around.world, name);
 }
 
 const AbCharacterView *ab_scene_configured_character(const AbScene *scene, int config_index) {

@@ -59,7 +59,7 @@ static void deliver(gpointer data, gint64 time_us) {
     const AbOscPacket *packet = delivery->packet;
     ab_recorder_add(host->recorder, time_us, AB_RECORD_FACE, character->info->index,
                     g_bytes_get_data(packet->bytes, NULL), g_bytes_get_size(packet->bytes));
-    AbFaceDriver *driver = ab_scene_face(host->scene, character);
+    AbFaceDriver *driver = ab_scene_controller(host->scene, character, &AB_FACE_CONTROLLER);
     for (int i = 0; i < packet->count; i++) {
         ab_face_driver_receive(driver, time_us, &packet->commands[i]);
     }

@@ -72,7 +72,7 @@ static void run_seed(guint32 seed) {
         stage_run(stage, now(stage) + maybe(random, 0, 0.5));
     }
     stage_notify(stage, AB_NOTICE_UNSENT);
-    while (stage->script.length > 0 || !ab_greta_driver_is_quiet(stage->driver)) {
+    while (stage->script.length > 0 || !AB_GRETA_CONTROLLER.is_quiet(stage->driver)) {
         g_assert_cmpfloat(now(stage), <, 200); /* audio waits out a clock that went back */
         stage_run(stage, now(stage) + 1);
     }

@@ -24,7 +24,7 @@ static void test_whole_life(void) {
     stage_express(stage, "AU Interpolation_7", 2, 1, 19, 500);
     stage_run(stage, 2);
     g_assert_cmpstr(stage->orders->str, ==, "play:a ");
-    g_assert_false(ab_greta_driver_is_quiet(stage->driver));
+    g_assert_false(AB_GRETA_CONTROLLER.is_quiet(stage->driver));
     stage_run(stage, 4);
     g_assert_cmpstr(stage->story->str, ==, "a:accepted a:started a:finished ");
     g_assert_cmpstr(stage->orders->str, ==, "play:a forget:a ");

@@ -77,7 +77,7 @@ static void test_coverage(void) {
     g_assert_true(stage_elbow_rests(active, 3));
     g_assert_cmpfloat(stage_elbow_jolt(active, 0.5, 3), <, allowed_jolt(1.5, 0));
     g_assert_cmpfloat_with_epsilon(stage_elbow(always, 3), 1.5, 1e-3);
-    g_assert_true(ab_greta_driver_is_quiet(active->driver));
+    g_assert_true(AB_GRETA_CONTROLLER.is_quiet(active->driver));
 
     stage_command(always, "reset");
     stage_run(always, 4);

@@ -1,6 +1,8 @@
 /* Steps take no memory, and removed characters give all theirs back. */
 #include <stdlib.h>
 
+#include "animblend/control/face_driver.h"
+#include "animblend/control/greta_driver.h"
 #include "bench/stage.h"
 #include "support/data.h"
 #include "support/stage.h"
@@ -82,8 +84,8 @@ static void spawn_and_remove(TestStage *stage, int count) {
         test_stage_send(stage, "/spawn c%d a", i);
         if (i % 10 == 0) {
             const AbCharacterView *copy = ab_scene_character(stage->scene, i + 1);
-            ab_scene_greta(stage->scene, copy);
-            ab_scene_face(stage->scene, copy);
+            ab_scene_controller(stage->scene, copy, &AB_GRETA_CONTROLLER);
+            ab_scene_controller(stage->scene, copy, &AB_FACE_CONTROLLER);
             test_stage_send(stage, "/character/c%d/layer/base/part/Arms 0", i);
             test_stage_send(stage, "/character/c%d/shape/blush 1", i);
             test_stage_send(stage, "/character/c%d/look a", i);

@@ -108,7 +108,8 @@ static void shift(AbGretaMessage *message, gint64 ms) {
 static void play_recording(Soak *soak, gint64 shift_ms) {
     g_autoptr(GBytes) bytes = ab_resource_load(RECORDING);
     g_autoptr(AbRecording) recording = ab_recording_open_bytes(bytes, RECORDING, NULL);
-    AbGretaDriver *driver = ab_scene_greta(soak->stage.scene, test_stage_view(&soak->stage));
+    AbGretaDriver *driver =
+        ab_scene_controller(soak->stage.scene, test_stage_view(&soak->stage), &AB_GRETA_CONTROLLER);
     gint64 start_us = now_us(soak);
     for (const AbRecord *record = NULL; (record = ab_recording_next(recording, NULL));) {
         AbGretaMessage *message = NULL;

@@ -113,7 +113,7 @@ static Stage *stage_from(AbBlueprint *blueprint) {
                                                               .greta_order = on_order,
                                                               .data = stage});
     stage->character = ab_scene_character(stage->scene, 0);
-    stage->driver = ab_scene_greta(stage->scene, stage->character);
+    stage->driver = ab_scene_controller(stage->scene, stage->character, &AB_GRETA_CONTROLLER);
     stage->straight_elbow = map_straight_elbow(stage);
     ab_blueprint_unref(blueprint);
     return stage;
@@ -361,7 +361,8 @@ double stage_elbow_jolt(const Stage *stage, double from, double to) {
 
 double stage_status(const Stage *stage, const char *member) {
     g_autoptr(JsonBuilder) json = json_builder_new();
-    ab_greta_driver_describe(stage->driver, stage_now_us(stage), json_builder_begin_object(json));
+    AB_GRETA_CONTROLLER.describe(stage->driver, json_builder_begin_object(json));
     g_autoptr(JsonNode) root = json_builder_get_root(json_builder_end_object(json));
-    return json_object_get_double_member(json_node_get_object(root), member);
+    JsonObject *greta = json_object_get_object_member(json_node_get_object(root), "greta");
+    return json_object_get_double_member(greta, member);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "animblend/control/greta_driver.h"
+#include "animblend/scene/scene.h"
 
 #define STAGE_RATE 60
 #define STAGE_TICK (1.0 / STAGE_RATE)

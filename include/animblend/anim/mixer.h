@@ -5,49 +5,16 @@
 #pragma once
 
 #include "animblend/anim/feed.h"
-#include "animblend/anim/motion.h"
+#include "animblend/anim/spec.h"
 
 #define AB_DEFAULT_FADE 0.3F
 #define AB_MAX_VALUE 1e6F /* of a parameter, a speed or a time */
-#define AB_LAYER_FEEDS 2  /* GRETA's body and face */
-
-typedef enum {
-    AB_SOURCE_MOTION,
-    AB_SOURCE_GRETA,
-    AB_SOURCE_FACE,
-} AbLayerSource;
 
 typedef enum {
     AB_PLAY_LOOP,
     AB_PLAY_ONCE, /* then the layer empties */
     AB_PLAY_HOLD, /* then it stays on the last frame */
 } AbPlayMode;
-
-/* A layer as configured. */
-typedef struct {
-    const char *name;
-    AbLayerSource source;
-    const AbMotion *motion; /* looping from the start; or NULL */
-    float weight, offset, speed;
-    const float *mask;
-    gboolean additive;
-    const float *reference; /* a pose; NULL for each clip's first frame, or for a feed the rest */
-    gboolean model_space;   /* overrides model-space rotations instead of local ones */
-    gboolean always;        /* shows all that its feeds have ever set */
-    gboolean root_motion;
-    gboolean match_stride; /* paces its steps by the speed parameter, even without `walk` */
-} AbLayerSpec;
-
-/* What mixers are made from. It outlives them. */
-typedef struct {
-    const AbLayout *layout;
-    int layer_count;
-    AbLayerSpec *layers;
-    int parameter_count;
-    float *parameters;   /* their first values */
-    int speed_parameter; /* in m/s; or -1 */
-    int most_clocks;     /* that any motion needs */
-} AbMixerSpec;
 
 /* Scratch memory for any mixer whose layout it has been fitted to. One per thread. */
 typedef struct AbWorkspace AbWorkspace;
@@ -65,9 +32,11 @@ typedef struct AbMixer AbMixer;
 AbMixer *ab_mixer_new(const AbMixerSpec *spec, AbWorkspace *workspace, AbArena *arena);
 void ab_mixer_free(AbMixer *mixer);
 
-/* Shows the borrowed feeds in every layer of that source. `second` may be NULL. */
-void ab_mixer_connect(AbMixer *mixer, AbLayerSource source, const AbFeed *first,
-                      const AbFeed *second);
+const AbMixerSpec *ab_mixer_spec(const AbMixer *mixer);
+AbWorkspace *ab_mixer_workspace(const AbMixer *mixer);
+
+/* Shows the borrowed feed in a layer that has a source, above those that it shows. Allocates. */
+void ab_mixer_connect(AbMixer *mixer, int layer, const AbFeed *feed);
 
 /* --- Time --- */
 
@@ -123,7 +92,7 @@ void ab_mixer_set_ground_speed(AbMixer *mixer, float speed, gboolean walking);
 /* Holds a blendshape above all layers; NAN releases it. Allocates. */
 void ab_mixer_hold_shape(AbMixer *mixer, int shape, float weight);
 
-/* Back to the spec. */
+/* Back to the spec, but for hidden layers. */
 void ab_mixer_reset(AbMixer *mixer);
 
 /* A mixer's output and its velocity, kept so that another mixer can fade from it. Their rigs must
@@ -155,6 +124,9 @@ float ab_mixer_held_shape(const AbMixer *mixer, int shape); /* NAN if it is not 
 /* Each layer's share, 0..1, of the channel at that index of the weights, ignoring fades. Override
  * layers share at most 1 among them. */
 void ab_mixer_shares(const AbMixer *mixer, int weight_index, float *shares);
+
+/* The total of those shares for the layers that show a source. */
+float ab_mixer_source_share(const AbMixer *mixer, int weight_index, const char *source);
 
 /* The length of the latest fade. */
 float ab_mixer_last_fade(const AbMixer *mixer);

@@ -1,26 +1,12 @@
 /* What the engine tells its host. Everything passed is borrowed for the call. */
 #pragma once
 
-#include "animblend/anim/layout.h"
+#include "animblend/control/character.h"
 #include "animblend/greta/message.h"
-#include "animblend/scene/blueprint.h"
-
-/* A character as the last step left it. The pointer holds until the character is removed. */
-typedef struct {
-    guint32 id; /* never reused within a scene; never 0 */
-    const char *name;
-    const AbCharacterInfo *info; /* of the configured character that it is, or is a copy of */
-    gboolean spawned;            /* a copy, which has no ports */
-    const AbLayout *layout;      /* and through it the rig */
-    const float *pose;           /* finished (anim/layout.h); see ab_scene_step_then() */
-    AbVec3 position;             /* of the root, in world space */
-    AbQuat rotation;
-    float greta_weights[AB_PART_COUNT]; /* GRETA's present share of each part, 0..1 */
-} AbCharacterView;
 
 typedef struct {
     const AbCharacterView *character;
-    const char *name; /* "request", "source", "motion" or "walk" */
+    const char *name; /* such as "request" or "walk" */
     const char *id;
     const char *state;
     const char *detail; /* no string is NULL */

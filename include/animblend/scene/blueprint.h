@@ -2,8 +2,8 @@
  * fail. It is built away from the tick's thread, and is read-only from then on. */
 #pragma once
 
+#include "animblend/control/character.h"
 #include "animblend/import/model.h"
-#include "animblend/mpeg4/mapper.h"
 #include "animblend/scene/config.h"
 
 typedef struct AbBlueprint AbBlueprint;
@@ -17,17 +17,9 @@ typedef struct {
     const AbBlueprint *previous;
     /* Stands in for ab_model_load(), for models made in memory. */
     AbModel *(*load_model)(const char *path, const xmlNode *humanoid, GError **error);
+    /* Classes to run after the built-in ones, ended by NULL. A reload must have the same. */
+    const AbControllerClass *const *more_controllers;
 } AbBlueprintOptions;
-
-/* One <character> of the configuration. */
-typedef struct {
-    const char *name;
-    int index;               /* in the configuration, and so in recordings */
-    const xmlNode *element;  /* for its <greta>, <face> and <vmc> */
-    const char *avatar_path; /* NULL for the mannequin */
-    const AbRig *rig;
-    const AbMapper *mapper;
-} AbCharacterInfo;
 
 /* Takes the configuration, even on failure. `options` may be NULL. Blocks; any thread. */
 AbBlueprint *ab_blueprint_new(AbConfig *config, const AbBlueprintOptions *options, GError **error);

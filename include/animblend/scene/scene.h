@@ -9,10 +9,10 @@
 
 #include "animblend/base/runner.h"
 #include "animblend/control/listener.h"
+#include "animblend/control/world.h"
+#include "animblend/scene/blueprint.h"
 
 typedef struct AbScene AbScene;
-typedef struct AbGretaDriver AbGretaDriver;
-typedef struct AbFaceDriver AbFaceDriver;
 
 /* References the blueprint and copies the listener, which hears of each character at once and
  * of nothing while the scene is freed. The listener may be NULL. */
@@ -49,6 +49,13 @@ void ab_scene_recall_pose(const AbCharacterView *character);
  * stop stepping. */
 gboolean ab_scene_is_quiet(const AbScene *scene);
 
+/* TRUE while something is under way that will end by itself: a walk, a request, a motion that is
+ * played once. What goes on for ever, such as a loop or idle life, does not count. */
+gboolean ab_scene_has_work(const AbScene *scene);
+
+/* Its objects, and its characters by place. */
+const AbWorld *ab_scene_world(const AbScene *scene);
+
 /* Indices change when a character is removed. */
 int ab_scene_character_count(const AbScene *scene);
 const AbCharacterView *ab_scene_character(const AbScene *scene, int index);
@@ -57,9 +64,9 @@ const AbCharacterView *ab_scene_character(const AbScene *scene, int index);
 const AbCharacterView *ab_scene_find_character(const AbScene *scene, const char *name);
 const AbCharacterView *ab_scene_configured_character(const AbScene *scene, int config_index);
 
-/* A character's live sources, made on first use. They last as long as it does. */
-AbGretaDriver *ab_scene_greta(AbScene *scene, const AbCharacterView *view);
-AbFaceDriver *ab_scene_face(AbScene *scene, const AbCharacterView *view);
+/* A character's controller of that class, bound on first use. It lasts as long as the character. */
+gpointer ab_scene_controller(AbScene *scene, const AbCharacterView *view,
+                             const AbControllerClass *class);
 
 /* Adds one object to `json`, for the status. */
 void ab_scene_describe_character(const AbScene *scene, int index, JsonBuilder *json);

@@ -1,7 +1,7 @@
 /* Turns eyes, head and trunk towards a point, on top of whatever the layers made them do. */
 #pragma once
 
-#include "animblend/anim/layout.h"
+#include "animblend/anim/posing.h"
 
 typedef enum {
     AB_LOOK_TRUNK,
@@ -31,8 +31,8 @@ void ab_look_free(AbLook *look);
 void ab_look_rebind(AbLook *look, const AbLayout *layout, const AbLookSettings *settings);
 
 /* Moves the gaze `seconds` on, towards a point in model space or, for NULL, back to the layers'
- * own, and writes it into a pose that is not finished. */
-void ab_look_apply(AbLook *look, const AbVec3 *target, float seconds, float *pose);
+ * own, and writes it into the pose. */
+void ab_look_apply(AbLook *look, const AbVec3 *target, float seconds, AbPosing *posing);
 
-/* The point between the eyes of a finished pose, in model space; the origin if it has no head. */
-AbVec3 ab_look_eye_point(const AbLayout *layout, const float *pose);
+/* Lets go at once. */
+void ab_look_cut(AbLook *look);

@@ -1,4 +1,4 @@
-#include "animblend/control/walker.h"
+#include "control/body/walker.h"
 
 #include "animblend/math/spring.h"
 

@@ -1,7 +1,8 @@
-#include "animblend/control/look.h"
+#include "control/gaze/look.h"
 
+#include "animblend/control/target.h"
 #include "animblend/math/spring.h"
-#include "control/look_eyes.h"
+#include "control/gaze/look_eyes.h"
 
 /* Eyes arrive first, and the trunk last. */
 static const float STIFFNESS[AB_LOOK_PARTS] = {5, 8, 20};
@@ -51,18 +52,6 @@ void ab_look_mark_live(const AbRig *rig, AbChannels *live) {
     }
 }
 
-/* The point between the eyes, or where they would be. */
-static AbVec3 eye_offset(const AbRig *rig) {
-    AbTransform head = rig->joints[rig->role_joints[AB_ROLE_HEAD]].model;
-    int left = rig->role_joints[AB_ROLE_LEFT_EYE];
-    int right = rig->role_joints[AB_ROLE_RIGHT_EYE];
-    AbTransform eyes = head;
-    eyes.t = left >= 0 && right >= 0
-                 ? ab_vec3_lerp(rig->joints[left].model.t, rig->joints[right].model.t, 0.5F)
-                 : ab_vec3_add(head.t, ab_vec3_scale((AbVec3){0, 0.045F, 0.05F}, head.t.y));
-    return ab_transform_relative(head, eyes).t;
-}
-
 /* Each part's turn is spread evenly over its joints. `counts` gets how many those are. */
 static GArray *find_chain(const AbLayout *layout, int *counts) {
     GArray *chain = g_array_new(FALSE, FALSE, sizeof(Link));
@@ -86,7 +75,7 @@ static void bind_rig(AbLook *look, const AbLayout *layout, const AbLookSettings 
     look->layout = layout;
     look->settings = *settings;
     look->chain = find_chain(layout, counts);
-    look->eye_offset = eye_offset(layout->rig);
+    look->eye_offset = ab_eye_offset(layout->rig);
     ab_eyes_init(&look->eyes, layout->rig);
     counts[AB_LOOK_EYES] = ab_eyes_can_turn(&look->eyes);
     for (AbLookPart part = 0; part < AB_LOOK_PARTS; part++) {
@@ -117,16 +106,8 @@ void ab_look_free(AbLook *look) {
     }
 }
 
-AbVec3 ab_look_eye_point(const AbLayout *layout, const float *pose) {
-    int joint = layout->rig->role_joints[AB_ROLE_HEAD];
-    if (joint < 0) {
-        return AB_VEC3_ZERO;
-    }
-    AbTransform head = AB_TRANSFORM_IDENTITY;
-    for (; joint >= 0; joint = layout->rig->joints[joint].parent) {
-        head = ab_transform_mul(ab_pose_joint(layout, pose, joint), head);
-    }
-    return ab_transform_point(head, eye_offset(layout->rig));
+void ab_look_cut(AbLook *look) {
+    look->engaged = FALSE;
 }
 
 static AbAngles head_direction(const AbLook *look, const float *pose) {
@@ -203,41 +184,35 @@ static void release(AbLook *look, float seconds) {
     look->engaged = left > AT_REST;
 }
 
-static void still_head(const AbLook *look, float *pose) {
+static void still_head(const AbLook *look, AbPosing *posing) {
     const AbLayout *layout = look->layout;
     for (guint i = 0; i < look->chain->len; i++) {
         int joint = g_array_index(look->chain, Link, i).joint;
         int lane = layout->lanes[AB_CHANNEL_ROTATION][joint];
         if (lane >= 0 && layout->rig->joints[joint].part == AB_PART_HEAD) {
+            AbQuat own = ab_lanes_get_quat(posing->pose, lane);
             AbQuat rest = ab_lanes_get_quat(layout->rest, lane);
-            ab_lanes_set_quat(
-                pose, lane, ab_quat_nlerp(ab_lanes_get_quat(pose, lane), rest, look->head_weight));
+            ab_posing_set_local_rotation(posing, joint,
+                                         ab_quat_nlerp(own, rest, look->head_weight));
         }
     }
 }
 
-/* Adds the turns to the pose, and returns the head's model transform. Pitch is about the axis that
- * is sideways to the head, wherever the layers have turned it. */
-static AbTransform turn_chain(const AbLook *look, float *pose) {
-    const AbLayout *layout = look->layout;
+/* Adds the turns to the pose. Pitch is about the axis that is sideways to the head, wherever the
+ * layers have turned it. */
+static void turn_chain(const AbLook *look, AbPosing *posing) {
     AbAngles so_far = {look->posture.value.yaw, 0};
     AbQuat before = ab_angles_rotation(so_far);
-    AbTransform parent = AB_TRANSFORM_IDENTITY;
     for (guint i = 0; i < look->chain->len; i++) {
         const Link *link = &g_array_index(look->chain, Link, i);
-        AbTransform model = ab_transform_mul(parent, ab_pose_joint(layout, pose, link->joint));
         if (link->share > 0) {
             so_far.yaw += look->turns[link->part].value.yaw * link->share;
             so_far.pitch += look->turns[link->part].value.pitch * link->share;
             AbQuat after = ab_angles_rotation(so_far);
-            model.r = ab_quat_mul(ab_quat_mul(after, ab_quat_inverse(before)), model.r);
-            ab_lanes_set_quat(pose, layout->lanes[AB_CHANNEL_ROTATION][link->joint],
-                              ab_quat_mul(ab_quat_inverse(parent.r), model.r));
+            ab_posing_turn(posing, link->joint, ab_quat_mul(after, ab_quat_inverse(before)));
             before = after;
         }
-        parent = model;
     }
-    return parent;
 }
 
 static void engage(AbLook *look, const float *pose) {
@@ -263,7 +238,8 @@ static void follow_posture(AbLook *look, const float *pose, float seconds) {
     follow(&look->posture, own, POSTURE_STIFFNESS, seconds);
 }
 
-void ab_look_apply(AbLook *look, const AbVec3 *target, float seconds, float *pose) {
+void ab_look_apply(AbLook *look, const AbVec3 *target, float seconds, AbPosing *posing) {
+    float *pose = posing->pose;
     if (!look->engaged) {
         if (!target) {
             return;
@@ -278,7 +254,7 @@ void ab_look_apply(AbLook *look, const AbVec3 *target, float seconds, float *pos
     ab_spring_follow(&look->head_weight, &look->head_weight_rate, wanted, STIFFNESS[AB_LOOK_HEAD],
                      seconds);
     if (look->settings.replace_head) {
-        still_head(look, pose);
+        still_head(look, posing);
     }
     follow_posture(look, pose, seconds);
     if (target) {
@@ -286,7 +262,8 @@ void ab_look_apply(AbLook *look, const AbVec3 *target, float seconds, float *pos
     } else {
         release(look, seconds);
     }
-    AbTransform head = turn_chain(look, pose);
+    turn_chain(look, posing);
+    AbTransform head = ab_posing_model(posing, look->layout->rig->role_joints[AB_ROLE_HEAD]);
     look->origin = ab_transform_point(head, look->eye_offset);
     if (look->settings.shares[AB_LOOK_EYES] > 0) {
         AbVec3 gaze =

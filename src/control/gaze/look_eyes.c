@@ -1,4 +1,4 @@
-#include "control/look_eyes.h"
+#include "control/gaze/look_eyes.h"
 
 #include <string.h>
 

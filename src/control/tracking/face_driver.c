@@ -1,11 +1,14 @@
 #include "animblend/control/face_driver.h"
 
+#include "animblend/base/json.h"
 #include "animblend/face/tracker.h"
 
 #define NEVER (-1)
 
 struct AbFaceDriver {
-    AbFaceBinding binding;
+    AbBinding *binding;
+    const AbFaceMap *map;
+    AbFeed *feed;
     AbFaceTracker *tracker;
     gint64 stepped_us;
     gint64 pending_us; /* of the first message since the last step */
@@ -15,8 +18,8 @@ struct AbFaceDriver {
 };
 
 static void fill_feed(const AbFaceDriver *driver) {
-    const AbLayout *layout = driver->binding.character->layout;
-    AbFeed *feed = driver->binding.feed;
+    const AbLayout *layout = driver->binding->character->layout;
+    AbFeed *feed = driver->feed;
     int count = 0;
     const AbFaceChannel *channels = ab_face_tracker_channels(driver->tracker, &count);
     for (const AbFaceChannel *channel = channels; count-- > 0; channel++) {
@@ -37,33 +40,37 @@ static void fill_feed(const AbFaceDriver *driver) {
 }
 
 static void fill_feed_fading(const AbFaceDriver *driver, float fade) {
-    ab_mixer_begin_change(driver->binding.mixer);
+    ab_mixer_begin_change(driver->binding->mixer);
     fill_feed(driver);
-    ab_mixer_end_change(driver->binding.mixer, fade);
+    ab_mixer_end_change(driver->binding->mixer, fade);
 }
 
-AbFaceDriver *ab_face_driver_new(const AbFaceBinding *binding) {
-    g_assert(binding->rate > 0);
-    AbFaceDriver *driver = g_new(AbFaceDriver, 1);
-    *driver = (AbFaceDriver){.binding = *binding,
-                             .tracker = ab_face_tracker_new(binding->map, binding->rate, NULL),
-                             .pending_us = NEVER,
-                             .heard_us = NEVER};
+static gpointer load_shared(const AbAvatarLoading *loading, GError **error) {
+    AbFaceMap *map = ab_face_map_new(loading->rig, loading->element, loading->warnings, error);
+    if (map && loading->shown) {
+        ab_channels_add_all(loading->live, ab_face_map_channels(map), loading->rig);
+    }
+    return map;
+}
+
+/* A reload keeps the values received. */
+static gpointer bind(gpointer self, gconstpointer map, AbBinding *binding) {
+    AbFaceDriver *driver = self;
+    if (!driver) {
+        driver = g_new(AbFaceDriver, 1);
+        *driver = (AbFaceDriver){.binding = binding, .pending_us = NEVER, .heard_us = NEVER};
+    }
+    g_autoptr(AbFaceTracker) earlier = driver->tracker;
+    driver->tracker = ab_face_tracker_new(map, binding->around->rate, earlier);
+    driver->map = map;
+    driver->feed = ab_binding_add_feed(binding, &AB_FACE_CONTROLLER);
+    fill_feed(driver);
     return driver;
 }
 
-void ab_face_driver_free(AbFaceDriver *driver) {
-    if (driver) {
-        ab_face_tracker_free(driver->tracker);
-        g_free(driver);
-    }
-}
-
-void ab_face_driver_rebind(AbFaceDriver *driver, const AbFaceBinding *binding) {
-    g_autoptr(AbFaceTracker) earlier = driver->tracker;
-    driver->tracker = ab_face_tracker_new(binding->map, binding->rate, earlier);
-    driver->binding = *binding;
-    fill_feed(driver);
+static void free_driver(gpointer self) {
+    ab_face_tracker_free(((AbFaceDriver *)self)->tracker);
+    g_free(self);
 }
 
 void ab_face_driver_receive(AbFaceDriver *driver, gint64 time_us, const AbCommand *message) {
@@ -79,22 +86,20 @@ void ab_face_driver_receive(AbFaceDriver *driver, gint64 time_us, const AbComman
     }
 }
 
-static void set_connected(AbFaceDriver *driver, gboolean connected, gint64 time_us) {
-    if (connected == driver->connected) {
-        return;
-    }
-    driver->connected = connected;
-    ab_face_tracker_pause(driver->tracker, !connected);
-    const AbSceneListener *listener = driver->binding.listener;
-    AbEvent event = {driver->binding.character,        "source", "face",
-                     connected ? "connected" : "lost", "",       time_us};
-    if (listener->event) {
-        listener->event(&event, listener->data);
+static void receive(gpointer self, gint64 time_us, const AbCommand *message) {
+    ab_face_driver_receive(self, time_us, message);
+}
+
+static void set_connected(AbFaceDriver *driver, gboolean connected) {
+    if (connected != driver->connected) {
+        driver->connected = connected;
+        ab_face_tracker_pause(driver->tracker, !connected);
+        ab_binding_emit(driver->binding, "source", "face", connected ? "connected" : "lost", "");
     }
 }
 
 static double in_ticks(const AbFaceDriver *driver, gint64 duration_us) {
-    return (double)duration_us * driver->binding.rate / G_USEC_PER_SEC;
+    return (double)duration_us * driver->binding->around->rate / G_USEC_PER_SEC;
 }
 
 /* Where ticks were skipped, new messages count only for those since they came. */
@@ -109,49 +114,73 @@ static gboolean advance(AbFaceDriver *driver, gint64 tick_time_us) {
     since = MIN(since, ticks);
     driver->pending_us = NEVER;
     ab_face_tracker_advance(driver->tracker, ticks - since);
-    set_connected(driver, TRUE, tick_time_us);
+    set_connected(driver, TRUE);
     ab_face_tracker_decode(driver->tracker);
     return ab_face_tracker_advance(driver->tracker, since);
 }
 
-void ab_face_driver_step(AbFaceDriver *driver, gint64 tick_time_us) {
+static gboolean prepare(gpointer self, G_GNUC_UNUSED float seconds) {
+    AbFaceDriver *driver = self;
+    gint64 tick_time_us = ab_binding_now_us(driver->binding);
     if (advance(driver, tick_time_us)) {
         fill_feed(driver);
     }
-    gint64 timeout_us = ab_face_map_timeout_us(driver->binding.map);
+    gint64 timeout_us = ab_face_map_timeout_us(driver->map);
     if (timeout_us > 0 && tick_time_us - driver->heard_us >= timeout_us) {
-        set_connected(driver, FALSE, tick_time_us);
+        set_connected(driver, FALSE);
     }
     if (ab_face_tracker_release(driver->tracker)) {
         fill_feed_fading(driver, AB_DEFAULT_FADE);
     }
+    return TRUE;
 }
 
-void ab_face_driver_reset(AbFaceDriver *driver, G_GNUC_UNUSED gint64 tick_time_us, float fade) {
+static void reset(gpointer self, float fade) {
+    AbFaceDriver *driver = self;
     ab_face_tracker_clear(driver->tracker);
     fill_feed_fading(driver, fade);
 }
 
-gboolean ab_face_driver_is_quiet(const AbFaceDriver *driver) {
-    return driver->connected ? ab_face_map_timeout_us(driver->binding.map) == 0
+static gboolean is_quiet(gconstpointer self) {
+    const AbFaceDriver *driver = self;
+    return driver->connected ? ab_face_map_timeout_us(driver->map) == 0
                              : driver->pending_us == NEVER;
 }
 
-void ab_face_driver_describe(const AbFaceDriver *driver, gint64 time_us, JsonBuilder *json) {
+/* A tracker only ever shows what it has been sent. */
+static gboolean has_work(G_GNUC_UNUSED gconstpointer self) {
+    return FALSE;
+}
+
+static void describe(gconstpointer self, JsonBuilder *json) {
     static const char *const COUNTS[AB_FACE_VERDICTS] = {"used", "unknown", "duplicate", "invalid"};
-    json_builder_set_member_name(json, "connected");
-    json_builder_add_boolean_value(json, driver->connected);
-    json_builder_set_member_name(json, "on");
-    json_builder_add_boolean_value(json, ab_face_tracker_is_on(driver->tracker));
-    json_builder_set_member_name(json, "parameters");
-    json_builder_add_int_value(json, ab_face_tracker_parameter_count(driver->tracker));
+    const AbFaceDriver *driver = self;
+    ab_json_begin_object(json, "face");
+    ab_json_add_boolean(json, "connected", driver->connected);
+    ab_json_add_boolean(json, "on", ab_face_tracker_is_on(driver->tracker));
+    ab_json_add_int(json, "parameters", ab_face_tracker_parameter_count(driver->tracker));
     if (driver->heard_us != NEVER) {
-        json_builder_set_member_name(json, "silent_seconds");
-        json_builder_add_double_value(json,
-                                      (double)MAX(time_us - driver->heard_us, 0) / G_USEC_PER_SEC);
+        gint64 silent_us = MAX(ab_binding_now_us(driver->binding) - driver->heard_us, 0);
+        ab_json_add_double(json, "silent_seconds", (double)silent_us / G_USEC_PER_SEC);
     }
     for (AbFaceVerdict verdict = 0; verdict < AB_FACE_VERDICTS; verdict++) {
-        json_builder_set_member_name(json, COUNTS[verdict]);
-        json_builder_add_int_value(json, (gint64)driver->counts[verdict]);
+        ab_json_add_int(json, COUNTS[verdict], (gint64)driver->counts[verdict]);
     }
+    json_builder_end_object(json);
 }
+
+const AbControllerClass AB_FACE_CONTROLLER = {
+    .name = "face",
+    .load_shared = load_shared,
+    .free_shared = (GDestroyNotify)ab_face_map_free,
+    .element_is_shared = TRUE,
+    .bind = bind,
+    .free = free_driver,
+    .reset = reset,
+    .streamed_prefixes = (const char *const[]){AB_FACE_ADDRESS_PREFIX, "/tracking/eye/", NULL},
+    .receive = receive,
+    .prepare = prepare,
+    .is_quiet = is_quiet,
+    .has_work = has_work,
+    .describe = describe,
+};

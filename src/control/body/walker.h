@@ -3,14 +3,7 @@
 
 #include <glib.h>
 
-#include "animblend/math/vector.h"
-
-#define AB_DEFAULT_WALK_SPEED 1.3F
-
-typedef struct {
-    AbVec3 position;
-    float yaw; /* radians; 0 faces +Z, and positive turns towards +X */
-} AbPlacement;
+#include "animblend/control/placement.h"
 
 typedef struct {
     AbVec3 target;   /* its height is ignored */

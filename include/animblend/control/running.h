@@ -1,0 +1,35 @@
+/* For the scene: each function calls the hook of that name in all of a character's controllers. The
+ * binding may be NULL, for a character that has none. */
+#pragma once
+
+#include "animblend/control/controller.h"
+
+/* Sets the character's `binding`, which has no controller yet. */
+void ab_binding_new(AbCharacterView *character, AbMixer *mixer, const AbMixerSpec *spec,
+                    const AbSurroundings *around);
+
+/* Frees the controllers, and clears the character's `binding`. */
+void ab_binding_free(AbBinding *binding);
+
+/* After a reload has changed the character's info. */
+void ab_binding_rebind(AbBinding *binding, AbMixer *mixer, const AbMixerSpec *spec);
+
+void ab_binding_stop(AbBinding *binding, float fade);
+void ab_binding_placed(AbBinding *binding);
+void ab_binding_homed(AbBinding *binding);
+void ab_binding_reset(AbBinding *binding, float fade);
+
+/* TRUE if any says so. */
+gboolean ab_binding_steer(AbBinding *binding, double seconds);
+gboolean ab_binding_prepare(AbBinding *binding, float seconds);
+
+/* Skips those that have been stepped in this tick. */
+void ab_binding_step(AbBinding *binding);
+
+/* Whether any has `apply`. If none has, the pose can be made again from the mixer alone. */
+gboolean ab_binding_applies(const AbBinding *binding);
+void ab_binding_apply(AbBinding *binding, AbWorkspace *workspace, float *pose);
+
+gboolean ab_binding_is_quiet(const AbBinding *binding);
+gboolean ab_binding_has_work(const AbBinding *binding);
+void ab_character_describe_controllers(const AbCharacterView *character, JsonBuilder *json);
