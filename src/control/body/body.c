@@ -124,3 +124,8 @@ const AbControllerClass AB_BODY_CONTROLLER = {
     .describe = describe,
     .describe_unbound = describe_unbound,
 };
+
+AbBodyState ab_body_state(const AbCharacterView *character) {
+    const Body *body = ab_character_controller(character, &AB_BODY_CONTROLLER);
+    return (AbBodyState){.moving = body && body->walking};
+}
