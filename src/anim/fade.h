@@ -12,6 +12,7 @@ typedef struct {
     float remaining; /* seconds until every gap has closed */
     float elapsed;   /* since the last start */
     AbGaps gaps;
+    float *intervals; /* per blendshape: between the starts of its last two fades, or 0 */
 } AbFade;
 
 /* A pose now, and AB_LOOK_AHEAD seconds on. */
@@ -26,6 +27,13 @@ void ab_fade_clear(AbFade *fade);
  * `before` with the running fades added. */
 void ab_fade_start(AbFade *fade, const AbLayout *layout, AbMovingPose before, AbMovingPose shown,
                    AbMovingPose after, float seconds);
+
+/* If the lane's fade would run for longer than `seconds`, it goes on from where it is and ends
+ * then. Lanes are numbered as weights are. */
+void ab_fade_hurry(AbFade *fade, int lane, float seconds);
+
+/* Whether the lane's fade is one of that length, begun `age` seconds ago. */
+gboolean ab_fade_began(const AbFade *fade, int lane, float age, float seconds);
 
 static inline void ab_fade_advance(AbFade *fade, float seconds) {
     if (fade->remaining > 0) {

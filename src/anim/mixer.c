@@ -31,6 +31,7 @@ static void reset_layer(AbMixer *mixer, int index) {
     ab_player_retime(&layer->player, mixer->parameters, 0);
     ab_player_seek(&layer->player, spec->offset);
     mixer->extras[index].next = NULL;
+    mixer->extras[index].history = (AbLayerHistory){0};
     for (AbPart part = 0; part < AB_PART_COUNT; part++) {
         mixer->extras[index].set_parts[part] = NAN;
     }
@@ -171,17 +172,23 @@ void ab_mixer_set_parts(AbMixer *mixer, int layer, AbPartSet parts, float weight
     }
 }
 
-void ab_mixer_set_parameter(AbMixer *mixer, int parameter, float value) {
+static void set_parameter(AbMixer *mixer, int parameter, float value) {
     g_assert(parameter >= 0 && parameter < mixer->spec->parameter_count);
     g_assert(isfinite(value));
     mixer->parameters[parameter] = value;
     ab_mixer_retime(mixer);
 }
 
+void ab_mixer_set_parameter(AbMixer *mixer, int parameter, float value) {
+    if (!mixer->walking || parameter != mixer->spec->speed_parameter) {
+        set_parameter(mixer, parameter, value);
+    }
+}
+
 void ab_mixer_set_ground_speed(AbMixer *mixer, float speed, gboolean walking) {
     mixer->walking = walking;
     if (mixer->spec->speed_parameter >= 0) {
-        ab_mixer_set_parameter(mixer, mixer->spec->speed_parameter, speed);
+        set_parameter(mixer, mixer->spec->speed_parameter, speed);
     }
 }
 

@@ -16,6 +16,19 @@ typedef struct {
     guint8 hard_mask; /* it is 0 or 1 everywhere */
 } AbLayer;
 
+/* What commands have lately done to a layer; see anim/repeats.h. Times are in seconds. */
+typedef struct {
+    const AbMotion *asked;
+    double asked_at;
+    double jumped_at, jumped_to;
+    gboolean jumped;
+    int unrest;
+    float stall; /* for how much longer its motion stands still */
+    int setting; /* that was last changed */
+    double changed_at;
+    float fade; /* of that change */
+} AbLayerHistory;
+
 /* The rest of it. */
 typedef struct {
     GSList *feeds; /* of AbFeed, lowest first */
@@ -23,6 +36,7 @@ typedef struct {
     float end_fade;
     float *own_mask; /* once a part has been set */
     float set_parts[AB_PART_COUNT];
+    AbLayerHistory history;
 } AbLayerExtra;
 
 /* One allocation holds this, the layers, their clocks and the parameters. */
@@ -98,6 +112,9 @@ gboolean ab_override_in_model_space(const AbLayout *layout, AbWorkspace *workspa
 
 /* After any change to a layer's motion, speed or parameters. */
 void ab_mixer_retime(AbMixer *mixer);
+
+/* Lets the motions play on whose stall is over within that time. */
+void ab_mixer_end_stalls(AbMixer *mixer, double seconds);
 
 /* The root's velocity as the layers give it, and with its fade. */
 AbTravel ab_mixer_layer_velocity(const AbMixer *mixer);

@@ -31,7 +31,7 @@ static double seconds_to_end(const AbMixer *mixer, int layer) {
 
 gboolean ab_mixer_is_ending(const AbMixer *mixer) {
     for (int i = 0; i < mixer->layer_count; i++) {
-        if (isfinite(seconds_to_end(mixer, i))) {
+        if (isfinite(seconds_to_end(mixer, i)) || mixer->layers[i].player.stalled) {
             return TRUE;
         }
     }
@@ -46,6 +46,7 @@ void ab_mixer_retime(AbMixer *mixer) {
     gboolean moves_root = FALSE;
     mixer->live = 0;
     for (int i = 0; i < mixer->layer_count; i++) {
+        mixer->layers[i].player.stalled = mixer->extras[i].history.stall > 0;
         ab_player_retime(&mixer->layers[i].player, mixer->parameters, ground_speed_for(mixer, i));
         moves_root = moves_root || mixer->spec->layers[i].root_motion;
         mixer->live |= (guint64)(mixer->layers[i].player.motion || mixer->extras[i].feeds) << i;
@@ -152,6 +153,7 @@ static AbTravel advance_through_ends(AbMixer *mixer, double seconds, AbMotionEnd
 AbTravel ab_mixer_advance(AbMixer *mixer, double seconds, AbMotionEndFunc on_end, gpointer data) {
     g_assert(seconds >= 0 && !mixer->changing);
     if (!mixer->steady) {
+        ab_mixer_end_stalls(mixer, seconds);
         return advance_through_ends(mixer, seconds, on_end, data);
     }
     run_clocks(mixer, seconds);

@@ -83,7 +83,7 @@ void ab_player_retime(AbPlayer *player, const float *parameters, float ground_sp
         player->clocks[i] = (AbClock){.phase = player->clocks[i].phase};
     }
     ab_motion_visit(player->motion, parameters, add_to_clock, player->clocks);
-    for (int i = 0; i < player->clock_count && !player->ended; i++) {
+    for (int i = 0; i < player->clock_count && !player->ended && !player->stalled; i++) {
         AbClock *clock = &player->clocks[i];
         double cycle = cycle_of(player, clock);
         double rate = cycle > AB_TIME_SLACK ? 1 / cycle : 0;
@@ -107,7 +107,7 @@ void ab_player_seek(AbPlayer *player, double seconds) {
 }
 
 double ab_player_seconds_left(const AbPlayer *player) {
-    if (!player->motion || player->ended || player->speed == 0) {
+    if (!player->motion || player->ended || player->stalled || player->speed == 0) {
         return INFINITY;
     }
     const AbClock *clock = &player->clocks[0];

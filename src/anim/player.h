@@ -19,6 +19,7 @@ typedef struct {
     AbPlayMode mode;
     gboolean ended; /* holding its last frame */
     float speed;
+    gboolean stalled; /* its clocks stand, whatever its speed */
     AbTravel velocity;
 } AbPlayer;
 

@@ -1,4 +1,5 @@
 /* The commands under /character/C that belong to no layer and no one controller. */
+#include "animblend/anim/repeats.h"
 #include "scene/call.h"
 
 static AbCharacter *character_of(gpointer self) {
@@ -35,6 +36,7 @@ static gboolean do_shape(gpointer self, const AbCall *call, GError **error) {
     AbMixer *mixer = character_of(self)->mixer;
     int shape = ab_rig_find_shape(character_of(self)->plan->info.rig, call->name, error);
     if (shape >= 0) {
+        ab_mixer_hurry_shape(mixer, shape, call->fade);
         ab_mixer_begin_change(mixer);
         ab_mixer_hold_shape(mixer, shape, ab_call_weight(call, 0, NAN));
         ab_mixer_end_change(mixer, call->fade);
@@ -72,6 +74,7 @@ static gboolean do_reset(gpointer self, const AbCall *call, G_GNUC_UNUSED GError
             ab_character_interrupt_layer(to->scene, character, layer);
         }
     }
+    ab_mixer_hurry_all(character->mixer, call->fade);
     ab_mixer_begin_change(character->mixer);
     ab_mixer_reset(character->mixer);
     ab_mixer_end_change(character->mixer, call->fade);

@@ -1,9 +1,20 @@
 /* The commands under /character/C/layer/L. */
+#include "animblend/anim/repeats.h"
 #include "animblend/base/error.h"
 #include "scene/call.h"
 
 static AbMixer *mixer_of(const AbAddressee *to) {
     return to->character->mixer;
+}
+
+static double now(const AbAddressee *to) {
+    return ab_scene_seconds_since(to->scene, 0);
+}
+
+/* Opens the bracket. This command's fade replaces that of the last one like it. */
+static void begin_change(const AbAddressee *to, const AbCall *call, int setting) {
+    ab_mixer_hurry_layer(mixer_of(to), call->layer, setting, call->fade, now(to));
+    ab_mixer_begin_change(mixer_of(to));
 }
 
 static const AbLayerSpec *layer_spec(const AbAddressee *to, const AbCall *call) {
@@ -26,9 +37,14 @@ static const AbMotion *named_motion(const AbAddressee *to, const AbCall *call, G
 static void replace_motion(const AbAddressee *to, const AbCall *call, const AbMotion *motion,
                            AbPlayMode mode) {
     AbMixer *mixer = mixer_of(to);
+    if (ab_mixer_repeats_motion(mixer, call->layer, motion, mode, now(to))) {
+        ab_mixer_hurry_layer(mixer, call->layer, AB_SETTING_MOTION, call->fade, now(to));
+        return;
+    }
     ab_character_interrupt_layer(to->scene, to->character, call->layer);
-    ab_mixer_begin_change(mixer);
+    begin_change(to, call, AB_SETTING_MOTION);
     ab_mixer_play(mixer, call->layer, motion, mode, call->fade);
+    ab_mixer_note_jump(mixer, call->layer, now(to));
     ab_mixer_end_change(mixer, call->fade);
 }
 
@@ -81,8 +97,9 @@ static gboolean do_seek(gpointer self, const AbCall *call, GError **error) {
         return ab_fail(error, AB_ERROR_INVALID, "layer \"%s\" is playing nothing",
                        layer_spec(self, call)->name);
     }
-    ab_mixer_begin_change(mixer);
+    begin_change(self, call, AB_SETTING_MOTION);
     ab_mixer_seek(mixer, call->layer, call->arguments[0].number);
+    ab_mixer_note_jump(mixer, call->layer, now(self));
     ab_mixer_end_change(mixer, call->fade);
     return TRUE;
 }
@@ -92,7 +109,7 @@ static gboolean do_speed(gpointer self, const AbCall *call, GError **error) {
     if (!check_plays_motions(self, call, error)) {
         return FALSE;
     }
-    ab_mixer_begin_change(mixer);
+    begin_change(self, call, AB_SETTING_SPEED);
     ab_mixer_set_speed(mixer, call->layer, ab_call_number(call, 0, 1));
     ab_mixer_end_change(mixer, call->fade);
     return TRUE;
@@ -100,7 +117,7 @@ static gboolean do_speed(gpointer self, const AbCall *call, GError **error) {
 
 static gboolean do_weight(gpointer self, const AbCall *call, G_GNUC_UNUSED GError **error) {
     AbMixer *mixer = mixer_of(self);
-    ab_mixer_begin_change(mixer);
+    begin_change(self, call, AB_SETTING_WEIGHT);
     ab_mixer_set_weight(mixer, call->layer, ab_call_weight(call, 0, 1));
     ab_mixer_end_change(mixer, call->fade);
     return TRUE;
@@ -110,7 +127,7 @@ static gboolean do_part(gpointer self, const AbCall *call, GError **error) {
     AbMixer *mixer = mixer_of(self);
     AbPartSet parts = ab_parts_from_name(call->name, error);
     if (parts) {
-        ab_mixer_begin_change(mixer);
+        begin_change(self, call, (int)parts);
         ab_mixer_set_parts(mixer, call->layer, parts, ab_call_weight(call, 0, 1));
         ab_mixer_end_change(mixer, call->fade);
     }

@@ -86,7 +86,8 @@ void ab_mixer_set_weight(AbMixer *mixer, int layer, float weight);
 void ab_mixer_set_parts(AbMixer *mixer, int layer, AbPartSet parts, float weight); /* allocates */
 void ab_mixer_set_parameter(AbMixer *mixer, int parameter, float value);
 
-/* Sets the speed parameter. While `walking`, the layers that it drives match their steps to it. */
+/* Sets the speed parameter. While `walking`, the layers that it drives match their steps to it,
+ * and nothing else can set it. */
 void ab_mixer_set_ground_speed(AbMixer *mixer, float speed, gboolean walking);
 
 /* Holds a blendshape above all layers; NAN releases it. Allocates. */

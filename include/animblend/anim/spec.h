@@ -21,6 +21,7 @@ typedef struct {
     gboolean model_space;   /* overrides model-space rotations instead of local ones */
     gboolean always;        /* shows all that its feeds have ever set */
     gboolean root_motion;
+    gboolean in_place;     /* not even a motion that plays once moves the root */
     gboolean match_stride; /* paces its steps by the speed parameter, even without `walk` */
     gboolean hidden; /* a controller's own: commands, resets, reloads and the status skip it */
 } AbLayerSpec;
