@@ -52,6 +52,10 @@ void ab_clip_mark_live(const AbRawClip *raw, const AbRig *rig, const AbClipOptio
         live->has[track->kind][track->target] |= ab_track_leaves(track, rest_value(rig, track));
     }
     if (options->path.carrier >= 0) {
+        int hips = rig->role_joints[AB_ROLE_HIPS];
         live->has[AB_CHANNEL_ROTATION][options->path.carrier] = 1;
+        live->has[AB_CHANNEL_TRANSLATION][options->path.carrier] = 1;
+        /* A layer moves the root as far as it owns this channel. */
+        live->has[AB_CHANNEL_TRANSLATION][hips < 0 ? options->path.carrier : hips] = 1;
     }
 }

@@ -288,6 +288,8 @@ AbClip *ab_clip_pack(const AbRawClip *raw, const AbLayout *layout, const AbClipO
     clip->travel = options->path.whole;
     clip->stride = options->path.carrier >= 0 ? hypotf(clip->travel.x, clip->travel.z)
                                               : ab_clip_measure_stride(raw, layout->rig);
+    clip->cycle = clip->stride > 0 ? ab_clip_measure_cycle(raw, layout->rig) : (AbGaitCycle){0};
+    clip->jumps_at_wrap = options->jumps_at_wrap;
     Packer packer = {.raw = raw,
                      .layout = layout,
                      .options = options,

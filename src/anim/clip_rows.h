@@ -3,6 +3,7 @@
 
 #include "anim/kernel.h"
 #include "animblend/anim/clip.h"
+#include "animblend/curves/stride.h"
 
 /* Tick times and float key times miss each other by about this much. */
 #define AB_TIME_SLACK 1e-5
@@ -23,6 +24,8 @@ struct AbClip {
     GArray *markers; /* shared with the raw clip */
     AbTravel travel;
     float stride; /* metres per cycle */
+    AbGaitCycle cycle;
+    gboolean jumps_at_wrap; /* as in AbClipOptions */
 };
 
 /* The row that holds `time`, when they are not evenly spaced. */

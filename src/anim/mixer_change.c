@@ -31,7 +31,7 @@ void ab_mixer_begin_change(AbMixer *mixer) {
 static void fade_root_velocity(AbMixer *mixer, float fade) {
     AbTravel jump =
         ab_travel_add_scaled(mixer->velocity_before, ab_mixer_layer_velocity(mixer), -1);
-    if (jump.x != 0 || jump.z != 0 || jump.turn != 0) {
+    if (!ab_travel_is_none(jump)) {
         AbTravel running =
             ab_travel_add_scaled(ab_mixer_velocity(mixer, 0), ab_mixer_layer_velocity(mixer), -1);
         mixer->velocity_gap = ab_travel_add_scaled(running, jump, 1);

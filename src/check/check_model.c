@@ -1,5 +1,6 @@
 /* What `check` says of avatars and clips. */
 #include "animblend/check/check.h"
+#include "animblend/curves/lead_in.h"
 #include "animblend/curves/stance.h"
 
 #define CENTIMETRE 0.01
@@ -135,6 +136,17 @@ static void report_travel(AbReport *report, const AbRig *rig, const AbRawClip *c
     }
 }
 
+static void report_lead_in(AbReport *report, AbReport *part, const AbRig *rig,
+                           const AbRawClip *clip) {
+    AbLeadIn lead_in = ab_clip_find_lead_in(clip, rig);
+    if (lead_in.what) {
+        ab_report_number(part, "plays_from_s", rounded(lead_in.seconds, 1e-3));
+        ab_report_finding(report, AB_FINDING_NOTE, "to keep it, give its clips element from=\"0\"",
+                          "clip \"%s\" begins with %s; its first %.3g s are dropped", clip->name,
+                          lead_in.what, lead_in.seconds);
+    }
+}
+
 void ab_check_model(AbReport *report, const AbModel *model) {
     ab_check_rig(report, model->rig);
     for (guint i = 0; i < model->clips->len; i++) {
@@ -142,6 +154,7 @@ void ab_check_model(AbReport *report, const AbModel *model) {
         AbReport *part = ab_report_add_part(report, "clips", clip->name);
         ab_report_number(part, "seconds", rounded(clip->duration, 1e-3));
         report_parts(part, model->rig, clip);
+        report_lead_in(report, part, model->rig, clip);
         if (ab_stance_has_legs(model->rig)) {
             report_travel(part, model->rig, clip);
         }

@@ -1,10 +1,19 @@
 #include "animblend/curves/travel.h"
 
-#define FAR_IN_HIP_HEIGHTS 0.4F /* further than sitting down or leaning takes the hips */
+#include "animblend/curves/stance.h"
+
+/* In hip heights. */
+#define FAR 0.4F             /* further than leaning takes the hips */
+#define STEPPED 0.15F        /* a foot that ends this far away has taken a step, or a stair */
+#define WALKED 0.6F          /* further than the feet go in sitting down or getting up */
+#define POSTURE_CHANGE 0.25F /* in the hips' height over the feet */
+#define GROUNDED_SPEED 0.4F  /* per second, up or down */
+
 #define LEAST_TURN (20 * AB_DEGREE)
 #define MOST_TURN (270 * AB_DEGREE) /* the ends of a near circle say little about its size */
 #define FORWARD_WITHIN (25 * AB_DEGREE)
 #define STRAIGHT_WITHIN (3 * AB_DEGREE)
+#define DIAGONAL_BEYOND (15 * AB_DEGREE)
 #define ASKEW_BEYOND (60 * AB_DEGREE)
 #define SUDDEN_TURN (30 * AB_DEGREE) /* within one sample, as no body moves */
 #define SUDDEN_MOVE 0.5F
@@ -14,13 +23,14 @@
 AbTransform ab_travel_transform(AbTravel travel) {
     float half = travel.turn / 2;
     float chord = fabsf(half) > 1e-4F ? sinf(half) / half : 1;
-    AbVec3 straight = {travel.x * chord, 0, travel.z * chord};
+    AbVec3 straight = {travel.x * chord, travel.y, travel.z * chord};
     return (AbTransform){ab_quat_rotate(ab_quat_about(AB_VEC3_Y, half), straight),
                          ab_quat_about(AB_VEC3_Y, travel.turn), AB_VEC3_ONE};
 }
 
 static gboolean track_moves(const AbTrack *track) {
-    int stride = track->interpolation == AB_INTERPOLATION_CUBIC ? 9 : 3;
+    int stride =
+        ab_channel_width(track->kind) * (track->interpolation == AB_INTERPOLATION_CUBIC ? 3 : 1);
     for (int i = stride; i < track->key_count * stride; i++) {
         if (fabsf(track->values[i] - track->values[i % stride]) > 1e-5F) {
             return TRUE;
@@ -29,13 +39,15 @@ static gboolean track_moves(const AbTrack *track) {
     return FALSE;
 }
 
-/* The topmost joint that moves the hips along; without hips, the topmost that moves at all. */
+/* The topmost joint that moves or turns the hips; without hips, the topmost that moves at all. */
 static int find_carrier(const AbRawClip *clip, const AbRig *rig) {
     int hips = rig->role_joints[AB_ROLE_HIPS];
     int carrier = -1;
     for (guint i = 0; i < clip->tracks->len; i++) {
         const AbTrack *track = ab_raw_clip_track(clip, i);
-        if (track->kind == AB_CHANNEL_TRANSLATION && (carrier < 0 || track->target < carrier) &&
+        gboolean counts = track->kind == AB_CHANNEL_TRANSLATION ||
+                          (track->kind == AB_CHANNEL_ROTATION && hips >= 0);
+        if (counts && (carrier < 0 || track->target < carrier) &&
             (hips < 0 || ab_rig_is_within(rig, hips, track->target)) && track_moves(track)) {
             carrier = track->target;
         }
@@ -46,7 +58,7 @@ static int find_carrier(const AbRawClip *clip, const AbRig *rig) {
 /* Where a joint goes over the ground, from its rest position and facing. */
 typedef struct {
     AbVec3 first, last;
-    float mean_yaw;
+    float facing; /* as it sets out */
     float turn;
 } Course;
 
@@ -76,34 +88,101 @@ static Course follow(const AbRawClip *clip, const AbRig *rig, int joint) {
     g_autoptr(AbLocalPose) pose = ab_local_pose_new(rig);
     int count = (int)ab_clamp(clip->duration * SAMPLES_PER_SECOND, 8, MOST_SAMPLES);
     Stand first = first_stand(clip, rig, joint, pose);
-    Course course = {.first = first.place, .mean_yaw = first.yaw / (count + 1)};
+    Course course = {.first = first.place, .facing = first.yaw / (count + 1)};
     float yaw = first.yaw;
     for (int i = 1; i <= count; i++) {
         Stand now = stand_at(clip, rig, joint, clip->duration * ((float)i / count), pose);
         yaw += remainderf(now.yaw - yaw, 2 * AB_PI);
         course.last = now.place;
-        course.mean_yaw += yaw / (count + 1);
+        course.facing += yaw / (count + 1);
     }
     course.turn = yaw - first.yaw;
-    if (fabsf(course.turn) > MOST_TURN) {
-        course.mean_yaw = first.yaw; /* the mean of a spin says nothing */
-    }
-    if (fabsf(course.turn) < LEAST_TURN || fabsf(course.turn) > MOST_TURN) {
-        course.turn = 0;
-    }
+    gboolean spins = fabsf(course.turn) > MOST_TURN;
+    course.turn = spins ? remainderf(course.turn, 2 * AB_PI) : course.turn;
+    course.turn = fabsf(course.turn) < LEAST_TURN ? 0 : course.turn;
+    /* The mean of a spin or a turn says little of how it began. */
+    course.facing = remainderf(spins || course.turn != 0 ? first.yaw : course.facing, 2 * AB_PI);
     return course;
 }
 
 /* Captured walks start anywhere and face any way. This is the turn that the capture added: all of
- * the heading of a forward walk, but of a sidestep only a facing that is plainly not meant. */
-static float stray_yaw(const Course *course) {
+ * the heading of a forward walk, but of a sidestep only a facing that is plainly not meant. One
+ * whose eyes are front was made so, however its hips are turned, and only its drift is taken. */
+static float stray_yaw(const Course *course, float gaze) {
     AbVec3 way = ab_vec3_sub(course->last, course->first);
     float heading = remainderf(atan2f(way.x, way.z) - course->turn / 2, 2 * AB_PI);
-    float facing = remainderf(course->mean_yaw - course->turn / 2, 2 * AB_PI);
-    if (fabsf(remainderf(heading - facing, 2 * AB_PI)) < FORWARD_WITHIN) {
+    gboolean is_authored = fabsf(gaze) < FORWARD_WITHIN || fabsf(course->facing) < DIAGONAL_BEYOND;
+    if (is_authored && (fabsf(heading) > DIAGONAL_BEYOND || course->turn != 0)) {
+        return 0;
+    }
+    if (course->turn == 0 &&
+        fabsf(remainderf(heading - course->facing, 2 * AB_PI)) < FORWARD_WITHIN) {
         return fabsf(heading) > STRAIGHT_WITHIN ? heading : 0;
     }
-    return fabsf(facing) > ASKEW_BEYOND ? facing : 0;
+    return !is_authored && fabsf(course->facing) > ASKEW_BEYOND ? course->facing : 0;
+}
+
+/* What a clip's feet have done by its end. Lengths are in metres. */
+typedef struct {
+    float least_step, most_step; /* over the ground */
+    float least_turn;
+    float floor, climb; /* the height that they start at, and gain by stepping */
+    gboolean changes_posture;
+} Footwork;
+
+typedef struct {
+    float floor, hips;
+} Heights;
+
+static Heights heights_at(const AbRawClip *clip, const AbRig *rig, float time, AbLocalPose *pose) {
+    g_autofree AbTransform *model = g_new(AbTransform, rig->joint_count);
+    ab_raw_clip_sample(clip, time, pose);
+    ab_local_pose_to_model(pose, rig, model);
+    return (Heights){ab_stance_clearance(rig, model), ab_stance_pelvis(rig, model).y};
+}
+
+/* A jump may begin or end in the air, and is no climb. */
+static void watch_heights(const AbRawClip *clip, const AbRig *rig, float size, AbLocalPose *pose,
+                          Footwork *feet) {
+    float moment = MIN(1.0F / SAMPLES_PER_SECOND, clip->duration);
+    Heights first = heights_at(clip, rig, 0, pose);
+    Heights last = heights_at(clip, rig, clip->duration, pose);
+    float unrest =
+        MAX(fabsf(heights_at(clip, rig, moment, pose).floor - first.floor),
+            fabsf(heights_at(clip, rig, clip->duration - moment, pose).floor - last.floor));
+    float climb = last.floor - first.floor;
+    feet->changes_posture = fabsf(last.hips - first.hips - climb) > POSTURE_CHANGE * size;
+    if (fabsf(climb) > STEPPED * size && unrest < GROUNDED_SPEED * size * moment &&
+        !feet->changes_posture) {
+        feet->floor = first.floor;
+        feet->climb = climb;
+    }
+}
+
+static Footwork watch_feet(const AbRawClip *clip, const AbRig *rig, float size) {
+    g_autoptr(AbLocalPose) pose = ab_local_pose_new(rig);
+    Footwork feet = {.least_step = INFINITY, .least_turn = INFINITY};
+    for (AbSide side = AB_SIDE_LEFT; side < AB_SIDE_NONE; side++) {
+        int foot = rig->role_joints[ab_role_on_side(AB_ROLE_LEFT_FOOT, side)];
+        Stand first = stand_at(clip, rig, foot, 0, pose);
+        Stand last = stand_at(clip, rig, foot, clip->duration, pose);
+        feet.least_step = MIN(feet.least_step, ab_vec3_distance(first.place, last.place));
+        feet.most_step = MAX(feet.most_step, ab_vec3_distance(first.place, last.place));
+        feet.least_turn = MIN(feet.least_turn, fabsf(remainderf(last.yaw - first.yaw, 2 * AB_PI)));
+    }
+    watch_heights(clip, rig, size, pose, &feet);
+    return feet;
+}
+
+/* The feet decide, so that sitting down keeps its move on an avatar of any build. */
+static gboolean ends_elsewhere(const Course *course, const Footwork *feet, float size) {
+    float distance = ab_vec3_distance(course->first, course->last);
+    if (feet->changes_posture) {
+        return feet->least_step > WALKED * size;
+    }
+    return (distance > FAR * size && feet->most_step > STEPPED * size) ||
+           (MIN(distance, feet->least_step) > STEPPED * size) ||
+           (course->turn != 0 && feet->least_turn > LEAST_TURN) || feet->climb != 0;
 }
 
 /* The arc after which the hips stand as they did at its start. */
@@ -111,11 +190,11 @@ static AbTravel fit_arc(const Course *course, AbTransform start) {
     AbQuat back = ab_quat_inverse(start.r);
     AbVec3 first = ab_quat_rotate(back, ab_vec3_sub(course->first, start.t));
     AbVec3 last = ab_quat_rotate(back, ab_vec3_sub(course->last, start.t));
-    AbTransform unit = ab_travel_transform((AbTravel){0, 1, course->turn});
+    AbTransform unit = ab_travel_transform((AbTravel){.z = 1, .turn = course->turn});
     AbVec3 chord = ab_vec3_sub(last, ab_quat_rotate(unit.r, first));
     AbVec3 way = ab_quat_rotate(ab_quat_about(AB_VEC3_Y, -course->turn / 2), chord);
     float shortening = ab_vec3_length(unit.t);
-    return (AbTravel){way.x / shortening, way.z / shortening, course->turn};
+    return (AbTravel){.x = way.x / shortening, .z = way.z / shortening, .turn = course->turn};
 }
 
 AbClipPath ab_clip_path_find(const AbRawClip *clip, const AbRig *rig, AbTravelMode mode) {
@@ -128,19 +207,25 @@ AbClipPath ab_clip_path_find(const AbRawClip *clip, const AbRig *rig, AbTravelMo
     }
     int body = hips < 0 ? carrier : hips;
     AbVec3 home = rig->joints[body].model.t;
-    float far = FAR_IN_HIP_HEIGHTS * MAX(fabsf(home.y), 0.1F);
+    float size = MAX(fabsf(home.y), 0.1F);
     Course course = follow(clip, rig, body);
-    gboolean travels = ab_vec3_distance(course.first, course.last) > far;
+    gboolean goes_far = ab_vec3_distance(course.first, course.last) > FAR * size;
+    Footwork feet = ab_stance_has_legs(rig) ? watch_feet(clip, rig, size) : (Footwork){0};
+    gboolean travels = ab_stance_has_legs(rig) ? ends_elsewhere(&course, &feet, size) : goes_far;
     if (!travels && mode == AB_TRAVEL_AUTO) {
         return path;
     }
+    int head = rig->role_joints[AB_ROLE_HEAD];
+    float gaze = head < 0 ? course.facing : follow(clip, rig, head).facing;
     home.y = 0;
     path.carrier = carrier;
-    path.start.r = ab_quat_about(AB_VEC3_Y, travels ? stray_yaw(&course) : 0);
-    if (ab_vec3_distance(course.first, home) > far) {
+    path.start.r = ab_quat_about(AB_VEC3_Y, goes_far ? stray_yaw(&course, gaze) : 0);
+    if (ab_vec3_distance(course.first, home) > FAR * size) {
         path.start.t = ab_vec3_sub(course.first, ab_quat_rotate(path.start.r, home));
     }
     path.whole = fit_arc(&course, path.start);
+    path.start.t.y = feet.floor;
+    path.whole.y = feet.climb;
     return path;
 }
 

@@ -22,7 +22,8 @@ static gboolean check_bounds(const char *text, gsize size, GError **error) {
         }
         /* json-glib would take these as quotes and comments, which could hide brackets from us,
          * and leaks if there is more than one value. */
-        gboolean is_outside = depth == 0 && !g_ascii_isspace(c) && (c != '{' || values > 0);
+        gboolean is_outside =
+            depth == 0 && !g_ascii_isspace(c) && ((c != '{' && c != '[') || values > 0);
         if (is_outside || c == '\'' || c == '/' || c == '#') {
             return ab_fail(error, AB_ERROR_INVALID, "bad JSON: byte %zu is out of place", i);
         }

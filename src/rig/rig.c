@@ -103,16 +103,45 @@ const AbExpression *ab_rig_find_expression(const AbRig *rig, const char *name) {
                                                                    : NULL;
 }
 
-gboolean ab_rig_is_humanoid(const AbRig *rig) {
-    static const AbRole LIMBS[] = {AB_ROLE_LEFT_UPPER_LEG, AB_ROLE_LEFT_LOWER_LEG,
-                                   AB_ROLE_LEFT_UPPER_ARM, AB_ROLE_LEFT_LOWER_ARM};
-    const int *joints = rig->role_joints;
-    for (guint i = 0; i < G_N_ELEMENTS(LIMBS); i++) {
-        if (joints[LIMBS[i]] < 0 || joints[ab_role_mirror(LIMBS[i])] < 0) {
-            return FALSE;
+AbExpression ab_rig_resolve_shape(const AbRig *rig, const char *name, AbShapeBinding *single,
+                                  GError **error) {
+    *single = (AbShapeBinding){ab_rig_find_shape(rig, name, NULL), 1};
+    if (single->shape >= 0) {
+        return (AbExpression){
+            .name = rig->shapes[single->shape].name, .binding_count = 1, .bindings = single};
+    }
+    const AbExpression *expression = ab_rig_find_expression(rig, name);
+    if (expression) {
+        return *expression;
+    }
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (int i = 0; i < rig->expression_count; i++) {
+        if (rig->expressions[i].binding_count > 0) {
+            g_ptr_array_add(names, rig->expressions[i].name);
         }
     }
-    return joints[AB_ROLE_HIPS] >= 0 && joints[AB_ROLE_HEAD] >= 0;
+    for (int i = 0; i < rig->shape_count; i++) {
+        g_ptr_array_add(names, rig->shapes[i].name);
+    }
+    ab_error_set_unknown(error, "blendshape", name, (const char *const *)names->pdata,
+                         (int)names->len);
+    return (AbExpression){0};
+}
+
+/* Whether both sides have the bone `upper` and the next. */
+static gboolean has_limbs(const AbRig *rig, AbRole upper) {
+    const int *left = &rig->role_joints[upper];
+    const int *right = &rig->role_joints[ab_role_mirror(upper)];
+    return left[0] >= 0 && left[1] >= 0 && right[0] >= 0 && right[1] >= 0;
+}
+
+gboolean ab_rig_has_upper_body(const AbRig *rig) {
+    return rig->role_joints[AB_ROLE_HEAD] >= 0 && has_limbs(rig, AB_ROLE_LEFT_UPPER_ARM);
+}
+
+gboolean ab_rig_is_humanoid(const AbRig *rig) {
+    return ab_rig_has_upper_body(rig) && rig->role_joints[AB_ROLE_HIPS] >= 0 &&
+           has_limbs(rig, AB_ROLE_LEFT_UPPER_LEG);
 }
 
 gboolean ab_rig_is_within(const AbRig *rig, int joint, int top) {

@@ -155,6 +155,16 @@ static void choose_probes(AbCast *cast) {
     probe_parts(cast, NULL);
 }
 
+static void add_aliases(AbClipSet *set, const GArray *clips) {
+    for (guint i = 0; i < clips->len; i++) {
+        const char *alias = g_array_index(clips, AbLooseClip, i).alias;
+        int holder = alias ? ab_name_index_find(set->indices, alias) : 0;
+        if (alias && (holder < 0 || holder >= set->built_in_from)) {
+            ab_name_index_set(set->indices, alias, (int)i);
+        }
+    }
+}
+
 static gboolean pack_clips(AbCast *cast, const GArray *clips, GError **error) {
     for (guint i = 0; i < clips->len; i++) {
         const AbLooseClip *loose = &g_array_index(clips, AbLooseClip, i);
@@ -167,6 +177,7 @@ static gboolean pack_clips(AbCast *cast, const GArray *clips, GError **error) {
         g_ptr_array_add(cast->clips.all, motion);
         cast->clips.built_in_from += !loose->built_in;
     }
+    add_aliases(&cast->clips, clips);
     return TRUE;
 }
 
@@ -176,7 +187,8 @@ AbCast *ab_cast_new(AbLoading *loading, const xmlNode *character, GError **error
     cast->shared = g_array_new(FALSE, FALSE, sizeof(AbControllerSettings));
     g_array_set_clear_func(cast->shared, free_shared);
     cast->clips.all = g_ptr_array_new_with_free_func((GDestroyNotify)ab_motion_free);
-    cast->shape_clips = g_ptr_array_new_with_free_func((GDestroyNotify)ab_motion_free);
+    cast->shape_clips =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)ab_motion_free);
     cast->clips.indices = ab_name_index_new();
     cast->masks =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
@@ -188,7 +200,6 @@ AbCast *ab_cast_new(AbLoading *loading, const xmlNode *character, GError **error
         return NULL;
     }
     choose_probes(cast);
-    g_ptr_array_set_size(cast->shape_clips, cast->rig->shape_count);
     if (!pack_clips(cast, clips, error)) {
         ab_xml_locate_error(error, character);
         return NULL;
@@ -200,7 +211,7 @@ void ab_cast_free(AbCast *cast) {
     g_array_unref(cast->shared);
     g_hash_table_unref(cast->masks);
     ab_name_index_free(cast->clips.indices);
-    g_ptr_array_unref(cast->shape_clips);
+    g_hash_table_unref(cast->shape_clips);
     g_ptr_array_unref(cast->clips.all);
     ab_arena_free(cast->arena);
     ab_layout_free(cast->layout);
@@ -221,15 +232,26 @@ const float *ab_cast_share_mask(AbCast *cast, float *weights) {
     return weights;
 }
 
-const AbMotion *ab_cast_shape_clip(AbCast *cast, int shape) {
-    if (!cast->shape_clips->pdata[shape]) {
-        const char *name = cast->rig->shapes[shape].name;
-        g_autoptr(AbRawClip) raw = ab_raw_clip_new(name, 0);
-        ab_raw_clip_add_track(raw, AB_CHANNEL_SHAPE, shape, AB_INTERPOLATION_STEP, 1)->values[0] =
-            1;
-        AbClip *clip = ab_clip_pack(raw, cast->layout, &(AbClipOptions){.path.carrier = -1},
-                                    cast->arena, NULL);
-        cast->shape_clips->pdata[shape] = ab_motion_new_clip(name, clip, cast->layout);
+const AbMotion *ab_cast_expression_clip(AbCast *cast, const char *name, GError **error) {
+    AbShapeBinding single;
+    AbExpression expression = ab_rig_resolve_shape(cast->rig, name, &single, error);
+    AbMotion *motion = g_hash_table_lookup(cast->shape_clips, name);
+    if (motion || expression.binding_count == 0) {
+        return motion;
     }
-    return cast->shape_clips->pdata[shape];
+    g_autoptr(AbRawClip) raw = ab_raw_clip_new(name, 0);
+    for (int i = 0; i < expression.binding_count; i++) {
+        AbShapeBinding binding = expression.bindings[i];
+        ab_raw_clip_add_track(raw, AB_CHANNEL_SHAPE, binding.shape, AB_INTERPOLATION_STEP, 1)
+            ->values[0] = binding.weight;
+    }
+    AbClip *clip =
+        ab_clip_pack(raw, cast->layout, &(AbClipOptions){.path.carrier = -1}, cast->arena, NULL);
+    motion = ab_motion_new_clip(name, clip, cast->layout);
+    g_hash_table_insert(cast->shape_clips, motion->name, motion);
+    return motion;
+}
+
+const AbMotion *ab_cast_shape_clip(AbCast *cast, int shape) {
+    return ab_cast_expression_clip(cast, cast->rig->shapes[shape].name, NULL);
 }

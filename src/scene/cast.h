@@ -23,8 +23,8 @@ typedef struct {
     AbLayout *layout;
     AbArena *arena; /* for the clips' rows */
     AbClipSet clips;
-    GHashTable *masks;      /* of weights, by their contents */
-    GPtrArray *shape_clips; /* of AbMotion, by shape; made as needed */
+    GHashTable *masks;       /* of weights, by their contents */
+    GHashTable *shape_clips; /* of AbMotion, by name; made as needed */
 
     GArray *shared; /* of AbControllerSettings, by class */
 
@@ -41,7 +41,8 @@ void ab_cast_free(AbCast *cast);
 /* Takes `weights`, and returns the cast's one copy of them. */
 const float *ab_cast_share_mask(AbCast *cast, float *weights);
 
-/* A still clip that holds one blendshape at 1. */
+/* A still clip that shows a blendshape or a VRM expression in full; NULL for an unknown name. */
+const AbMotion *ab_cast_expression_clip(AbCast *cast, const char *name, GError **error);
 const AbMotion *ab_cast_shape_clip(AbCast *cast, int shape);
 
 /* --- cast_clips.c --- */

@@ -4,6 +4,7 @@
 
 #include "animblend/base/error.h"
 #include "animblend/base/xml.h"
+#include "animblend/curves/lead_in.h"
 #include "animblend/curves/mirror.h"
 #include "animblend/curves/retarget.h"
 
@@ -16,14 +17,19 @@ static AbTravelMode travel_mode(const xmlNode *element) {
                                        : AB_TRAVEL_AUTO;
 }
 
-static AbRawClip *trim(const AbRawClip *clip, const xmlNode *element, GError **error) {
-    double from = ab_xml_number(element, "from", 0);
+static AbRawClip *trim(const AbRawClip *clip, const AbRig *rig, const xmlNode *element,
+                       GError **error) {
     double to = ab_xml_number(element, "to", clip->duration);
+    float lead_in = ab_clip_find_lead_in(clip, rig).seconds;
+    double from = ab_xml_number(element, "from", lead_in < to ? lead_in : 0);
     if (from > to || from > clip->duration || to > clip->duration + TRIM_SLACK) {
         ab_error_set(error, AB_ERROR_INVALID,
                      "cannot trim \"%s\" from %g to %g: expected from <= to <= %g seconds",
                      clip->name, from, to, clip->duration);
         return NULL;
+    }
+    if (from == 0 && to >= clip->duration) {
+        return ab_retarget(clip, rig, rig, NULL);
     }
     return ab_raw_clip_trim(clip, (float)from, MIN((float)to, clip->duration));
 }
@@ -48,11 +54,8 @@ static gboolean add_markers(AbRawClip *clip, const xmlNode *element, GError **er
 
 AbRawClip *ab_fit_clip(const AbRawClip *source, const AbRig *source_rig, const AbRig *rig,
                        const xmlNode *element, AbClipOptions *options, GError **error) {
-    g_autoptr(AbRawClip) trimmed = NULL;
-    if (ab_xml_text(element, "from", NULL) || ab_xml_text(element, "to", NULL)) {
-        source = trimmed = trim(source, element, error);
-    }
-    g_autoptr(AbRawClip) fitted = source ? ab_retarget(source, source_rig, rig, error) : NULL;
+    g_autoptr(AbRawClip) trimmed = trim(source, source_rig, element, error);
+    g_autoptr(AbRawClip) fitted = trimmed ? ab_retarget(trimmed, source_rig, rig, error) : NULL;
     if (!fitted || !add_markers(fitted, element, error)) {
         return NULL;
     }
@@ -60,5 +63,7 @@ AbRawClip *ab_fit_clip(const AbRawClip *source, const AbRig *source_rig, const A
                                                             : g_steal_pointer(&fitted);
     options->path = ab_clip_path_find(clip, rig, travel_mode(element));
     options->seam = (float)ab_xml_number(element, "seam", 0);
+    options->jumps_at_wrap =
+        !ab_xml_text(element, "seam", NULL) && ab_clip_has_seam(clip, rig, &options->path);
     return clip;
 }

@@ -1,5 +1,6 @@
 /* The commands under /character/C that belong to no layer and no one controller. */
 #include "animblend/anim/repeats.h"
+#include "animblend/rig/lookup.h"
 #include "scene/call.h"
 
 static AbCharacter *character_of(gpointer self) {
@@ -34,14 +35,23 @@ static gboolean do_param(gpointer self, const AbCall *call, GError **error) {
 
 static gboolean do_shape(gpointer self, const AbCall *call, GError **error) {
     AbMixer *mixer = character_of(self)->mixer;
-    int shape = ab_rig_find_shape(character_of(self)->plan->info.rig, call->name, error);
-    if (shape >= 0) {
-        ab_mixer_hurry_shape(mixer, shape, call->fade);
-        ab_mixer_begin_change(mixer);
-        ab_mixer_hold_shape(mixer, shape, ab_call_weight(call, 0, NAN));
-        ab_mixer_end_change(mixer, call->fade);
+    AbShapeBinding single;
+    AbExpression shown =
+        ab_rig_resolve_shape(character_of(self)->plan->info.rig, call->name, &single, error);
+    if (shown.binding_count == 0) {
+        return FALSE;
     }
-    return shape >= 0;
+    float weight = ab_call_weight(call, 0, NAN);
+    weight = isnan(weight) ? weight : ab_expression_weight(&shown, weight);
+    for (int i = 0; i < shown.binding_count; i++) {
+        ab_mixer_hurry_shape(mixer, shown.bindings[i].shape, call->fade);
+    }
+    ab_mixer_begin_change(mixer);
+    for (int i = 0; i < shown.binding_count; i++) {
+        ab_mixer_hold_shape(mixer, shown.bindings[i].shape, weight * shown.bindings[i].weight);
+    }
+    ab_mixer_end_change(mixer, call->fade);
+    return TRUE;
 }
 
 static AbPlacement read_placement(const AbCall *call, float yaw) {

@@ -29,10 +29,10 @@ static AbRawClip *captured(const Capture *capture) {
 
 static void test_captures(void) {
     static const Capture CAPTURES[] = {
-        {.heading = -100, .facing = -100, .expected = {0, 2, 0}},
-        {.heading = 179, .facing = 179, .added_t_pose = TRUE, .expected = {0, 2, 0}},
-        {.heading = 90, .facing = 30, .expected_facing = 30, .expected = {2, 0, 0}},
-        {.heading = 0, .facing = 0, .spin = 480, .expected_facing = 2, .expected = {0, 2, 0}},
+        {.heading = -100, .facing = -100, .expected = {.z = 2}},
+        {.heading = 179, .facing = 179, .added_t_pose = TRUE, .expected = {.z = 2}},
+        {.heading = 90, .facing = 30, .expected_facing = 30, .expected = {.x = 2}},
+        {.heading = 0, .facing = 0, .spin = 720, .expected_facing = 3, .expected = {.z = 2}},
     };
     g_autoptr(AbRig) rig = test_humanoid_new(NULL);
     for (guint i = 0; i < G_N_ELEMENTS(CAPTURES); i++) {

@@ -46,7 +46,7 @@ gboolean fuzz_read_model(FuzzReader read, GBytes *input, GError **error) {
     g_autoptr(AbDraft) draft = ab_draft_new(path);
     AbOverrides none;
     if (!read(draft, bytes, path, error) || !ab_draft_finish(draft, error) ||
-        !ab_overrides_read(&none, NULL, draft->model->rig, error) ||
+        !ab_overrides_read(&none, &(AbModelHints){0}, draft->model->rig, error) ||
         !ab_draft_find_humanoid(draft, &none, error)) {
         return FALSE;
     }

@@ -13,6 +13,7 @@ typedef struct AbClip AbClip;
 typedef struct {
     AbClipPath path; /* from ab_clip_path_find() */
     float seam;      /* seconds over which the end is eased into the start; 0 leaves it alone */
+    gboolean jumps_at_wrap; /* its end misses its start, so a loop of it is faded there */
 } AbClipOptions;
 
 /* Marks the channels that the clip moves from rest: those that need a lane. */

@@ -7,4 +7,5 @@ typedef struct {
     AbRawClip *raw;
     AbClipOptions options;
     gboolean built_in;
+    char *alias; /* a second name, which holds unless a clip of the user's has it; or NULL */
 } AbLooseClip;

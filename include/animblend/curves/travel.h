@@ -4,20 +4,25 @@
 #include "animblend/curves/raw_clip.h"
 
 /* Motion along an arc at a steady pace: metres along the character's own X and Z as it turns, and
- * radians of turn. Multiples and weighted sums of these are meaningful. */
+ * radians of turn, and metres of climb. Multiples and weighted sums of these are meaningful. */
 typedef struct {
-    float x, z, turn;
+    float x, z, turn, y;
 } AbTravel;
 
 static inline AbTravel ab_travel_add_scaled(AbTravel a, AbTravel b, float factor) {
-    return (AbTravel){a.x + b.x * factor, a.z + b.z * factor, a.turn + b.turn * factor};
+    return (AbTravel){a.x + b.x * factor, a.z + b.z * factor, a.turn + b.turn * factor,
+                      a.y + b.y * factor};
+}
+
+static inline gboolean ab_travel_is_none(AbTravel travel) {
+    return travel.x == 0 && travel.z == 0 && travel.turn == 0 && travel.y == 0;
 }
 
 /* Where the arc ends, seen from its start. */
 AbTransform ab_travel_transform(AbTravel travel);
 
 typedef enum {
-    AB_TRAVEL_AUTO, /* take it out of clips that end over 0.4 hip heights from their start */
+    AB_TRAVEL_AUTO, /* take it out of clips that end standing elsewhere, or facing another way */
     AB_TRAVEL_TAKE,
     AB_TRAVEL_KEEP,
 } AbTravelMode;
@@ -34,6 +39,9 @@ AbClipPath ab_clip_path_find(const AbRawClip *clip, const AbRig *rig, AbTravelMo
 /* Makes a pose, sampled `progress` (0..1) through the clip, relative to the path. */
 void ab_clip_path_remove(const AbClipPath *path, const AbRig *rig, float progress,
                          AbLocalPose *pose);
+
+/* Whether the last pose misses the first, once the path is out. Steps are meant to jump. */
+gboolean ab_clip_has_seam(const AbRawClip *clip, const AbRig *rig, const AbClipPath *path);
 
 /* The metres that a clip played on the spot would cover if its planted feet held the ground;
  * 0 if it does not step. */

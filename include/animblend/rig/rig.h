@@ -88,8 +88,17 @@ int ab_rig_find_shape(const AbRig *rig, const char *name, GError **error);
 /* The VRM expression of exactly that name, if it moves any blendshape; else NULL. */
 const AbExpression *ab_rig_find_expression(const AbRig *rig, const char *name);
 
+/* What a user means by the name of a shape: the blendshape that has it, as an expression whose one
+ * binding is put in `single`; or else the VRM expression. If there is neither, it has no bindings
+ * and the error suggests a near miss. */
+AbExpression ab_rig_resolve_shape(const AbRig *rig, const char *name, AbShapeBinding *single,
+                                  GError **error);
+
 /* Whether it has hips, a head, and upper and lower arms and legs. */
 gboolean ab_rig_is_humanoid(const AbRig *rig);
+
+/* Whether it has at least a head, and upper and lower arms. */
+gboolean ab_rig_has_upper_body(const AbRig *rig);
 
 /* Whether `joint` is `top` or hangs from it. */
 gboolean ab_rig_is_within(const AbRig *rig, int joint, int top);

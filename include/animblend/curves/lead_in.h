@@ -1,0 +1,13 @@
+/* What comes before the motion in a clip, and is not played unless the user asks. */
+#pragma once
+
+#include "animblend/curves/raw_clip.h"
+
+typedef struct {
+    float seconds;    /* 0 if there is none */
+    const char *what; /* to follow "it begins with"; or NULL */
+} AbLeadIn;
+
+/* Finds a wait before the first key, and a frame that is no part of a humanoid's motion, such as
+ * the T-pose that converters add. */
+AbLeadIn ab_clip_find_lead_in(const AbRawClip *clip, const AbRig *rig);
