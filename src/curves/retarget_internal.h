@@ -24,9 +24,5 @@ gboolean ab_track_is_constant(const AbTrack *track);
 void ab_retarget_body(AbRetarget *job);
 void ab_retarget_shapes(AbRetarget *job);
 
-/* Where a joint that helps an arm or a thigh to twist sits along it, from 0 to 1; else -1. Writes
- * that bone's role. */
-float ab_twist_bone_place(const AbRig *rig, int joint, AbRole *bone);
-
 /* The direction of a limb's bone in the T-pose. */
 AbVec3 ab_t_pose_direction(AbRole role);

@@ -6,6 +6,7 @@
 typedef struct {
     AbRawClip *raw;
     AbClipOptions options;
+    const AbRig *source; /* that it was made on, borrowed while loading; NULL for GRETA's frames */
     gboolean built_in;
     char *alias; /* a second name, which holds unless a clip of the user's has it; or NULL */
 } AbLooseClip;

@@ -13,3 +13,7 @@ AbRawClip *ab_raw_clip_trim(const AbRawClip *clip, float start, float end);
 /* Writes, for each role of `rig`, the model-space turn that brings that bone from its rest into
  * a T-pose. Fingers are aimed only where `other` can be aimed alike. */
 void ab_find_t_pose(const AbRig *rig, const AbRig *other, AbQuat turns[AB_ROLE_COUNT]);
+
+/* Where a joint that helps an arm or a thigh to twist sits along it, from 0 to 1; else -1. Writes
+ * that bone's role. */
+float ab_twist_bone_place(const AbRig *rig, int joint, AbRole *bone);
