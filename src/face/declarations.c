@@ -6,7 +6,6 @@
 #include "face/map_internal.h"
 
 #define DEFAULT_SMOOTHING 0.7
-#define SIGN_SUFFIX "Negative"
 
 enum {
     MOST_BITS = 7,
@@ -17,7 +16,7 @@ enum {
 typedef struct {
     AbFaceMap *map;
     float smoothing;
-    GHashTable *indices;  /* parameter name to index + 1 */
+    AbNameIndex *indices; /* of the parameters */
     GHashTable *bit_sets; /* index to the bits that were declared one by one */
 } Reader;
 
@@ -31,19 +30,18 @@ static int add_parameter(Reader *reader, const char *path, const char *name, con
         .smoothing = (float)ab_xml_number(row, "smoothing", reader->smoothing),
     };
     g_array_append_val(reader->map->parameters, parameter);
-    g_hash_table_insert(reader->indices, parameter.name,
-                        GINT_TO_POINTER(reader->map->parameters->len));
+    ab_name_index_set(reader->indices, name, (int)reader->map->parameters->len - 1);
     return (int)reader->map->parameters->len - 1;
 }
 
 static int index_of(const Reader *reader, const char *name) {
-    return GPOINTER_TO_INT(g_hash_table_lookup(reader->indices, name)) - 1;
+    return ab_name_index_find(reader->indices, name);
 }
 
 /* What is left of a path without its prefix, if that is a known parameter; else NULL. */
-static const char *known_name(const Reader *reader, const char *path) {
+static const char *known_name(const char *path) {
     const char *name = NULL;
-    return ab_parameter_match(reader->map->vocabulary->parameters, path, &name) ? name : NULL;
+    return ab_parameter_match(ab_vocabulary()->parameter_indices, path, &name) >= 0 ? name : NULL;
 }
 
 static gboolean fail_twice(const xmlNode *row, GError **error) {
@@ -54,7 +52,7 @@ static gboolean fail_twice(const xmlNode *row, GError **error) {
 /* One bit of a known parameter, as VRChat avatars list them: "JawX4" or "JawXNegative". */
 static gboolean declare_bit(Reader *reader, const xmlNode *row, const char *stem, guint bit,
                             GError **error) {
-    const char *name = known_name(reader, stem);
+    const char *name = known_name(stem);
     int index = index_of(reader, name);
     guint set = GPOINTER_TO_UINT(g_hash_table_lookup(reader->bit_sets, GINT_TO_POINTER(index)));
     if (index >= 0 && (set == 0 || (set & bit))) {
@@ -66,13 +64,13 @@ static gboolean declare_bit(Reader *reader, const xmlNode *row, const char *stem
 }
 
 /* The path without a bit's suffix, if what remains is known; else NULL. */
-static char *split_bit(const Reader *reader, const char *path, guint *bit) {
+static char *split_bit(const char *path, guint *bit) {
     for (*bit = 1; *bit <= SIGN; *bit *= 2) {
         g_autofree char *suffix =
-            *bit == SIGN ? g_strdup(SIGN_SUFFIX) : g_strdup_printf("%u", *bit);
+            *bit == SIGN ? g_strdup(AB_SIGN_SUFFIX) : g_strdup_printf("%u", *bit);
         if (g_str_has_suffix(path, suffix)) {
             g_autofree char *stem = g_strndup(path, strlen(path) - strlen(suffix));
-            if (known_name(reader, stem)) {
+            if (known_name(stem)) {
                 return g_steal_pointer(&stem);
             }
         }
@@ -84,10 +82,10 @@ static gboolean declare(Reader *reader, const xmlNode *row, GError **error) {
     const char *path = ab_xml_text(row, "name", "");
     path += g_str_has_prefix(path, AB_FACE_ADDRESS_PREFIX) ? strlen(AB_FACE_ADDRESS_PREFIX) : 0;
     gboolean is_users = ab_parameter_has_ramps(row);
-    const char *known = is_users ? NULL : known_name(reader, path);
+    const char *known = is_users ? NULL : known_name(path);
     if (!is_users && !known && !ab_lookup_shape(reader->map->lookup, path)) {
         guint bit = 0;
-        g_autofree char *stem = split_bit(reader, path, &bit);
+        g_autofree char *stem = split_bit(path, &bit);
         if (stem) {
             return declare_bit(reader, row, stem, bit, error);
         }
@@ -141,7 +139,7 @@ static void add_all_undeclared(Reader *reader) {
 }
 
 gboolean ab_face_map_read_parameters(AbFaceMap *map, const xmlNode *element, GError **error) {
-    g_autoptr(GHashTable) indices = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(AbNameIndex) indices = ab_name_index_new();
     g_autoptr(GHashTable) bit_sets = g_hash_table_new(NULL, NULL);
     Reader reader = {map, (float)ab_xml_number(element, "smoothing", DEFAULT_SMOOTHING), indices,
                      bit_sets};
@@ -161,27 +159,26 @@ gboolean ab_face_map_read_parameters(AbFaceMap *map, const xmlNode *element, GEr
 
 /* Takes the name. Gives AB_NO_INPUT if it is in use. */
 static int add_input(AbFaceMap *map, char *name, gboolean is_flag, int parameter) {
-    if (g_hash_table_contains(map->input_indices, name)) {
+    if (ab_name_index_find(map->input_indices, name) >= 0) {
         g_free(name);
         return AB_NO_INPUT;
     }
     AbFaceInput input = {name, is_flag, parameter};
     g_array_append_val(map->inputs, input);
-    g_hash_table_insert(map->input_indices, name, GINT_TO_POINTER(map->inputs->len));
+    ab_name_index_set(map->input_indices, name, (int)map->inputs->len - 1);
     return (int)map->inputs->len - 1;
 }
 
 /* The booleans that say what an eyelid's bits stand for may serve several parameters. */
 static int add_toggle(AbFaceMap *map, int index, const char *attribute) {
     const AbFaceParameter *parameter = ab_face_parameter(map, index);
-    const AbKnownParameter *known =
-        g_hash_table_lookup(map->vocabulary->parameters, parameter->name);
+    const AbKnownParameter *known = ab_vocabulary_parameter(map->vocabulary, parameter->name);
     const char *name = known && parameter->bits ? ab_xml_text(known->row, attribute, NULL) : NULL;
     if (!name) {
         return AB_NO_INPUT;
     }
     add_input(map, g_strdup(name), TRUE, index);
-    return GPOINTER_TO_INT(g_hash_table_lookup(map->input_indices, name)) - 1;
+    return ab_name_index_find(map->input_indices, name);
 }
 
 /* Gives FALSE if one of the names is in use. */
@@ -197,7 +194,7 @@ static gboolean add_inputs_of(AbFaceMap *map, int index) {
     parameter->squeeze = add_toggle(map, index, "squeeze");
     parameter->negative =
         parameter->bits && parameter->is_signed && parameter->squeeze == AB_NO_INPUT
-            ? add_input(map, g_strconcat(parameter->name, SIGN_SUFFIX, NULL), TRUE, index)
+            ? add_input(map, g_strconcat(parameter->name, AB_SIGN_SUFFIX, NULL), TRUE, index)
             : AB_NO_INPUT;
     return has_all_bits && parameter->number != AB_NO_INPUT;
 }
@@ -206,8 +203,7 @@ gboolean ab_face_map_add_inputs(AbFaceMap *map, GError **error) {
     add_input(map, g_strdup("FaceTracking"), TRUE, -1);
     add_input(map, g_strdup("EyeTrackingActive"), TRUE, -1);
     add_input(map, g_strdup("ExpressionTrackingActive"), TRUE, -1);
-    g_hash_table_insert(map->input_indices, "LipTrackingActive",
-                        GINT_TO_POINTER(AB_SWITCH_EXPRESSION + 1));
+    ab_name_index_set(map->input_indices, "LipTrackingActive", AB_SWITCH_EXPRESSION);
     for (guint i = 0; i < map->parameters->len; i++) {
         const AbFaceParameter *parameter = ab_face_parameter(map, i);
         if (!add_inputs_of(map, (int)i) && parameter->declared) {
@@ -217,4 +213,24 @@ gboolean ab_face_map_add_inputs(AbFaceMap *map, GError **error) {
         }
     }
     return TRUE;
+}
+
+/* The app also sends the head's pose and VRChat's own gaze, which are not used. */
+gboolean ab_face_address_is_known(const char *address) {
+    guint bit = 0;
+    if (!g_str_has_prefix(address, AB_FACE_ADDRESS_PREFIX) || strstr(address, "v2/Head/") ||
+        known_name(address)) {
+        return TRUE;
+    }
+    g_autofree char *stem = split_bit(address, &bit);
+    return stem != NULL;
+}
+
+const char *ab_face_map_nearest_name(const AbFaceMap *map, const char *address) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (guint i = 0; i < map->inputs->len; i++) {
+        g_ptr_array_add(names, g_array_index(map->inputs, AbFaceInput, i).name);
+    }
+    return ab_name_nearest(address + strlen(AB_FACE_ADDRESS_PREFIX),
+                           (const char *const *)names->pdata, (int)names->len);
 }

@@ -2,9 +2,12 @@
 
 #include <string.h>
 
+#include "animblend/base/limits.h"
+
 #define SMOOTHING_RATE 60 /* `smoothing` is the share kept per 1/60 s */
 #define OPEN_LID 0.8F     /* on the scale of the EyeLidExpanded parameters */
 #define HUGE_INPUT 1e6
+#define STREAM_UPDATES 4
 
 static const AbReading UNHEARD = {0, AB_UNHEARD};
 
@@ -16,7 +19,9 @@ void ab_face_decoder_init(AbFaceDecoder *decoder, const AbFaceMap *map, double r
                                g_new(AbReading, map->parameters->len),
                                g_new0(AbReading, value_count),
                                g_new0(AbReading, value_count),
-                               g_new(AbReading, map->outputs->len)};
+                               g_new(AbReading, map->outputs->len),
+                               g_new0(AbArrivals, map->parameters->len),
+                               FALSE};
     for (guint i = 0; i < map->parameters->len; i++) {
         decoder->keeps[i] = (float)pow(ab_face_parameter(map, i)->smoothing, SMOOTHING_RATE / rate);
     }
@@ -33,14 +38,24 @@ void ab_face_decoder_destroy(AbFaceDecoder *decoder) {
     g_free(decoder->direct);
     g_free(decoder->values);
     g_free(decoder->outputs);
+    g_free(decoder->arrivals);
+}
+
+static const AbFaceInput *input_of(const AbFaceDecoder *decoder, int index) {
+    return &g_array_index(decoder->map->inputs, AbFaceInput, index);
 }
 
 void ab_face_decoder_copy(AbFaceDecoder *decoder, const AbFaceDecoder *earlier) {
     for (guint i = 0; i < decoder->map->inputs->len; i++) {
-        const char *name = g_array_index(decoder->map->inputs, AbFaceInput, i).name;
-        int old = GPOINTER_TO_INT(g_hash_table_lookup(earlier->map->input_indices, name)) - 1;
+        const AbFaceInput *input = input_of(decoder, (int)i);
+        int old = ab_name_index_find(earlier->map->input_indices, input->name);
         decoder->inputs[i] = old < 0 ? NAN : earlier->inputs[old];
+        if (old >= 0 && input->parameter >= 0 && input_of(earlier, old)->parameter >= 0) {
+            decoder->arrivals[input->parameter] =
+                earlier->arrivals[input_of(earlier, old)->parameter];
+        }
     }
+    decoder->streaming = earlier->streaming;
     ab_face_decoder_run(decoder);
 }
 
@@ -48,7 +63,22 @@ void ab_face_decoder_forget(AbFaceDecoder *decoder) {
     for (guint i = 0; i < decoder->map->inputs->len; i++) {
         decoder->inputs[i] = NAN;
     }
+    for (guint i = 0; i < decoder->map->parameters->len; i++) {
+        decoder->arrivals[i] = (AbArrivals){0};
+    }
+    decoder->streaming = FALSE;
     ab_face_decoder_run(decoder);
+}
+
+/* Beside a float, the app sends the sign that its bits would need. */
+static gboolean is_sign_of_float(const AbFaceMap *map, const char *address) {
+    char stem[2 * AB_MAX_NAME_BYTES];
+    if (!g_str_has_suffix(address, AB_SIGN_SUFFIX) || strlen(address) > sizeof stem) {
+        return FALSE;
+    }
+    const char *name = NULL;
+    g_strlcpy(stem, address, strlen(address) - strlen(AB_SIGN_SUFFIX) + 1);
+    return ab_parameter_match(map->input_indices, stem, &name) >= 0;
 }
 
 AbFaceVerdict ab_face_decoder_receive(AbFaceDecoder *decoder, const char *address, double value,
@@ -57,11 +87,13 @@ AbFaceVerdict ab_face_decoder_receive(AbFaceDecoder *decoder, const char *addres
         return AB_FACE_UNKNOWN;
     }
     const char *name = address + strlen(AB_FACE_ADDRESS_PREFIX);
-    int index = GPOINTER_TO_INT(ab_parameter_match(decoder->map->input_indices, name, &name)) - 1;
+    int index = ab_parameter_match(decoder->map->input_indices, name, &name);
     if (index < 0) {
-        return AB_FACE_UNKNOWN;
+        return is_boolean && is_sign_of_float(decoder->map, address) ? AB_FACE_DUPLICATE
+                                                                     : AB_FACE_UNKNOWN;
     }
-    gboolean is_flag = g_array_index(decoder->map->inputs, AbFaceInput, index).is_flag;
+    const AbFaceInput *input = input_of(decoder, index);
+    gboolean is_flag = input->is_flag;
     if (is_boolean && !is_flag) {
         return AB_FACE_DUPLICATE;
     }
@@ -70,6 +102,9 @@ AbFaceVerdict ab_face_decoder_receive(AbFaceDecoder *decoder, const char *addres
     }
     decoder->inputs[index] =
         (float)(is_flag ? value >= 0.5 : CLAMP(value, -HUGE_INPUT, HUGE_INPUT));
+    if (input->parameter >= 0) {
+        decoder->arrivals[input->parameter].fresh = TRUE;
+    }
     return AB_FACE_USED;
 }
 
@@ -102,7 +137,9 @@ static AbReading decode_parameter(const AbFaceDecoder *decoder, guint index) {
     if (isnan(value) && parameter->number != AB_NO_INPUT) {
         value = decoder->inputs[parameter->number];
     }
-    return isnan(value) ? UNHEARD : (AbReading){value, decoder->keeps[index]};
+    return isnan(value) || decoder->arrivals[index].muted
+               ? UNHEARD
+               : (AbReading){value, decoder->keeps[index]};
 }
 
 /* The best rank that has been heard counts; of equals, the greatest. */
@@ -134,7 +171,33 @@ static AbReading or_else(AbReading reading, const AbFormula *formula, const AbRe
     return reading;
 }
 
+/* A tracker sends only what changes, so when its stream goes on, all its values count again. */
+static void count_arrivals(AbFaceDecoder *decoder) {
+    guint count = decoder->map->parameters->len;
+    for (AbArrivals *own = decoder->arrivals; own < decoder->arrivals + count; own++) {
+        if (own->fresh) {
+            *own = (AbArrivals){.updates = MIN(own->updates + 1, STREAM_UPDATES)};
+            decoder->streaming |= own->updates == STREAM_UPDATES;
+        }
+    }
+    for (guint i = 0; decoder->streaming && i < count; i++) {
+        if (decoder->arrivals[i].muted) {
+            decoder->arrivals[i] = (AbArrivals){.updates = 1};
+        }
+    }
+}
+
+void ab_face_decoder_end_burst(AbFaceDecoder *decoder) {
+    for (guint i = 0; i < decoder->map->parameters->len; i++) {
+        AbArrivals *own = &decoder->arrivals[i];
+        own->muted |= decoder->streaming && own->updates > 0;
+        own->updates = 0;
+    }
+    decoder->streaming = FALSE;
+}
+
 void ab_face_decoder_run(AbFaceDecoder *decoder) {
+    count_arrivals(decoder);
     const AbFaceMap *map = decoder->map;
     const GPtrArray *conversions = map->vocabulary->conversions;
     for (guint i = 0; i < map->parameters->len; i++) {

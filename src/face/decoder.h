@@ -4,6 +4,13 @@
 #include "animblend/face/tracker.h"
 #include "face/map_internal.h"
 
+/* How a parameter has been arriving. */
+typedef struct {
+    gboolean fresh; /* heard since the last run of the decoder */
+    int updates;    /* the runs in which it was fresh, in the present burst of messages */
+    gboolean muted; /* its stream has ended; its inputs wait for it to go on */
+} AbArrivals;
+
 typedef struct {
     const AbFaceMap *map;
     float *inputs; /* NAN until heard */
@@ -11,6 +18,8 @@ typedef struct {
     AbReading *parameters;
     AbReading *direct, *values; /* before and after conversion between vocabularies */
     AbReading *outputs;
+    AbArrivals *arrivals; /* per parameter */
+    gboolean streaming;   /* the present burst has updated some parameter again and again */
 } AbFaceDecoder;
 
 void ab_face_decoder_init(AbFaceDecoder *decoder, const AbFaceMap *map, double rate);
@@ -25,3 +34,6 @@ AbFaceVerdict ab_face_decoder_receive(AbFaceDecoder *decoder, const char *addres
 
 /* Brings the readings up to the inputs. */
 void ab_face_decoder_run(AbFaceDecoder *decoder);
+
+/* Ends a burst of messages. If it was a stream, the parameters that it set are muted. */
+void ab_face_decoder_end_burst(AbFaceDecoder *decoder);

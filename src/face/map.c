@@ -59,12 +59,12 @@ AbFaceMap *ab_face_map_new(const AbRig *rig, const xmlNode *element, GPtrArray *
         .inputs = array_new(sizeof(AbFaceInput), clear_input),
         .parameters = array_new(sizeof(AbFaceParameter), clear_parameter),
         .outputs = array_new(sizeof(AbFaceOutput), clear_output),
-        .input_indices = g_hash_table_new(g_str_hash, g_str_equal),
+        .input_indices = ab_name_index_new(),
         .output_indices = g_hash_table_new(NULL, NULL),
         .values = g_new0(AbFaceValue, ab_vocabulary()->value_names->len),
         .absent = g_ptr_array_new_with_free_func(g_free),
         .channels = ab_channels_new(rig),
-        .timeout_us = llround(ab_xml_number(element, "timeout", 0) * G_USEC_PER_SEC),
+        .timeout_us = llround(ab_xml_number(element, "timeout", -1) * G_USEC_PER_SEC),
     };
     if (!ab_face_map_read_parameters(map, element, error) ||
         !ab_face_map_connect_parameters(map, error) || !ab_face_map_add_inputs(map, error) ||
@@ -85,7 +85,7 @@ void ab_face_map_free(AbFaceMap *map) {
         g_clear_pointer(&map->values[i].sources, g_array_unref);
     }
     g_free(map->values);
-    g_hash_table_unref(map->input_indices);
+    ab_name_index_free(map->input_indices);
     g_hash_table_unref(map->output_indices);
     g_array_unref(map->inputs);
     g_array_unref(map->parameters);

@@ -7,6 +7,7 @@
 #include "face/vocabulary.h"
 
 #define AB_NO_INPUT (-1)
+#define AB_SIGN_SUFFIX "Negative"
 
 /* The first inputs of every map. */
 typedef enum {
@@ -62,7 +63,7 @@ struct AbFaceMap {
     AbLookup *lookup;
     const AbVocabulary *vocabulary;
     GArray *inputs, *parameters, *outputs;
-    GHashTable *input_indices;  /* name to index + 1 */
+    AbNameIndex *input_indices;
     GHashTable *output_indices; /* AbExpression to index + 1 */
     AbFaceValue *values;
     GPtrArray *absent; /* names in the element that the rig lacks */

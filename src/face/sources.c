@@ -40,7 +40,7 @@ static gboolean add_named(const char *name, float from, float to, gpointer data)
                            "the ramp to \"%s\" needs \"from\" and \"to\" to differ", name);
     }
     const AbExpression *expression = ab_lookup_shape(map->lookup, name);
-    const AbKnownParameter *known = g_hash_table_lookup(map->vocabulary->parameters, name);
+    const AbKnownParameter *known = ab_vocabulary_parameter(map->vocabulary, name);
     guint value = 0;
     if (expression) {
         add_source(connection, &ab_face_map_output_for(map, expression)->sources, from, to);
@@ -62,8 +62,7 @@ static gboolean connect_parameter(Connection *connection) {
     if (ab_parameter_has_ramps(parameter->row)) {
         return ab_parameter_for_each_ramp(parameter->row, add_named, connection);
     }
-    const AbKnownParameter *known =
-        g_hash_table_lookup(map->vocabulary->parameters, parameter->name);
+    const AbKnownParameter *known = ab_vocabulary_parameter(map->vocabulary, parameter->name);
     const AbExpression *own = known ? NULL : ab_lookup_shape(map->lookup, parameter->name);
     if (known) {
         parameter->rank = (known->precedence + 1) * RANKS_PER_TABLE;

@@ -16,7 +16,7 @@ struct AbFaceTracker {
     GArray *channels;
     int *channel_indices[AB_CHANNEL_KINDS]; /* per joint and per shape; -1 if it has none */
     AbPartSet off;                          /* the parts that are switched off */
-    gboolean paused, settled;
+    gboolean paused, settled, stream_ended;
 };
 
 static gboolean is_switched_off(const AbFaceTracker *tracker, AbFaceSwitch which) {
@@ -173,8 +173,11 @@ gboolean ab_face_tracker_advance(AbFaceTracker *tracker, gint64 ticks) {
 
 gboolean ab_face_tracker_release(AbFaceTracker *tracker) {
     gboolean any = FALSE;
-    for (guint i = 0; tracker->off && i < tracker->decoder.map->outputs->len; i++) {
-        if (tracker->smoothed[i].coverage > 0 && is_off(tracker, i)) {
+    gboolean possible = tracker->off || tracker->stream_ended;
+    tracker->stream_ended = FALSE;
+    for (guint i = 0; possible && i < tracker->decoder.map->outputs->len; i++) {
+        gboolean unheard = tracker->decoder.outputs[i].keep < 0;
+        if (tracker->smoothed[i].coverage > 0 && (unheard || is_off(tracker, i))) {
             tracker->smoothed[i] = (Smoothed){0, 0};
             any = TRUE;
         }
@@ -189,6 +192,18 @@ void ab_face_tracker_pause(AbFaceTracker *tracker, gboolean paused) {
     tracker->paused = paused;
     tracker->off = parts_switched_off(tracker);
     tracker->settled = FALSE;
+}
+
+gboolean ab_face_tracker_is_streaming(const AbFaceTracker *tracker) {
+    return tracker->decoder.streaming;
+}
+
+void ab_face_tracker_end_burst(AbFaceTracker *tracker) {
+    tracker->stream_ended = tracker->decoder.streaming;
+    ab_face_decoder_end_burst(&tracker->decoder);
+    if (tracker->stream_ended) {
+        ab_face_tracker_decode(tracker);
+    }
 }
 
 void ab_face_tracker_clear(AbFaceTracker *tracker) {

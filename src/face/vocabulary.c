@@ -59,8 +59,9 @@ static gboolean add_ramp(const char *name, float from, float to, gpointer data) 
 }
 
 static void add_name(AbVocabulary *vocabulary, char *name, AbKnownParameter *parameter) {
+    ab_name_index_set(vocabulary->parameter_indices, name, (int)vocabulary->parameters->len);
     g_ptr_array_add(vocabulary->parameter_names, name);
-    g_hash_table_insert(vocabulary->parameters, name, parameter);
+    g_ptr_array_add(vocabulary->parameters, parameter);
 }
 
 static void add_row(AbVocabulary *vocabulary, const xmlNode *row, int precedence) {
@@ -82,8 +83,8 @@ static void add_row(AbVocabulary *vocabulary, const xmlNode *row, int precedence
 }
 
 static void read_vocabulary(AbVocabulary *vocabulary) {
-    *vocabulary = (AbVocabulary){g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(),
-                                 g_hash_table_new(g_str_hash, g_str_equal), load_table("shapes")};
+    *vocabulary = (AbVocabulary){g_ptr_array_new(), g_ptr_array_new(),   g_ptr_array_new(),
+                                 g_ptr_array_new(), ab_name_index_new(), load_table("shapes")};
     const xmlNode *tables[G_N_ELEMENTS(TABLES)];
     for (guint i = 0; i < G_N_ELEMENTS(TABLES); i++) {
         tables[i] = load_table(TABLES[i]);
@@ -110,6 +111,11 @@ const AbVocabulary *ab_vocabulary(void) {
     return &vocabulary;
 }
 
+const AbKnownParameter *ab_vocabulary_parameter(const AbVocabulary *vocabulary, const char *name) {
+    int index = ab_name_index_find(vocabulary->parameter_indices, name);
+    return index < 0 ? NULL : vocabulary->parameters->pdata[index];
+}
+
 static gboolean follows_version(const char *path, const char *slash) {
     const char *c = slash;
     while (c > path && g_ascii_isdigit(c[-1])) {
@@ -118,17 +124,17 @@ static gboolean follows_version(const char *path, const char *slash) {
     return c < slash && c > path && c[-1] == 'v';
 }
 
-gpointer ab_parameter_match(GHashTable *names, const char *path, const char **name) {
+int ab_parameter_match(const AbNameIndex *names, const char *path, const char **name) {
     enum {
         LONGEST_KEY = AB_MAX_NAME_BYTES + sizeof "Negative"
     };
     *name = path;
-    gpointer found = g_hash_table_lookup(names, path);
-    gsize length = found ? 0 : strlen(path);
+    int found = ab_name_index_find(names, path);
+    gsize length = found >= 0 ? 0 : strlen(path);
     const char *slash = path + (length > LONGEST_KEY ? length - LONGEST_KEY : 0);
-    for (; !found && (slash = strchr(slash, '/')); slash++) {
+    for (; found < 0 && (slash = strchr(slash, '/')); slash++) {
         *name = slash + 1;
-        found = follows_version(path, slash) ? NULL : g_hash_table_lookup(names, *name);
+        found = follows_version(path, slash) ? -1 : ab_name_index_find(names, *name);
     }
     return found;
 }

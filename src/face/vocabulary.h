@@ -3,6 +3,7 @@
  * values. */
 #pragma once
 
+#include "animblend/base/name_index.h"
 #include "animblend/base/xml.h"
 #include "face/formula.h"
 
@@ -22,12 +23,16 @@ typedef struct {
     GPtrArray *value_names;
     GPtrArray *conversions; /* per value: its AbFormula in the other vocabulary, or NULL */
     GPtrArray *parameter_names;
-    GHashTable *parameters; /* by name */
+    GPtrArray *parameters; /* of AbKnownParameter, one for each of those names */
+    AbNameIndex *parameter_indices;
     const xmlNode *outputs; /* holds the <group> rows */
 } AbVocabulary;
 
 /* Read on first use, and kept for the life of the process. Any thread. */
 const AbVocabulary *ab_vocabulary(void);
+
+/* NULL if there is none of that name. */
+const AbKnownParameter *ab_vocabulary_parameter(const AbVocabulary *vocabulary, const char *name);
 
 /* Whether a <parameter> says what it drives. */
 gboolean ab_parameter_has_ramps(const xmlNode *row);
@@ -36,6 +41,6 @@ gboolean ab_parameter_has_ramps(const xmlNode *row);
 typedef gboolean (*AbRampFunc)(const char *name, float from, float to, gpointer data);
 gboolean ab_parameter_for_each_ramp(const xmlNode *row, AbRampFunc add, gpointer data);
 
-/* Looks up the longest end of `path` that follows a slash and is a key of `names`. A name after
- * "v2/" or the like is another vocabulary's, and does not count by itself. */
-gpointer ab_parameter_match(GHashTable *names, const char *path, const char **name);
+/* Looks up the longest end of `path` that follows a slash and is in `names`, or gives -1. A name
+ * after "v2/" or the like is another vocabulary's, and does not count by itself. */
+int ab_parameter_match(const AbNameIndex *names, const char *path, const char **name);

@@ -82,11 +82,14 @@ static void test_a_motion_goes_on_after_the_last_seek(void) {
     g_assert_nonnull(strstr(stage->events->str, "finished"));
 }
 
+/* The offset keeps the seeks off the keys, where a clip has two velocities. */
 static void test_seeks_that_keep_pace_change_nothing(void) {
-    g_autoptr(TestStage) free_running = test_stage_new("gym", "<layer name='l' motion='sway'/>");
-    g_autoptr(TestStage) led = test_stage_new("gym", "<layer name='l' motion='sway'/>");
+    g_autoptr(TestStage) free_running =
+        test_stage_new("gym", "<layer name='l' motion='sway' offset='0.004'/>");
+    g_autoptr(TestStage) led =
+        test_stage_new("gym", "<layer name='l' motion='sway' offset='0.004'/>");
     for (int tick = 1; tick < 2 * RATE; tick++) {
-        test_stage_send(led, "layer/l/seek %.9f", (double)tick / RATE);
+        test_stage_send(led, "layer/l/seek %.9f", 0.004 + (double)tick / RATE);
         test_stage_step(led);
         test_stage_step(free_running);
         g_assert_cmpfloat(test_stage_difference(led, free_running, AB_PARTS_ALL), <, 0.01);

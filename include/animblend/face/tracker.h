@@ -39,12 +39,19 @@ void ab_face_tracker_decode(AbFaceTracker *tracker);
 /* Smooths for that many ticks. Gives FALSE if the channels have not changed. */
 gboolean ab_face_tracker_advance(AbFaceTracker *tracker, gint64 ticks);
 
-/* Lets go, at once, of the channels that a switch such as FaceTracking has turned off. Gives FALSE
- * if none of them was shown. */
+/* Lets go, at once, of the channels that a switch such as FaceTracking has turned off, or whose
+ * stream has ended. Gives FALSE if none of them was shown. */
 gboolean ab_face_tracker_release(AbFaceTracker *tracker);
 
 /* While it is paused, everything is switched off. */
 void ab_face_tracker_pause(AbFaceTracker *tracker, gboolean paused);
+
+/* Whether the messages since the last ab_face_tracker_end_burst() have set some parameter in tick
+ * after tick, as a tracker does and a person at a shell does not. */
+gboolean ab_face_tracker_is_streaming(const AbFaceTracker *tracker);
+
+/* If they have, what they set is up for release, until it is sent again or a stream resumes. */
+void ab_face_tracker_end_burst(AbFaceTracker *tracker);
 
 /* Forgets every message, and lets go of every channel. */
 void ab_face_tracker_clear(AbFaceTracker *tracker);

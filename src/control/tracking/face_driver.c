@@ -1,9 +1,17 @@
 #include "animblend/control/face_driver.h"
 
+#include <string.h>
+
 #include "animblend/base/json.h"
 #include "animblend/face/tracker.h"
 
 #define NEVER (-1)
+
+/* Without a `timeout`: the silence that ends a stream, and that which ends any other burst. */
+#define STREAM_TIMEOUT_US (3 * G_USEC_PER_SEC)
+#define BURST_TIMEOUT_US (G_USEC_PER_SEC / 2)
+
+#define MOST_UNKNOWN_NAMES 8
 
 struct AbFaceDriver {
     AbBinding *binding;
@@ -13,8 +21,9 @@ struct AbFaceDriver {
     gint64 stepped_us;
     gint64 pending_us; /* of the first message since the last step */
     gint64 heard_us;   /* of the last message */
-    gboolean connected;
+    gboolean connected, in_burst;
     guint64 counts[AB_FACE_VERDICTS];
+    GPtrArray *unknown_names; /* the first few that no tracker sends */
 };
 
 static void fill_feed(const AbFaceDriver *driver) {
@@ -58,7 +67,10 @@ static gpointer bind(gpointer self, gconstpointer map, AbBinding *binding) {
     AbFaceDriver *driver = self;
     if (!driver) {
         driver = g_new(AbFaceDriver, 1);
-        *driver = (AbFaceDriver){.binding = binding, .pending_us = NEVER, .heard_us = NEVER};
+        *driver = (AbFaceDriver){.binding = binding,
+                                 .pending_us = NEVER,
+                                 .heard_us = NEVER,
+                                 .unknown_names = g_ptr_array_new_with_free_func(g_free)};
     }
     g_autoptr(AbFaceTracker) earlier = driver->tracker;
     driver->tracker = ab_face_tracker_new(map, binding->around->rate, earlier);
@@ -70,19 +82,44 @@ static gpointer bind(gpointer self, gconstpointer map, AbBinding *binding) {
 
 static void free_driver(gpointer self) {
     ab_face_tracker_free(((AbFaceDriver *)self)->tracker);
+    g_ptr_array_unref(((AbFaceDriver *)self)->unknown_names);
     g_free(self);
+}
+
+/* These messages are never answered, so a misspelling would otherwise go unnoticed. */
+static void report_unknown(AbFaceDriver *driver, const char *address) {
+    GPtrArray *names = driver->unknown_names;
+    if (names->len == MOST_UNKNOWN_NAMES || ab_face_address_is_known(address)) {
+        return;
+    }
+    const char *path = address + strlen(AB_FACE_ADDRESS_PREFIX);
+    g_autofree char *name = g_utf8_make_valid(path, (gssize)MIN(strlen(path), AB_MAX_NAME_BYTES));
+    if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL)) {
+        const char *near = ab_face_map_nearest_name(driver->map, address);
+        g_warning("%s: unknown face parameter \"%s\"%s%s%s", driver->binding->character->name, name,
+                  near ? "; did you mean \"" : "", near ? near : "", near ? "\"?" : "");
+        g_ptr_array_add(names, g_steal_pointer(&name));
+    }
 }
 
 void ab_face_driver_receive(AbFaceDriver *driver, gint64 time_us, const AbCommand *message) {
     const AbArgument *argument = message->argument_count > 0 ? message->arguments : NULL;
     gboolean is_boolean = argument && argument->type == AB_ARGUMENT_BOOLEAN;
     gboolean is_number = is_boolean || (argument && argument->type == AB_ARGUMENT_NUMBER);
+    if (time_us - driver->heard_us >= BURST_TIMEOUT_US && driver->in_burst &&
+        !ab_face_tracker_is_streaming(driver->tracker)) {
+        driver->in_burst = FALSE;
+        ab_face_tracker_end_burst(driver->tracker);
+    }
     AbFaceVerdict verdict = ab_face_tracker_receive(driver->tracker, message->address,
                                                     is_number ? argument->number : NAN, is_boolean);
     driver->counts[verdict]++;
     if (verdict == AB_FACE_USED) {
         driver->pending_us = driver->pending_us == NEVER ? time_us : driver->pending_us;
         driver->heard_us = time_us;
+        driver->in_burst = TRUE;
+    } else if (verdict == AB_FACE_UNKNOWN) {
+        report_unknown(driver, message->address);
     }
 }
 
@@ -93,7 +130,6 @@ static void receive(gpointer self, gint64 time_us, const AbCommand *message) {
 static void set_connected(AbFaceDriver *driver, gboolean connected) {
     if (connected != driver->connected) {
         driver->connected = connected;
-        ab_face_tracker_pause(driver->tracker, !connected);
         ab_binding_emit(driver->binding, "source", "face", connected ? "connected" : "lost", "");
     }
 }
@@ -115,8 +151,29 @@ static gboolean advance(AbFaceDriver *driver, gint64 tick_time_us) {
     driver->pending_us = NEVER;
     ab_face_tracker_advance(driver->tracker, ticks - since);
     set_connected(driver, TRUE);
+    ab_face_tracker_pause(driver->tracker, FALSE);
     ab_face_tracker_decode(driver->tracker);
     return ab_face_tracker_advance(driver->tracker, since);
+}
+
+static gboolean can_be_lost(const AbFaceDriver *driver) {
+    gint64 timeout_us = ab_face_map_timeout_us(driver->map);
+    return driver->connected &&
+           (timeout_us < 0 ? ab_face_tracker_is_streaming(driver->tracker) : timeout_us > 0);
+}
+
+static void note_silence(AbFaceDriver *driver, gint64 time_us) {
+    gint64 timeout_us = ab_face_map_timeout_us(driver->map);
+    gint64 silent_us = time_us - driver->heard_us;
+    if (!can_be_lost(driver) || silent_us < (timeout_us < 0 ? STREAM_TIMEOUT_US : timeout_us)) {
+        return;
+    }
+    set_connected(driver, FALSE);
+    if (timeout_us < 0) {
+        ab_face_tracker_end_burst(driver->tracker);
+    } else {
+        ab_face_tracker_pause(driver->tracker, TRUE);
+    }
 }
 
 static gboolean prepare(gpointer self, G_GNUC_UNUSED float seconds) {
@@ -125,10 +182,7 @@ static gboolean prepare(gpointer self, G_GNUC_UNUSED float seconds) {
     if (advance(driver, tick_time_us)) {
         fill_feed(driver);
     }
-    gint64 timeout_us = ab_face_map_timeout_us(driver->map);
-    if (timeout_us > 0 && tick_time_us - driver->heard_us >= timeout_us) {
-        set_connected(driver, FALSE);
-    }
+    note_silence(driver, tick_time_us);
     if (ab_face_tracker_release(driver->tracker)) {
         fill_feed_fading(driver, AB_DEFAULT_FADE);
     }
@@ -143,8 +197,7 @@ static void reset(gpointer self, float fade) {
 
 static gboolean is_quiet(gconstpointer self) {
     const AbFaceDriver *driver = self;
-    return driver->connected ? ab_face_map_timeout_us(driver->map) == 0
-                             : driver->pending_us == NEVER;
+    return driver->pending_us == NEVER && !can_be_lost(driver);
 }
 
 /* A tracker only ever shows what it has been sent. */
@@ -166,7 +219,11 @@ static void describe(gconstpointer self, JsonBuilder *json) {
     for (AbFaceVerdict verdict = 0; verdict < AB_FACE_VERDICTS; verdict++) {
         ab_json_add_int(json, COUNTS[verdict], (gint64)driver->counts[verdict]);
     }
-    json_builder_end_object(json);
+    ab_json_begin_array(json, "unknown_names");
+    for (guint i = 0; i < driver->unknown_names->len; i++) {
+        json_builder_add_string_value(json, driver->unknown_names->pdata[i]);
+    }
+    json_builder_end_object(json_builder_end_array(json));
 }
 
 const AbControllerClass AB_FACE_CONTROLLER = {
