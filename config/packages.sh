@@ -7,7 +7,8 @@ BUILD_PACKAGES=(
     gcc:cc libc6-dev make:make cmake:cmake pkgconf:pkg-config
     libglib2.0-dev libjson-glib-dev libsoup-3.0-dev libxml2-dev liblo-dev
     thrift-compiler libthrift-c-glib-dev libassimp-dev
-    libsndfile1-dev libsamplerate0-dev libsystemd-dev libyaml-dev zlib1g-dev shared-mime-info
+    libsndfile1-dev libsamplerate0-dev libsystemd-dev libyaml-dev zlib1g-dev libxxhash-dev
+    shared-mime-info
     npm:npm ca-certificates
 )
 

@@ -263,7 +263,8 @@ static void clamp_shapes(const AbLayout *layout, float *pose) {
     int count = layout->counts[AB_CHANNEL_SHAPE];
     for (int lane = 0; lane < count; lane += WIDTH) {
         Floats value = load(shapes + lane);
-        Floats clamped = minimum(maximum(value, splat(0)), splat(1));
+        Floats rest = load(layout->rest + layout->scalar_offset + lane); /* may be outside 0..1 */
+        Floats clamped = minimum(maximum(value, minimum(rest, splat(0))), maximum(rest, splat(1)));
         if (count - lane < WIDTH) {
             clamped = choose(load(POSITIONS) < (float)(count - lane), clamped, value);
         }

@@ -247,3 +247,9 @@ void ab_character_describe_controllers(const AbCharacterView *character, JsonBui
         }
     }
 }
+
+void ab_binding_describe_layer(const AbBinding *binding, int layer, JsonBuilder *json) {
+    FOR_EACH_WITH (describe_layer, slot, binding) {
+        slot->class->describe_layer(slot->self, layer, json);
+    }
+}

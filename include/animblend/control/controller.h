@@ -106,4 +106,7 @@ struct AbControllerClass {
     /* Add members to the character's object in the status: once it is bound, and until then. */
     void (*describe)(gconstpointer self, JsonBuilder *json);
     void (*describe_unbound)(JsonBuilder *json);
+
+    /* Adds members to the object of one of its layers. */
+    void (*describe_layer)(gconstpointer self, int layer, JsonBuilder *json);
 };

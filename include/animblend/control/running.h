@@ -33,3 +33,4 @@ void ab_binding_apply(AbBinding *binding, AbWorkspace *workspace, float *pose);
 gboolean ab_binding_is_quiet(const AbBinding *binding);
 gboolean ab_binding_has_work(const AbBinding *binding);
 void ab_character_describe_controllers(const AbCharacterView *character, JsonBuilder *json);
+void ab_binding_describe_layer(const AbBinding *binding, int layer, JsonBuilder *json);
