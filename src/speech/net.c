@@ -1,0 +1,108 @@
+#include "speech/net.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "animblend/base/file.h"
+
+#define OUTPUTS (AB_VISEME_COUNT + 1)
+#define BLOCK 16 /* outputs that are summed together, in vector registers */
+
+G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN); /* as the weights are */
+G_STATIC_ASSERT(OUTPUTS % BLOCK == 0 && AB_NET_CHANNELS % BLOCK == 0);
+
+typedef struct {
+    int inputs, width, dilation;
+} Layer;
+
+/* All but the first add their input to their output. */
+static const Layer LAYERS[AB_NET_LAYERS] = {{AB_FEATURE_COUNT, 5, 1},
+                                            {AB_NET_CHANNELS, 3, 1},
+                                            {AB_NET_CHANNELS, 3, 2},
+                                            {AB_NET_CHANNELS, 3, 4},
+                                            {AB_NET_CHANNELS, 3, 8}};
+
+static gsize weight_count(void) {
+    gsize count = (gsize)(AB_NET_CHANNELS + 1) * OUTPUTS;
+    for (int i = 0; i < AB_NET_LAYERS; i++) {
+        count += (gsize)(LAYERS[i].inputs * LAYERS[i].width + 1) * AB_NET_CHANNELS;
+    }
+    return count;
+}
+
+const float *ab_net_weights(void) {
+    static GBytes *weights;
+    if (g_once_init_enter(&weights)) {
+        GBytes *loaded = ab_resource_load("speech/weights.bin");
+        g_assert(loaded && g_bytes_get_size(loaded) == weight_count() * sizeof(float));
+        g_once_init_leave(&weights, loaded);
+    }
+    return g_bytes_get_data(weights, NULL);
+}
+
+/* Adds the product of `inputs` and a matrix with a row for each. Gives the end of the matrix. */
+static const float *accumulate(const float *matrix, const float *inputs, int input_count,
+                               float *outputs, int output_count) {
+    for (int first = 0; first < output_count; first += BLOCK) {
+        float sums[BLOCK];
+        memcpy(sums, outputs + first, sizeof sums);
+        for (int i = 0; i < input_count; i++) {
+#pragma GCC unroll 16
+            for (int j = 0; j < BLOCK; j++) {
+                sums[j] += inputs[i] * matrix[i * output_count + first + j];
+            }
+        }
+        memcpy(outputs + first, sums, sizeof sums);
+    }
+    return matrix + input_count * output_count;
+}
+
+/* Replaces `values`, the layer's input, by its output. Gives the next layer's weights. */
+static const float *run_layer(const float *weights, AbNetMemory *memory, int number,
+                              float *values) {
+    const Layer *layer = &LAYERS[number];
+    memcpy(memory->inputs[number][memory->frame % AB_NET_MEMORY], values,
+           layer->inputs * sizeof(float));
+    float sums[AB_NET_CHANNELS];
+    memcpy(sums, weights, sizeof sums);
+    weights += AB_NET_CHANNELS;
+    for (int age = (layer->width - 1) * layer->dilation; age >= 0; age -= layer->dilation) {
+        const float *inputs = memory->inputs[number][(memory->frame - age) % AB_NET_MEMORY];
+        weights = accumulate(weights, inputs, layer->inputs, sums, AB_NET_CHANNELS);
+    }
+    for (int i = 0; i < AB_NET_CHANNELS; i++) {
+        values[i] = MAX(sums[i], 0) + (number > 0 ? values[i] : 0);
+    }
+    return weights;
+}
+
+static void softmax(const float *scores, float *chances) {
+    float best = scores[0];
+    for (int i = 1; i < AB_VISEME_COUNT; i++) {
+        best = MAX(best, scores[i]);
+    }
+    float sum = 0;
+    for (int i = 0; i < AB_VISEME_COUNT; i++) {
+        chances[i] = expf(scores[i] - best);
+        sum += chances[i];
+    }
+    for (int i = 0; i < AB_VISEME_COUNT; i++) {
+        chances[i] /= sum;
+    }
+}
+
+void ab_net_guess(const float *weights, AbNetMemory *memory, const AbFeatures *features,
+                  AbGuess *guess) {
+    float values[AB_NET_CHANNELS] = {0};
+    memcpy(values, features->inputs, sizeof features->inputs);
+    for (int i = 0; i < AB_NET_LAYERS; i++) {
+        weights = run_layer(weights, memory, i, values);
+    }
+    memory->frame++;
+
+    float scores[OUTPUTS];
+    memcpy(scores, weights, sizeof scores);
+    accumulate(weights + OUTPUTS, values, AB_NET_CHANNELS, scores, OUTPUTS);
+    softmax(scores, guess->chances);
+    guess->rounds_soon = 1 / (1 + expf(-scores[AB_VISEME_COUNT]));
+}
