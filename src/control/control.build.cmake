@@ -1,1 +1,1 @@
-ab_module(control USES anim face greta)
+ab_module(control USES anim face speech greta)
