@@ -3,9 +3,7 @@
 #include "animblend/base/error.h"
 #include "animblend/base/file.h"
 #include "animblend/base/limits.h"
-#include "animblend/net/access.h"
-
-#define LOOPBACK "127.0.0.1"
+#include "animblend/net/address.h"
 
 void ab_target_clear(AbDaemonAddress *target) {
     g_free(target->config);
@@ -36,14 +34,14 @@ gboolean ab_target_resolve(AbDaemonAddress *target, const char *element, int def
     g_autoptr(xmlDoc) document = NULL;
     if (target->config) {
         g_autoptr(GBytes) bytes = ab_file_load(target->config, AB_MAX_CONFIG_BYTES, error);
-        document = bytes ? ab_xml_parse(bytes, target->config, error) : NULL;
+        document = bytes ? ab_xml_parse_valid(bytes, target->config, "animblend.xsd", error) : NULL;
         if (!document) {
             return FALSE;
         }
     }
     const xmlNode *root = document ? xmlDocGetRootElement(document) : NULL;
     if (!target->host) {
-        target->host = g_strdup(ab_host_to_dial(ab_xml_text(root, "bind", LOOPBACK)));
+        target->host = g_strdup(ab_host_to_dial(ab_xml_text(root, "bind", AB_LOOPBACK)));
     }
     return target->port != 0 || read_port(target, ab_xml_child(root, element), default_port, error);
 }

@@ -10,22 +10,23 @@
 
 typedef struct {
     char letter;
+    gboolean whole;
     const char *meaning;
     double low, high;
     double slack; /* how far past its bounds a sender's arithmetic may have left it */
-    gboolean whole;
 } Range;
 
 static const Range RANGES[] = {
-    {'n', "a number", -AB_MAX_VALUE, AB_MAX_VALUE, 0, FALSE},
-    {'w', "a weight", 0, 1, 1e-5, FALSE},
-    {'a', "an amount", 0, 2, 0, FALSE},
-    {'c', "a count", 1, 100, 0, TRUE},
-    {'l', "a length in metres", 0, AB_MAX_VALUE, 0, FALSE},
-    {'p', "a speed in m/s", 0.01, 20, 0, FALSE},
-    {'x', "a factor", -100, 100, 0, FALSE},
-    {'f', "a fade in seconds", 0, 3600, 0, FALSE},
-    {'i', "an id", -LARGEST_ID, LARGEST_ID, 0, TRUE},
+    {'n', FALSE, "a number", -AB_MAX_VALUE, AB_MAX_VALUE, 0},
+    {'w', FALSE, "a weight", 0, 1, 1e-5},
+    {'a', FALSE, "an amount", 0, 2, 0},
+    {'c', TRUE, "a count", 1, 100, 0},
+    {'l', FALSE, "a length in metres", 0, AB_MAX_VALUE, 0},
+    {'p', FALSE, "a speed in m/s", 0.01, 20, 0},
+    {'x', FALSE, "a factor", -100, 100, 0},
+    {'f', FALSE, "a fade in seconds", 0, 3600, 0},
+    {'u', TRUE, "a port", 2, G_MAXUINT16, 0},
+    {'i', TRUE, "an id", -LARGEST_ID, LARGEST_ID, 0},
 };
 
 static gboolean is_number(const AbArgument *argument) {
@@ -88,7 +89,7 @@ static gboolean check_one(const AbArgument *argument, char letter, GError **erro
     }
 }
 
-gboolean ab_call_check_arguments(AbCall *call, const AbCommandRow *row, GError **error) {
+static gboolean check_form(AbCall *call, const AbCommandRow *row, GError **error) {
     const char *usage = row->info.arguments;
     const char *other_form = strchr(row->signature, ',');
     const char *form = other_form && ab_call_has_string(call, 0) ? other_form + 1 : row->signature;
@@ -113,6 +114,22 @@ gboolean ab_call_check_arguments(AbCall *call, const AbCommandRow *row, GError *
                        call->count == 1 ? "" : "s", *usage ? usage : "none");
     }
     return TRUE;
+}
+
+static gboolean is_button(const AbCall *call) {
+    return call->count == 1 && is_number(call->arguments) &&
+           (call->arguments->number == 0 || call->arguments->number == 1);
+}
+
+gboolean ab_call_check_arguments(AbCall *call, const AbCommandRow *row, GError **error) {
+    AbCall bare = *call;
+    bare.count = 0;
+    if (is_button(call) && !check_form(call, row, NULL) && check_form(&bare, row, NULL)) {
+        bare.is_release = call->arguments->number == 0;
+        *call = bare;
+        return TRUE;
+    }
+    return check_form(call, row, error);
 }
 
 gboolean ab_call_target(const AbCall *call, const AbWorld *world, AbTarget *target,

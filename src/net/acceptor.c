@@ -1,19 +1,17 @@
 #include "animblend/net/acceptor.h"
 
-#include <gio/gnetworking.h>
-
-#include "animblend/base/limits.h"
+#include "animblend/base/keepalive.h"
 #include "animblend/base/warning.h"
 
 #define SLOT_KEY "animblend-slot"
 #define PAUSE_AFTER_FAILURE_US 20000
-#define KEEPALIVE_IDLE_SECONDS 30
-#define KEEPALIVE_INTERVAL_SECONDS 10
+#define FAREWELL_SECONDS 1
+#define MOST_FAREWELLS 64
+#define DISCARD_BYTES 16384
 
 typedef struct {
     AbAccess *access;
-    AbAcceptFunc accept;
-    gpointer data;
+    AbAcceptHandler handler;
     AbWarningLimit warning;
 } Acceptor;
 
@@ -81,14 +79,6 @@ void ab_slot_confirm(GSocket *socket) {
     G_UNLOCK(slots);
 }
 
-/* Keepalive frees the slot of a peer that vanished without closing. */
-static void tune_tcp(GSocket *socket) {
-    g_socket_set_option(socket, IPPROTO_TCP, TCP_NODELAY, TRUE, NULL);
-    g_socket_set_keepalive(socket, TRUE);
-    g_socket_set_option(socket, IPPROTO_TCP, TCP_KEEPIDLE, KEEPALIVE_IDLE_SECONDS, NULL);
-    g_socket_set_option(socket, IPPROTO_TCP, TCP_KEEPINTVL, KEEPALIVE_INTERVAL_SECONDS, NULL);
-}
-
 static gboolean on_ready(GSocket *listener, G_GNUC_UNUSED GIOCondition condition, gpointer data) {
     Acceptor *acceptor = data;
     g_autoptr(GError) error = NULL;
@@ -101,26 +91,57 @@ static gboolean on_ready(GSocket *listener, G_GNUC_UNUSED GIOCondition condition
         }
         return G_SOURCE_CONTINUE;
     }
-    g_autoptr(GSocketAddress) peer = g_socket_get_remote_address(socket, NULL);
-    if (peer && ab_access_admits(acceptor->access, peer)) {
-        g_socket_set_blocking(socket, FALSE);
-        if (G_IS_INET_SOCKET_ADDRESS(peer)) {
-            tune_tcp(socket);
+    const AbAcceptHandler *handler = &acceptor->handler;
+    g_socket_set_blocking(socket, FALSE);
+    if (ab_access_admits_connection(acceptor->access, socket, &error)) {
+        if (g_socket_get_family(socket) != G_SOCKET_FAMILY_UNIX) {
+            g_socket_set_option(socket, IPPROTO_TCP, TCP_NODELAY, TRUE, NULL);
+            ab_socket_keep_alive(socket, ab_access_peer_timeout(acceptor->access));
         }
-        acceptor->accept(socket, acceptor->data);
+        handler->accept(socket, handler->data);
+    } else if (error) {
+        g_autoptr(GBytes) farewell = handler->word_refusal(error->message, handler->data);
+        ab_socket_send_farewell(socket, farewell);
     }
     return G_SOURCE_CONTINUE;
 }
 
 void ab_acceptor_attach(GSocket *listener, AbAccess *access, GMainContext *context,
-                        AbAcceptFunc accept, gpointer data) {
+                        const AbAcceptHandler *handler) {
     Acceptor *acceptor = g_new(Acceptor, 1);
-    *acceptor = (Acceptor){.access = access, .accept = accept, .data = data};
+    *acceptor = (Acceptor){.access = access, .handler = *handler};
     g_autoptr(GSource) source = g_socket_create_source(listener, G_IO_IN, NULL);
     g_source_set_callback(source, G_SOURCE_FUNC(on_ready), acceptor, g_free);
     g_source_attach(source, context);
+    GSocket *twin = ab_access_twin(access, listener);
+    if (twin) {
+        ab_acceptor_attach(twin, access, context, handler);
+    }
 }
 
+static atomic_int farewells;
+
+/* Ends with the peer's input, or at the socket's timeout. */
+static gboolean discard_input(GSocket *socket, G_GNUC_UNUSED GIOCondition condition,
+                              G_GNUC_UNUSED gpointer data) {
+    char buffer[DISCARD_BYTES];
+    return g_socket_receive(socket, buffer, sizeof buffer, NULL, NULL) > 0;
+}
+
+static void end_farewell(G_GNUC_UNUSED gpointer data) {
+    farewells--;
+}
+
+/* Closing at once would fail the peer's own writes, and it would report that instead. */
 void ab_socket_send_farewell(GSocket *socket, GBytes *message) {
     g_socket_send(socket, g_bytes_get_data(message, NULL), g_bytes_get_size(message), NULL, NULL);
+    if (farewells >= MOST_FAREWELLS) {
+        return;
+    }
+    farewells++;
+    g_socket_set_timeout(socket, FAREWELL_SECONDS);
+    g_socket_shutdown(socket, FALSE, TRUE, NULL);
+    g_autoptr(GSource) source = g_socket_create_source(socket, G_IO_IN, NULL);
+    g_source_set_callback(source, G_SOURCE_FUNC(discard_input), &farewells, end_farewell);
+    g_source_attach(source, g_main_context_get_thread_default());
 }

@@ -5,42 +5,72 @@
 #include "animblend/base/error.h"
 #include "animblend/base/limits.h"
 #include "animblend/base/warning.h"
+#include "net/users.h"
 
-#define LOOPBACK "127.0.0.1"
 #define DATAGRAM_BUFFER_BYTES (4 * AB_MIB)
-#define MAPPED_PREFIX_BYTES 12
+#define TWIN_KEY "animblend-twin"
+#define DEFAULT_PEER_TIMEOUT_SECONDS 90
+#define MEMBERSHIP_LASTS_US G_TIME_SPAN_SECOND
+
+typedef struct {
+    gint64 user;
+    gboolean is_member; /* of the daemon's group */
+    gint64 checked_us;
+} Membership;
 
 struct AbAccess {
     GInetAddress *address;
     char *host;
+    gboolean has_twins;
+    _Atomic int peer_timeout;
+    _Atomic guint revision;
     GMutex lock;      /* guards the rest */
     GPtrArray *peers; /* GInetAddressMask; never changed, only replaced */
+    GArray *users;    /* gint64, likewise */
+    GHashTable *memberships;
     guint64 refusals;
     AbWarningLimit warning;
 };
 
-static gboolean read_peers(AbAccess *access, const xmlNode *root, GError **error) {
-    AB_XML_FOR_EACH (child, root) {
-        const char *peer = ab_xml_text(child, "peer", NULL);
-        if (!ab_xml_is(child, "allow") || !peer) {
-            continue;
-        }
-        GInetAddressMask *mask = g_inet_address_mask_new_from_string(peer, NULL);
-        if (!mask) {
-            return ab_xml_fail(error, child,
-                               "peer \"%s\": expected an address such as 192.168.1.20 or a "
-                               "network such as 192.168.1.0/24",
-                               peer);
-        }
+/* --- Reading the configuration --- */
+
+static gboolean read_peer(AbAccess *access, const xmlNode *allow, GError **error) {
+    const char *peer = ab_xml_text(allow, "peer", NULL);
+    GInetAddressMask *mask = peer ? g_inet_address_mask_new_from_string(peer, NULL) : NULL;
+    if (mask) {
         g_ptr_array_add(access->peers, mask);
+    }
+    return mask || !peer ||
+           ab_xml_fail(error, allow,
+                       "peer \"%s\": expected an address such as 192.168.1.20 or a network such as "
+                       "192.168.1.0/24",
+                       peer);
+}
+
+static gboolean read_user(AbAccess *access, const xmlNode *allow, GError **error) {
+    const char *name = ab_xml_text(allow, "user", NULL);
+    gint64 user = name ? ab_user_find(name) : -1;
+    if (user >= 0) {
+        g_array_append_val(access->users, user);
+    }
+    return user >= 0 || !name ||
+           ab_xml_fail(error, allow, "user \"%s\": this machine has no such user", name);
+}
+
+static gboolean read_allowed(AbAccess *access, const xmlNode *root, GError **error) {
+    AB_XML_FOR_EACH (child, root) {
+        if (ab_xml_is(child, "allow") &&
+            !(read_peer(access, child, error) && read_user(access, child, error))) {
+            return FALSE;
+        }
     }
     return TRUE;
 }
 
 static gboolean read_bind(AbAccess *access, const xmlNode *root, GError **error) {
-    const char *bind = ab_xml_text(root, "bind", LOOPBACK);
-    access->address =
-        g_inet_address_new_from_string(g_str_equal(bind, "localhost") ? LOOPBACK : bind);
+    const char *bind = ab_xml_text(root, "bind", "localhost");
+    access->has_twins = g_str_equal(bind, "localhost");
+    access->address = g_inet_address_new_from_string(access->has_twins ? AB_LOOPBACK : bind);
     if (!access->address) {
         return ab_xml_fail(error, root, "bind \"%s\": expected an IP address", bind);
     }
@@ -58,7 +88,10 @@ AbAccess *ab_access_new(const xmlNode *root, GError **error) {
     g_autoptr(AbAccess) access = g_new0(AbAccess, 1);
     g_mutex_init(&access->lock);
     access->peers = g_ptr_array_new_with_free_func(g_object_unref);
-    if (!read_peers(access, root, error) || !read_bind(access, root, error)) {
+    access->users = g_array_new(FALSE, FALSE, sizeof(gint64));
+    access->memberships = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    access->peer_timeout = (int)ab_xml_number(root, "peer-timeout", DEFAULT_PEER_TIMEOUT_SECONDS);
+    if (!read_allowed(access, root, error) || !read_bind(access, root, error)) {
         return NULL;
     }
     return g_steal_pointer(&access);
@@ -68,6 +101,8 @@ void ab_access_free(AbAccess *access) {
     g_clear_object(&access->address);
     g_free(access->host);
     g_ptr_array_unref(access->peers);
+    g_array_unref(access->users);
+    g_hash_table_unref(access->memberships);
     g_mutex_clear(&access->lock);
     g_free(access);
 }
@@ -76,15 +111,25 @@ void ab_access_update(AbAccess *access, const AbAccess *source) {
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&access->lock);
     g_ptr_array_unref(access->peers);
     access->peers = g_ptr_array_ref(source->peers);
+    g_array_unref(access->users);
+    access->users = g_array_ref(source->users);
+    access->peer_timeout = source->peer_timeout;
+    access->revision++;
+}
+
+guint ab_access_revision(const AbAccess *access) {
+    return access->revision;
 }
 
 const char *ab_access_host(const AbAccess *access) {
     return access->host;
 }
 
-const char *ab_host_to_dial(const char *bound) {
-    return g_str_equal(bound, "0.0.0.0") || g_str_equal(bound, "::") ? LOOPBACK : bound;
+int ab_access_peer_timeout(const AbAccess *access) {
+    return access->peer_timeout;
 }
+
+/* --- Listening --- */
 
 static GSocket *open_socket(GInetAddress *host, GSocketType type, int port, GError **error) {
     g_autoptr(GSocket) socket =
@@ -120,50 +165,125 @@ GSocket *ab_access_listen(const AbAccess *access, GSocketType type, int port, co
     return socket;
 }
 
-/* A socket bound to "::" sees an IPv4 peer as ::ffff:a.b.c.d. */
-static GInetAddress *host_of(GSocketAddress *address) {
-    static const guint8 MAPPED[MAPPED_PREFIX_BYTES] = {[10] = 0xff, [11] = 0xff};
-    GInetAddress *host = g_inet_socket_address_get_address(G_INET_SOCKET_ADDRESS(address));
-    const guint8 *bytes = g_inet_address_to_bytes(host);
-    if (g_inet_address_get_family(host) == G_SOCKET_FAMILY_IPV6 &&
-        memcmp(bytes, MAPPED, sizeof MAPPED) == 0) {
-        return g_inet_address_new_from_bytes(bytes + sizeof MAPPED, G_SOCKET_FAMILY_IPV4);
+GSocket *ab_access_twin(const AbAccess *access, GSocket *socket) {
+    GSocket *twin = g_object_get_data(G_OBJECT(socket), TWIN_KEY);
+    if (twin || !access->has_twins || g_socket_get_family(socket) != G_SOCKET_FAMILY_IPV4) {
+        return twin;
     }
-    return g_object_ref(host);
+    g_autoptr(GInetAddress) host = g_inet_address_new_loopback(G_SOCKET_FAMILY_IPV6);
+    g_autoptr(GError) error = NULL;
+    int port = ab_socket_port(socket);
+    twin = open_socket(host, g_socket_get_socket_type(socket), port, &error);
+    if (twin) {
+        g_object_set_data_full(G_OBJECT(socket), TWIN_KEY, twin, g_object_unref);
+    } else if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_ADDRESS_IN_USE)) {
+        g_warning("another program has port %d on ::1, so call " AB_LOOPBACK ", not localhost",
+                  port);
+    }
+    return twin;
 }
 
-gboolean ab_address_is_local(GSocketAddress *address) {
-    if (!G_IS_INET_SOCKET_ADDRESS(address)) {
-        return g_socket_address_get_family(address) == G_SOCKET_FAMILY_UNIX;
-    }
-    g_autoptr(GInetAddress) host = host_of(address);
-    return g_inet_address_get_is_loopback(host);
+/* --- Admitting --- */
+
+static void count_refusal(AbAccess *access, const char *reason) {
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&access->lock);
+    access->refusals++;
+    ab_warn_limited(&access->warning, g_get_monotonic_time(), "%s", reason);
 }
 
-gboolean ab_access_admits(AbAccess *access, GSocketAddress *peer) {
-    if (ab_address_is_local(peer)) {
-        return TRUE;
-    }
-    g_autoptr(GInetAddress) host = host_of(peer);
+static gboolean is_listed_peer(AbAccess *access, GInetAddress *host) {
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&access->lock);
     for (guint i = 0; i < access->peers->len; i++) {
         if (g_inet_address_mask_matches(access->peers->pdata[i], host)) {
             return TRUE;
         }
     }
-    access->refusals++;
-    g_autofree char *name = g_inet_address_to_string(host);
-    ab_warn_limited(&access->warning, g_get_monotonic_time(),
-                    "refused %s, which no <allow peer=\"...\"/> covers", name);
     return FALSE;
+}
+
+gboolean ab_access_admits(AbAccess *access, GSocketAddress *peer) {
+    if (ab_address_is_local(peer)) {
+        return TRUE;
+    }
+    g_autoptr(GInetAddress) host = ab_address_host(peer);
+    if (g_inet_address_equal(host, access->address) || is_listed_peer(access, host)) {
+        return TRUE;
+    }
+    g_autofree char *name = g_inet_address_to_string(host);
+    g_autofree char *reason =
+        g_strdup_printf("refused %s, which no <allow peer=\"...\"/> covers", name);
+    count_refusal(access, reason);
+    return FALSE;
+}
+
+static gboolean is_listed_user(AbAccess *access, gint64 user) {
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&access->lock);
+    for (guint i = 0; i < access->users->len; i++) {
+        if (g_array_index(access->users, gint64, i) == user) {
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+/* Asks again if the last answer is older than `max_age_us`, so that usermod needs no restart. */
+static gboolean is_member(AbAccess *access, gint64 user, gint64 max_age_us) {
+    Membership membership = {user, FALSE, g_get_monotonic_time()};
+    g_mutex_lock(&access->lock);
+    const Membership *known = g_hash_table_lookup(access->memberships, &user);
+    gboolean is_known = known && membership.checked_us - known->checked_us < max_age_us;
+    membership.is_member = is_known && known->is_member;
+    g_mutex_unlock(&access->lock);
+    if (!is_known) {
+        membership.is_member = ab_user_is_in_our_group(user);
+        g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&access->lock);
+        g_hash_table_add(access->memberships, g_memdup2(&membership, sizeof membership));
+    }
+    return membership.is_member;
+}
+
+static gboolean is_trusted(AbAccess *access, gint64 user, gint64 max_age_us) {
+    return ab_user_is_us(user) || is_listed_user(access, user) ||
+           is_member(access, user, max_age_us);
+}
+
+/* A peer on this machine goes by its user, whichever of the machine's addresses it has. */
+static gboolean admits_peer(AbAccess *access, GSocket *socket, GSocketAddress *peer,
+                            GError **error) {
+    gint64 user = ab_address_find_owner(peer, socket);
+    if (user < 0) {
+        return ab_access_admits(access, peer);
+    }
+    if (is_trusted(access, user, MEMBERSHIP_LASTS_US)) {
+        return TRUE;
+    }
+    g_autofree char *name = ab_user_name(user);
+    g_autofree char *group = ab_user_our_group_name();
+    g_autofree char *reason =
+        g_strdup_printf("refused the user %s, who is neither in the daemon's group, %s, nor named "
+                        "in its configuration by <allow user=\"%s\"/>",
+                        name, group, name);
+    count_refusal(access, reason);
+    return ab_fail(error, AB_ERROR_INVALID, "%s", reason);
+}
+
+gboolean ab_access_admits_connection(AbAccess *access, GSocket *connection, GError **error) {
+    g_autoptr(GSocketAddress) peer = g_socket_get_remote_address(connection, NULL);
+    return peer && admits_peer(access, connection, peer, error);
+}
+
+gboolean ab_access_admits_datagram(AbAccess *access, GSocket *socket, GSocketAddress *peer,
+                                   GError **error) {
+    g_assert(g_socket_get_socket_type(socket) == G_SOCKET_TYPE_DATAGRAM);
+    return admits_peer(access, socket, peer, error);
+}
+
+gboolean ab_access_admits_recipient(AbAccess *access, GSocket *socket, GSocketAddress *peer) {
+    gint64 user = ab_address_find_owner(peer, socket);
+    return user < 0 ? ab_access_admits(access, peer) : is_trusted(access, user, G_MAXINT64);
 }
 
 guint64 ab_access_refusals(AbAccess *access) {
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&access->lock);
     return access->refusals;
-}
-
-int ab_socket_port(GSocket *socket) {
-    g_autoptr(GSocketAddress) address = g_socket_get_local_address(socket, NULL);
-    return g_inet_socket_address_get_port(G_INET_SOCKET_ADDRESS(address));
 }

@@ -2,7 +2,7 @@
 
 #include <gio/gnetworking.h>
 
-#include "animblend/net/access.h"
+#include "animblend/net/address.h"
 #include "animblend/net/loop.h"
 
 #define MIN_KERNEL_BYTES ((gsize)32768)
@@ -12,7 +12,7 @@ struct AbConnection {
     GSocket *socket;
     GIOStream *upgraded;
     char *peer;
-    gboolean is_local;
+    GSocketAddress *address;
 
     GByteArray *outbox;
     GByteArray *backlog;
@@ -25,13 +25,10 @@ struct AbConnection {
 
 AbConnection *ab_connection_new(GSocket *socket, GIOStream *upgraded) {
     AbConnection *connection = g_atomic_rc_box_new0(AbConnection);
-    g_autoptr(GSocketAddress) peer = g_socket_get_remote_address(socket, NULL);
     connection->socket = g_object_ref(socket);
     connection->upgraded = upgraded ? g_object_ref(upgraded) : NULL;
-    connection->is_local = peer && ab_address_is_local(peer);
-    connection->peer = G_IS_INET_SOCKET_ADDRESS(peer)
-                           ? g_socket_connectable_to_string(G_SOCKET_CONNECTABLE(peer))
-                           : g_strdup("local");
+    connection->address = g_socket_get_remote_address(socket, NULL);
+    connection->peer = ab_address_to_text(connection->address);
     connection->outbox = g_byte_array_new();
     connection->backlog = g_byte_array_new();
     return connection;
@@ -46,6 +43,7 @@ static void clear(gpointer data) {
     g_clear_object(&connection->upgraded);
     g_object_unref(connection->socket);
     g_free(connection->peer);
+    g_clear_object(&connection->address);
     g_byte_array_unref(connection->outbox);
     g_byte_array_unref(connection->backlog);
 }
@@ -62,8 +60,8 @@ gboolean ab_connection_is_websocket(const AbConnection *connection) {
     return connection->upgraded != NULL;
 }
 
-gboolean ab_connection_is_local(const AbConnection *connection) {
-    return connection->is_local;
+GSocketAddress *ab_connection_address(const AbConnection *connection) {
+    return connection->address;
 }
 
 static gboolean is_unix(const AbConnection *connection) {
@@ -96,7 +94,7 @@ static void empty_backlog(AbConnection *connection) {
     g_clear_pointer(&connection->writable, ab_source_free);
 }
 
-void ab_connection_close(AbConnection *connection) {
+static void cut_off(AbConnection *connection) {
     connection->closed = TRUE;
     g_socket_shutdown(connection->socket, TRUE, TRUE, NULL);
     empty_backlog(connection);
@@ -107,7 +105,7 @@ static gsize write_some(AbConnection *connection, const GOutputVector *vectors, 
     gsize written = 0;
     if (g_socket_send_message_with_timeout(connection->socket, NULL, vectors, count, NULL, 0, 0, 0,
                                            &written, NULL, NULL) == G_POLLABLE_RETURN_FAILED) {
-        ab_connection_close(connection);
+        cut_off(connection);
     }
     return written;
 }
@@ -173,7 +171,7 @@ static void mind_backlog(AbConnection *connection) {
     if (connection->backlog->len - exempt > AB_MAX_CLIENT_BACKLOG_BYTES) {
         g_warning("disconnected %s: it has left more than the limit of 16 MiB unread",
                   connection->peer);
-        ab_connection_close(connection);
+        cut_off(connection);
     }
 }
 
@@ -190,11 +188,20 @@ void ab_connection_flush(AbConnection *connection, const guint8 *more, gsize siz
     mind_backlog(connection);
 }
 
-void ab_connection_send_control(AbConnection *connection, AbWebsocketOpcode opcode,
-                                GBytes *payload) {
+void ab_connection_send_pong(AbConnection *connection, GBytes *payload) {
+    g_assert(connection->upgraded);
     GOutputVector body = {g_bytes_get_data(payload, NULL), g_bytes_get_size(payload)};
-    transmit_message(connection, opcode, &body, &(GOutputVector){0});
+    transmit_message(connection, AB_WEBSOCKET_PONG, &body, &(GOutputVector){0});
     mind_backlog(connection);
+}
+
+void ab_connection_close(AbConnection *connection, AbWebsocketStatus status) {
+    if (connection->upgraded) {
+        guint16 code = GUINT16_TO_BE(status);
+        transmit_message(connection, AB_WEBSOCKET_CLOSE, &(GOutputVector){&code, sizeof code},
+                         &(GOutputVector){0});
+    }
+    cut_off(connection);
 }
 
 void ab_connection_expect_writes(AbConnection *connection, gsize size) {

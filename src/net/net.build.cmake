@@ -1,1 +1,1 @@
-ab_module(net USES scene wire PACKAGES liblo)
+ab_module(net USES scene wire PACKAGES liblo zlib)

@@ -1,9 +1,7 @@
 #include "animblend/net/osc_client.h"
 
-#include <gio/gio.h>
-#include <gio/gnetworking.h>
-
 #include "animblend/base/error.h"
+#include "animblend/base/keepalive.h"
 #include "animblend/base/limits.h"
 #include "animblend/net/osc_framing.h"
 
@@ -33,7 +31,7 @@ AbOscClient *ab_osc_client_new(const char *host, int port, GError **error) {
     client->connection = connection;
     client->socket = g_socket_connection_get_socket(connection);
     g_socket_set_timeout(client->socket, 0);
-    g_socket_set_option(client->socket, IPPROTO_TCP, TCP_NODELAY, TRUE, NULL);
+    ab_socket_tune_client(client->socket);
     return client;
 }
 

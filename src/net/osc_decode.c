@@ -8,6 +8,7 @@
 #define BUNDLE_TAG "#bundle"
 #define BUNDLE_HEAD_BYTES 16
 #define WORD_BYTES 4
+#define KNOWN_TAGS "ihfdsSbtcmTFNI" /* liblo's */
 #define FACE_PREFIX "/avatar/parameters/"
 #define SECONDS_FROM_1900_TO_1970 G_GINT64_CONSTANT(2208988800)
 
@@ -88,6 +89,16 @@ static gboolean read_arguments(Span message, Span rest, AbCommand *command) {
     const char *types = rest.data + 1;
     if (*rest.data != ',' || !skip_string(&rest)) {
         return FALSE;
+    }
+    const char *foreign = types + strspn(types, KNOWN_TAGS);
+    if (*foreign) {
+        const AbArgument other = {.type = AB_ARGUMENT_OTHER, .data = foreign};
+        command->argument_count = 1;
+        command->arguments = g_memdup2(&other, sizeof other);
+        return TRUE;
+    }
+    if (g_str_equal(types, "N") || g_str_equal(types, "I")) {
+        return TRUE;
     }
     int count = (int)strlen(types);
     g_autofree AbArgument *arguments = g_new(AbArgument, count);
@@ -202,8 +213,17 @@ gsize ab_osc_packet_bytes(const AbOscPacket *packet) {
     return bytes;
 }
 
+char ab_osc_foreign_tag(const AbCommand *message) {
+    const AbArgument *first = message->argument_count > 0 ? message->arguments : NULL;
+    return (char)(first && first->type == AB_ARGUMENT_OTHER && first->data ? *first->data : 0);
+}
+
 gboolean ab_osc_is_face_address(const char *address) {
-    return g_str_has_prefix(address, FACE_PREFIX);
+    return g_str_has_prefix(address, FACE_PREFIX) || g_str_has_prefix(address, "/tracking/eye/");
+}
+
+gboolean ab_osc_is_never_answered(const char *address) {
+    return ab_osc_is_face_address(address) || g_str_equal(address, "/error");
 }
 
 static gboolean is_face_element(Span span, int depth) {

@@ -3,6 +3,8 @@
 
 #include "animblend/net/osc.h"
 
+#define MAX_QUOTED_BYTES 4096
+
 static GBytes *finish(lo_message message, const char *address) {
     gsize size = lo_message_length(message, address);
     void *data = lo_message_serialise(message, address, g_malloc(size), NULL);
@@ -42,6 +44,16 @@ GBytes *ab_osc_message(const char *address, const char *types, ...) {
     }
     va_end(values);
     return finish(message, address);
+}
+
+static char *quote(const char *text) {
+    return g_utf8_make_valid(text, (gssize)strnlen(text, MAX_QUOTED_BYTES));
+}
+
+GBytes *ab_osc_error_message(const char *address, const char *message) {
+    g_autofree char *quoted_address = quote(address);
+    g_autofree char *quoted_message = quote(message);
+    return ab_osc_message("/error", "ss", quoted_address, quoted_message);
 }
 
 static void add_number(lo_message message, double number) {

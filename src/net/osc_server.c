@@ -18,31 +18,32 @@ struct AbOscServer {
 };
 
 typedef struct {
-    AbOscInbox *inbox;
+    const AbServerHost *host;
     AbConnection *connection;
     AbOscDeframer deframer;
 } Session;
 
-static void on_datagram(GBytes *packet, GSocketAddress *address, gpointer data) {
+static void on_datagram(GBytes *packet, GSocket *socket, GSocketAddress *address, gpointer data) {
     AbOscServer *server = data;
     /* A flood must be read faster than it comes, or the kernel would drop commands with it. */
     if (ab_osc_is_face_packet(packet) &&
         !ab_allowance_admits_face(&server->face, packet, server->host.queue)) {
         return;
     }
-    g_autoptr(AbPeer) sender = ab_peer_new_datagram(server->udp, address);
+    g_autoptr(AbPeer) sender = ab_peer_new_datagram(server->host.access, socket, address);
     ab_osc_inbox_receive(server->host.inbox, packet, sender);
 }
 
 static AbPeer *new_sender(const Session *session) {
-    return ab_peer_new_framed(session->connection, session->deframer.framing);
+    return ab_peer_new_framed(session->host->access, session->connection,
+                              session->deframer.framing);
 }
 
 static void on_packet(GBytes *packet, gpointer data) {
     Session *session = data;
     g_autoptr(AbPeer) sender = new_sender(session);
     ab_slot_confirm(ab_connection_socket(session->connection));
-    ab_osc_inbox_receive(session->inbox, packet, sender);
+    ab_osc_inbox_receive(session->host->inbox, packet, sender);
 }
 
 static gboolean on_bytes(const guint8 *bytes, gsize size, gpointer data, GError **error) {
@@ -53,31 +54,35 @@ static gboolean on_bytes(const guint8 *bytes, gsize size, gpointer data, GError 
 static void on_bad_input(const GError *error, gpointer data) {
     Session *session = data;
     g_autoptr(AbPeer) sender = new_sender(session);
-    ab_osc_inbox_refuse(session->inbox, error, sender);
+    ab_osc_inbox_refuse(session->host->inbox, error, sender);
 }
 
 static void free_session(gpointer data) {
     Session *session = data;
     g_autoptr(AbPeer) sender = new_sender(session);
-    ab_osc_inbox_forget(session->inbox, sender);
+    ab_osc_inbox_forget(session->host->inbox, sender);
     ab_connection_unref(session->connection);
     ab_osc_deframer_clear(&session->deframer);
     g_free(session);
 }
 
+static GBytes *word_refusal(const char *reason, G_GNUC_UNUSED gpointer data) {
+    g_autoptr(GBytes) message = ab_osc_error_message("", reason);
+    return ab_osc_frame(message, AB_OSC_FRAMING_LENGTH);
+}
+
 static void on_accept(GSocket *socket, gpointer data) {
     AbOscServer *server = data;
     if (!ab_slots_take(&server->slots, socket, TRUE)) {
-        g_autoptr(GBytes) message = ab_peer_limit_message();
-        g_autoptr(GBytes) framed = ab_osc_frame(message, AB_OSC_FRAMING_LENGTH);
-        ab_socket_send_farewell(socket, framed);
+        g_autoptr(GBytes) farewell = word_refusal(AB_TOO_MANY_CLIENTS, server);
+        ab_socket_send_farewell(socket, farewell);
         return;
     }
     Session *session = g_new0(Session, 1);
-    session->inbox = server->host.inbox;
+    session->host = &server->host;
     session->connection = ab_connection_new(socket, NULL);
     ab_reader_start(&(AbReader){on_bytes, on_bad_input, session, free_session}, session->connection,
-                    server->host.queue);
+                    &server->host);
 }
 
 static gboolean bind_both(AbOscServer *server, int port, GError **error) {
@@ -111,7 +116,8 @@ AbOscServer *ab_osc_server_new(const AbServerHost *host, int port, GError **erro
     g_autoptr(GSource) source =
         ab_datagram_source_new(server->udp, host->access, on_datagram, server, NULL);
     g_source_attach(source, host->context);
-    ab_acceptor_attach(server->tcp, host->access, host->context, on_accept, server);
+    ab_acceptor_attach(server->tcp, host->access, host->context,
+                       &(AbAcceptHandler){on_accept, word_refusal, server});
     return g_steal_pointer(&server);
 }
 

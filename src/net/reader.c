@@ -1,58 +1,58 @@
 #include "animblend/net/reader.h"
 
 #include "animblend/base/error.h"
+#include "animblend/base/keepalive.h"
+#include "animblend/net/loop.h"
+#include "net/kernel.h"
 
 #define READ_BYTES 16384
+#define REVIEW_SECONDS 1
 
 typedef struct {
     AbReader reader;
     AbConnection *connection;
     AbQueue *queue;
+    AbAccess *access;
+    guint revision; /* of the access that admitted it */
+    GSource *input, *review;
     AbWebsocketReader websocket;
 } Reading;
 
-/* A control frame to write, if the connection is a WebSocket. AB_WEBSOCKET_CLOSE also closes. */
+/* A pong to write, or else the closing. */
 typedef struct {
     AbConnection *connection;
-    AbWebsocketOpcode opcode;
-    GBytes *payload;
+    GBytes *pong;
+    AbWebsocketStatus status;
 } Control;
 
 static void run_control(gpointer data, G_GNUC_UNUSED gint64 time_us) {
     Control *control = data;
-    if (ab_connection_is_websocket(control->connection)) {
-        ab_connection_send_control(control->connection, control->opcode, control->payload);
-    }
-    if (control->opcode == AB_WEBSOCKET_CLOSE) {
-        ab_connection_close(control->connection);
+    if (control->pong) {
+        ab_connection_send_pong(control->connection, control->pong);
+    } else {
+        ab_connection_close(control->connection, control->status);
     }
 }
 
 static void free_control(gpointer data) {
     Control *control = data;
     ab_connection_unref(control->connection);
-    g_bytes_unref(control->payload);
+    g_clear_pointer(&control->pong, g_bytes_unref);
     g_free(control);
 }
 
-static void post_control(Reading *reading, AbWebsocketOpcode opcode, const guint8 *payload,
-                         gsize size) {
-    Control *control = g_new(Control, 1);
-    *control =
-        (Control){ab_connection_ref(reading->connection), opcode, g_bytes_new(payload, size)};
+static void post_control(Reading *reading, Control control) {
+    control.connection = ab_connection_ref(reading->connection);
     ab_queue_post_waiting(reading->queue,
-                          &(AbJob){run_control, control, free_control, AB_TRAFFIC_COMMANDS, size});
+                          &(AbJob){run_control, g_memdup2(&control, sizeof control), free_control,
+                                   AB_TRAFFIC_COMMANDS, AB_WEBSOCKET_MAX_CONTROL_BYTES});
 }
 
 static void post_close(Reading *reading, const GError *cause) {
-    enum {
-        NORMAL = 1000,
-        PROTOCOL_ERROR = 1002,
-        TOO_BIG = 1009
-    };
     gboolean too_big = g_error_matches(cause, AB_ERROR, AB_ERROR_LIMIT);
-    guint16 status = GUINT16_TO_BE(too_big ? TOO_BIG : cause ? PROTOCOL_ERROR : NORMAL);
-    post_control(reading, AB_WEBSOCKET_CLOSE, (const guint8 *)&status, sizeof status);
+    post_control(reading, (Control){.status = too_big ? AB_WEBSOCKET_TOO_BIG
+                                              : cause ? AB_WEBSOCKET_PROTOCOL_ERROR
+                                                      : AB_WEBSOCKET_NORMAL});
 }
 
 /* A close frame gives FALSE with no error. */
@@ -63,7 +63,7 @@ static gboolean on_frame(AbWebsocketOpcode opcode, const guint8 *bytes, gsize si
         return reading->reader.receive(bytes, size, reading->reader.data, error);
     }
     if (opcode == AB_WEBSOCKET_PING) {
-        post_control(reading, AB_WEBSOCKET_PONG, bytes, size);
+        post_control(reading, (Control){.pong = g_bytes_new(bytes, size)});
     }
     return opcode != AB_WEBSOCKET_CLOSE;
 }
@@ -96,23 +96,58 @@ static gboolean on_readable(GSocket *socket, G_GNUC_UNUSED GIOCondition conditio
     }
     if (error || ab_connection_is_websocket(reading->connection)) {
         post_close(reading, NULL);
+    } else {
+        /* The reviews end here, but the writing may not. */
+        ab_socket_limit_sending(socket, ab_access_peer_timeout(reading->access));
     }
+    return G_SOURCE_REMOVE;
+}
+
+/* Keepalive notices nothing while there is data to send, which for a renderer is always. */
+static gboolean review_peer(gpointer data) {
+    Reading *reading = data;
+    GSocket *socket = ab_connection_socket(reading->connection);
+    guint revision = ab_access_revision(reading->access);
+    int timeout = ab_access_peer_timeout(reading->access);
+    g_autoptr(GError) error = NULL;
+    if (ab_kernel_is_unheard(socket, timeout)) {
+        g_message("disconnected %s: it has been silent for %d s",
+                  ab_connection_peer(reading->connection), timeout);
+    } else if (revision == reading->revision ||
+               ab_access_admits_connection(reading->access, socket, &error)) {
+        reading->revision = revision;
+        return G_SOURCE_CONTINUE;
+    } else if (error) {
+        reading->reader.refuse(error, reading->reader.data);
+    }
+    post_control(reading, (Control){.status = AB_WEBSOCKET_POLICY});
+    g_source_destroy(reading->input);
     return G_SOURCE_REMOVE;
 }
 
 static void free_reading(gpointer data) {
     Reading *reading = data;
+    ab_source_free(reading->review);
     reading->reader.destroy(reading->reader.data);
     ab_connection_unref(reading->connection);
     g_free(reading);
 }
 
-void ab_reader_start(const AbReader *reader, AbConnection *connection, AbQueue *queue) {
-    Reading *reading = g_new(Reading, 1);
-    *reading =
-        (Reading){.reader = *reader, .connection = ab_connection_ref(connection), .queue = queue};
-    g_autoptr(GSource) source =
+void ab_reader_start(const AbReader *reader, AbConnection *connection, const AbServerHost *host) {
+    GMainContext *context = g_main_context_get_thread_default();
+    g_assert(context);
+    g_autoptr(GSource) input =
         g_socket_create_source(ab_connection_socket(connection), G_IO_IN, NULL);
-    g_source_set_callback(source, G_SOURCE_FUNC(on_readable), reading, free_reading);
-    g_source_attach(source, g_main_context_get_thread_default());
+    Reading *reading = g_new(Reading, 1);
+    *reading = (Reading){.reader = *reader,
+                         .connection = ab_connection_ref(connection),
+                         .queue = host->queue,
+                         .access = host->access,
+                         .revision = ab_access_revision(host->access),
+                         .input = input,
+                         .review = g_timeout_source_new_seconds(REVIEW_SECONDS)};
+    g_source_set_callback(input, G_SOURCE_FUNC(on_readable), reading, free_reading);
+    g_source_set_callback(reading->review, review_peer, reading, NULL);
+    g_source_attach(input, context);
+    g_source_attach(reading->review, context);
 }

@@ -131,10 +131,10 @@ static gboolean run_row(AbScene *scene, gint64 time_us, const Rows *found, const
     if (!resolve(&to, &call, names, error) || !ab_call_check_arguments(&call, row, error)) {
         return FALSE;
     }
-    *call.outcome = (AbOutcome){.action = row->action,
+    *call.outcome = (AbOutcome){.action = call.is_release ? AB_ACTION_NONE : row->action,
                                 .row = &row->info,
                                 .character = to.character ? &to.character->view : NULL};
-    if (!row->run) {
+    if (!row->run || call.is_release) {
         return TRUE;
     }
     ab_scene_reach(scene, time_us);

@@ -3,8 +3,9 @@
 
 const AbCommandRow AB_HOST_COMMANDS[] = {
     {{"/reload", ""}, "", NULL, AB_ACTION_RELOAD},
-    {{"/status", ""}, "", NULL, AB_ACTION_STATUS},
-    {{"/subscribe", ""}, "", NULL, AB_ACTION_SUBSCRIBE},
-    {{"/unsubscribe", ""}, "", NULL, AB_ACTION_UNSUBSCRIBE},
+    {{"/status", "[character]"}, "|s", NULL, AB_ACTION_STATUS},
+    {{"/subscribe", "[port]"}, "|u", NULL, AB_ACTION_SUBSCRIBE},
+    {{"/subscribe/float", "[port]"}, "|u", NULL, AB_ACTION_SUBSCRIBE},
+    {{"/unsubscribe", "[port]"}, "|u", NULL, AB_ACTION_UNSUBSCRIBE},
     AB_END_OF_COMMANDS,
 };

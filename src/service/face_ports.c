@@ -7,6 +7,7 @@
 #include "animblend/net/allowance.h"
 #include "animblend/net/datagram.h"
 #include "animblend/net/loop.h"
+#include "animblend/net/osc.h"
 #include "service/port_group.h"
 
 #define DEFAULT_APP_PORT 9001
@@ -72,7 +73,8 @@ static void free_delivery(gpointer data) {
     g_free(delivery);
 }
 
-static void on_datagram(GBytes *bytes, G_GNUC_UNUSED GSocketAddress *sender, gpointer data) {
+static void on_datagram(GBytes *bytes, G_GNUC_UNUSED GSocket *socket,
+                        G_GNUC_UNUSED GSocketAddress *sender, gpointer data) {
     Port *port = data;
     port->packets++;
     if (!ab_allowance_admits_face(&port->allowance, bytes, port->host->queue)) {

@@ -4,7 +4,6 @@
 #pragma once
 
 #include "animblend/net/access.h"
-#include "animblend/net/osc.h"
 #include "animblend/net/recorder.h"
 #include "animblend/service/service.h"
 #include "animblend/stream/stream_hub.h"
@@ -20,7 +19,7 @@ typedef struct {
     AbAccess *access;
     AbStreamHub *hub;
     AbRouter *router;
-    AbRecorder *recorder; /* or NULL */
+    AbRecorder *recorder; /* takes what it is given even while it is off */
     /* For another thread, which waits for it. NULL if the service is stopping. */
     JsonNode *(*fetch_status)(gpointer service);
     gpointer service;
@@ -41,7 +40,7 @@ typedef enum {
     AB_TICKS_ALL,    /* even those that come too late to be seen must be stepped */
 } AbTickNeed;
 
-/* Any hook but `create` and `free` may be NULL. All but the first three run on the engine's thread,
+/* Any hook but `create` may be NULL. All but the first three run on the engine's thread,
  * and once the daemon is ready none may wait for the network or the disk. */
 typedef struct {
     /* Refuses bad settings, opening nothing; `animblend check` calls it too. Any thread. */
@@ -63,9 +62,6 @@ typedef struct {
     /* Once, after the first commits: every port is ours, so files may be touched. */
     gboolean (*start)(gpointer self, GError **error);
 
-    /* Sees each packet of commands before it runs. `sender` is NULL for the daemon's own. */
-    void (*before_packet)(gpointer self, const AbOscPacket *packet, const AbPeer *sender,
-                          gint64 time_us);
     /* TRUE takes the call and the reply, to be sent now or later. FALSE leaves both to the groups
      * after it; a call that none takes is answered /ok. */
     gboolean (*serve)(gpointer self, const AbHostCall *call, AbReply *reply);

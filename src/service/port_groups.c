@@ -29,7 +29,7 @@ struct AbPortGroups {
 // NOLINTEND(bugprone-macro-parentheses)
 
 gboolean ab_port_groups_check(const AbBlueprint *blueprint, GError **error) {
-    FOR_EACH_WITH(i, check) {
+    FOR_EACH_WITH (i, check) {
         if (!CLASSES[i]->check(blueprint, error)) {
             return FALSE;
         }
@@ -42,7 +42,7 @@ gpointer *ab_port_groups_load(const AbBlueprint *blueprint, GError **error) {
         return NULL;
     }
     gpointer *loaded = g_new0(gpointer, COUNT);
-    FOR_EACH_WITH(i, load) {
+    FOR_EACH_WITH (i, load) {
         loaded[i] = CLASSES[i]->load(blueprint, error);
         if (!loaded[i]) {
             ab_port_groups_unload(loaded);
@@ -53,7 +53,7 @@ gpointer *ab_port_groups_load(const AbBlueprint *blueprint, GError **error) {
 }
 
 void ab_port_groups_unload(gpointer *loaded) {
-    FOR_EACH_WITH(i, unload) {
+    FOR_EACH_WITH (i, unload) {
         g_clear_pointer(&loaded[i], CLASSES[i]->unload);
     }
     g_free(loaded);
@@ -62,7 +62,7 @@ void ab_port_groups_unload(gpointer *loaded) {
 AbPortGroups *ab_port_groups_new(AbHost *host) {
     AbPortGroups *groups = g_new0(AbPortGroups, 1);
     for (int i = 0; i < COUNT; i++) {
-        g_assert(CLASSES[i]->create && CLASSES[i]->free);
+        g_assert(CLASSES[i]->create);
         g_assert(!CLASSES[i]->load == !CLASSES[i]->unload);
         groups->selves[i] = CLASSES[i]->create(host);
     }
@@ -81,7 +81,9 @@ void ab_port_groups_stop(AbPortGroups *groups) {
 void ab_port_groups_free(AbPortGroups *groups) {
     g_assert(!groups->is_listening);
     for (int i = COUNT - 1; i >= 0; i--) {
-        CLASSES[i]->free(groups->selves[i]);
+        if (CLASSES[i]->free) {
+            CLASSES[i]->free(groups->selves[i]);
+        }
     }
     g_free(groups);
 }
@@ -97,7 +99,7 @@ static void cancel_up_to(AbPortGroups *groups, int last) {
 gboolean ab_port_groups_prepare(AbPortGroups *groups, AbBlueprint *blueprint, gpointer *loaded,
                                 GError **error) {
     g_assert(!groups->is_prepared);
-    FOR_EACH_WITH(i, prepare) {
+    FOR_EACH_WITH (i, prepare) {
         if (!CLASSES[i]->prepare(groups->selves[i], blueprint, loaded[i], error)) {
             cancel_up_to(groups, i);
             return FALSE;
@@ -109,7 +111,7 @@ gboolean ab_port_groups_prepare(AbPortGroups *groups, AbBlueprint *blueprint, gp
 
 void ab_port_groups_commit(AbPortGroups *groups, gint64 time_us) {
     g_assert(groups->is_prepared);
-    FOR_EACH_WITH(i, commit) {
+    FOR_EACH_WITH (i, commit) {
         CLASSES[i]->commit(groups->selves[i], time_us);
     }
     groups->is_prepared = FALSE;
@@ -118,7 +120,7 @@ void ab_port_groups_commit(AbPortGroups *groups, gint64 time_us) {
 
 gboolean ab_port_groups_start(AbPortGroups *groups, GError **error) {
     g_assert(groups->is_listening);
-    FOR_EACH_WITH(i, start) {
+    FOR_EACH_WITH (i, start) {
         if (!CLASSES[i]->start(groups->selves[i], error)) {
             return FALSE;
         }
@@ -126,15 +128,8 @@ gboolean ab_port_groups_start(AbPortGroups *groups, GError **error) {
     return TRUE;
 }
 
-void ab_port_groups_before_packet(AbPortGroups *groups, const AbOscPacket *packet,
-                                  const AbPeer *sender, gint64 time_us) {
-    FOR_EACH_WITH(i, before_packet) {
-        CLASSES[i]->before_packet(groups->selves[i], packet, sender, time_us);
-    }
-}
-
 gboolean ab_port_groups_serve(AbPortGroups *groups, const AbHostCall *call, AbReply *reply) {
-    FOR_EACH_WITH(i, serve) {
+    FOR_EACH_WITH (i, serve) {
         if (CLASSES[i]->serve(groups->selves[i], call, reply)) {
             return TRUE;
         }
@@ -144,7 +139,7 @@ gboolean ab_port_groups_serve(AbPortGroups *groups, const AbHostCall *call, AbRe
 
 AbTickNeed ab_port_groups_need_ticks(const AbPortGroups *groups) {
     AbTickNeed most = AB_TICKS_NONE;
-    FOR_EACH_WITH(i, need_ticks) {
+    FOR_EACH_WITH (i, need_ticks) {
         AbTickNeed need = CLASSES[i]->need_ticks(groups->selves[i]);
         most = MAX(most, need);
     }
@@ -152,13 +147,13 @@ AbTickNeed ab_port_groups_need_ticks(const AbPortGroups *groups) {
 }
 
 void ab_port_groups_after_tick(AbPortGroups *groups, gint64 time_us) {
-    FOR_EACH_WITH(i, after_tick) {
+    FOR_EACH_WITH (i, after_tick) {
         CLASSES[i]->after_tick(groups->selves[i], time_us);
     }
 }
 
 void ab_port_groups_describe(AbPortGroups *groups, JsonBuilder *json) {
-    FOR_EACH_WITH(i, describe) {
+    FOR_EACH_WITH (i, describe) {
         CLASSES[i]->describe(groups->selves[i], json);
     }
 }
@@ -167,7 +162,7 @@ void ab_port_groups_describe(AbPortGroups *groups, JsonBuilder *json) {
 
 #define TELL(place, hook, ...)                                                                     \
     const AbPortGroups *groups = *(AbPortGroups *const *)(place);                                  \
-    FOR_EACH_WITH(i, listener.hook) {                                                              \
+    FOR_EACH_WITH (i, listener.hook) {                                                             \
         if (groups && groups->is_listening) {                                                      \
             CLASSES[i]->listener.hook(__VA_ARGS__, groups->selves[i]);                             \
         }                                                                                          \
@@ -226,7 +221,7 @@ static void clear_port(gpointer port) {
 
 static void list_ports_of(const AbPortGroups *groups, const AbCharacterInfo *character,
                           GArray *ports) {
-    FOR_EACH_WITH(i, list_ports) {
+    FOR_EACH_WITH (i, list_ports) {
         CLASSES[i]->list_ports(groups->selves[i], character, ports);
     }
 }

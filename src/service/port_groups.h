@@ -20,8 +20,6 @@ gboolean ab_port_groups_prepare(AbPortGroups *groups, AbBlueprint *blueprint, gp
 void ab_port_groups_commit(AbPortGroups *groups, gint64 time_us);
 gboolean ab_port_groups_start(AbPortGroups *groups, GError **error);
 
-void ab_port_groups_before_packet(AbPortGroups *groups, const AbOscPacket *packet,
-                                  const AbPeer *sender, gint64 time_us);
 gboolean ab_port_groups_serve(AbPortGroups *groups, const AbHostCall *call, AbReply *reply);
 AbTickNeed ab_port_groups_need_ticks(const AbPortGroups *groups);
 void ab_port_groups_after_tick(AbPortGroups *groups, gint64 time_us);

@@ -1,67 +1,44 @@
-/* Records the session. The other groups add their own inputs, through the host's recorder. */
+/* Starts and switches the host's recorder, and records events and reloads. The router and the other
+ * groups add their own inputs. */
+#include "animblend/base/json.h"
 #include "service/port_group.h"
 
-typedef struct {
-    AbHost *host;
-    gboolean has_started;
-} Recording;
-
 static gpointer create(AbHost *host) {
-    Recording *self = g_new(Recording, 1);
-    *self = (Recording){.host = host};
-    return self;
+    return host;
 }
 
-static gboolean prepare(gpointer data, G_GNUC_UNUSED AbBlueprint *blueprint,
-                        G_GNUC_UNUSED gpointer loaded, GError **error) {
-    Recording *self = data;
-    const char *path = self->host->options->record;
-    if (self->has_started || !path) {
-        return TRUE;
-    }
-    self->host->recorder = ab_recorder_open(path, error);
-    return self->host->recorder != NULL;
+static void commit(gpointer self, gint64 time_us) {
+    const AbHost *host = self;
+    ab_recorder_add_blueprint(host->recorder, time_us, ab_scene_blueprint(host->scene));
 }
 
-static void commit(gpointer data, gint64 time_us) {
-    Recording *self = data;
-    if (self->has_started) {
-        ab_recorder_add_reload(self->host->recorder, time_us,
-                               ab_blueprint_config(ab_scene_blueprint(self->host->scene)));
-    }
-    self->has_started = TRUE;
+static gboolean start(gpointer self, GError **error) {
+    const AbHost *host = self;
+    const char *path = host->options->record;
+    return !path || ab_recorder_start(host->recorder, path, ab_queue_now_us(host->queue), error);
 }
 
-static void before_packet(gpointer data, const AbOscPacket *packet,
-                          G_GNUC_UNUSED const AbPeer *sender, gint64 time_us) {
-    const Recording *self = data;
-    ab_recorder_add(self->host->recorder, time_us, AB_RECORD_OSC, 0,
-                    g_bytes_get_data(packet->bytes, NULL), g_bytes_get_size(packet->bytes));
+static void on_event(const AbEvent *event, gpointer host) {
+    ab_recorder_add_event(((AbHost *)host)->recorder, event);
 }
 
 /* Fades begin in the tick that is stepped, so a recording bakes to the same poses only if every
  * tick was. */
-static AbTickNeed need_ticks(gconstpointer data) {
-    const Recording *self = data;
-    return self->host->recorder ? AB_TICKS_ALL : AB_TICKS_NONE;
+static AbTickNeed need_ticks(gconstpointer host) {
+    return ab_recorder_is_on(((const AbHost *)host)->recorder) ? AB_TICKS_ALL : AB_TICKS_NONE;
 }
 
 static void describe(gpointer self, JsonBuilder *json) {
-    ab_recorder_describe(((Recording *)self)->host->recorder, json);
-}
-
-static void free_group(gpointer data) {
-    Recording *self = data;
-    g_clear_pointer(&self->host->recorder, ab_recorder_free);
-    g_free(self);
+    const AbHost *host = self;
+    ab_recorder_describe(host->recorder, json);
+    ab_json_add_int(json, "recordings_damaged", ab_recorder_loss_count(host->recorder));
 }
 
 const AbPortGroupClass ab_recording_group = {
     .create = create,
-    .prepare = prepare,
     .commit = commit,
-    .before_packet = before_packet,
+    .start = start,
+    .listener.event = on_event,
     .need_ticks = need_ticks,
     .describe = describe,
-    .free = free_group,
 };

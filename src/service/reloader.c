@@ -129,8 +129,9 @@ static void on_loaded(G_GNUC_UNUSED GObject *source, GAsyncResult *task, gpointe
 static void load(GTask *task, G_GNUC_UNUSED gpointer source, gpointer data,
                  G_GNUC_UNUSED GCancellable *cancellable) {
     const Request *request = data;
-    AbConfigSources sources = {request->config, request->avatar,
-                               (const char *const *)request->clips};
+    AbConfigSources sources = {.config = request->config,
+                               .avatar = request->avatar,
+                               .clips = (const char *const *)request->clips};
     GError *error = NULL;
     AbLoaded *loaded = ab_loaded_new(&sources, request->previous, &error);
     if (loaded) {

@@ -2,15 +2,17 @@
 #pragma once
 
 #include "animblend/net/peer.h"
+#include "animblend/net/recorder.h"
 
 typedef struct AbReply AbReply;
 
+/* Where answers are accounted for. It must outlive the replies. */
 typedef struct {
+    AbRecorder *recorder;
     guint64 answered, refused;
-} AbReplyCounts;
+} AbReplyLedger;
 
-/* `counts` must outlive it. */
-AbReply *ab_reply_new(AbPeer *sender, const char *address, AbReplyCounts *counts);
+AbReply *ab_reply_new(AbPeer *recipient, const char *address, AbReplyLedger *ledger);
 
 /* Sends "/error address message" if `error` is set, else "/ok address [result]". Frees the reply.
  */

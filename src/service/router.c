@@ -12,7 +12,7 @@ struct AbRouter {
     AbRouterHandler handler;
     AbOscInbox *inbox;
     AbSubscribers subscribers;
-    AbReplyCounts counts;
+    AbReplyLedger ledger;
 };
 
 /* One packet being run. */
@@ -24,34 +24,57 @@ typedef struct {
 } Batch;
 
 static AbReply *new_reply(const Batch *batch, const AbCommand *command) {
-    return ab_reply_new(batch->sender, command->address, &batch->router->counts);
+    AbRouter *router = batch->router;
+    return ab_reply_new(ab_subscribers_redirect(&router->subscribers, batch->sender),
+                        command->address, &router->ledger);
+}
+
+/* A button sends 1, which is no port. */
+static int port_in(const AbCommand *command) {
+    int number = command->argument_count > 0 ? (int)command->arguments->number : 0;
+    return number > 1 ? number : 0;
+}
+
+/* The answer goes where events now do, or until now did. */
+static void serve_subscription(const Batch *batch, const AbCommand *command, AbAction action) {
+    AbSubscribers *subscribers = &batch->router->subscribers;
+    AbSubscription subscription = {port_in(command), g_str_has_suffix(command->address, "/float")};
+    g_autoptr(GError) error = NULL;
+    if (action == AB_ACTION_SUBSCRIBE) {
+        ab_subscribers_add(subscribers, batch->sender, subscription, &error);
+    }
+    ab_reply_send(new_reply(batch, command), NULL, error);
+    if (action == AB_ACTION_UNSUBSCRIBE) {
+        ab_subscribers_remove(subscribers, batch->sender, subscription.port);
+    }
 }
 
 static void finish_command(const Batch *batch, const AbCommand *command, const AbOutcome *outcome) {
-    AbRouter *router = batch->router;
-    AbReply *reply = new_reply(batch, command);
-    const AbHostCall call = {command, outcome, batch->sender, batch->time_us};
-    g_autoptr(GError) error = NULL;
-    if (outcome->action == AB_ACTION_SUBSCRIBE) {
-        ab_subscribers_add(&router->subscribers, batch->sender, &error);
-    } else if (outcome->action == AB_ACTION_UNSUBSCRIBE) {
-        ab_subscribers_remove(&router->subscribers, batch->sender);
-    } else if (router->handler.serve(router->handler.data, &call, reply)) {
+    if (outcome->action == AB_ACTION_SUBSCRIBE || outcome->action == AB_ACTION_UNSUBSCRIBE) {
+        serve_subscription(batch, command, outcome->action);
         return;
     }
-    ab_reply_send(reply, NULL, error);
+    const AbRouterHandler *handler = &batch->router->handler;
+    const AbHostCall call = {command, outcome, batch->sender, batch->time_us};
+    AbReply *reply = new_reply(batch, command);
+    if (!handler->serve(handler->data, &call, reply)) {
+        ab_reply_send(reply, NULL, NULL);
+    }
 }
 
-/* Refusing a peer's own /error would start an exchange without end. */
-static gboolean is_never_answered(const char *address) {
-    return ab_osc_is_face_address(address) || g_str_equal(address, "/error");
+static gboolean check_tags(const AbCommand *command, GError **error) {
+    char tag = ab_osc_foreign_tag(command);
+    return !tag ||
+           ab_fail(error, AB_ERROR_UNSUPPORTED,
+                   "no command takes the type tag \"%c\"; send numbers, strings or a blob", tag);
 }
 
 static void run_command(Batch *batch, const AbCommand *command) {
     AbOutcome outcome = {0};
     g_autoptr(GError) error = NULL;
     GError **reason = batch->refusals < MAX_EXPLAINED_REFUSALS ? &error : NULL;
-    if (ab_scene_command(batch->router->scene, batch->time_us, command, &outcome, reason)) {
+    if (check_tags(command, reason) &&
+        ab_scene_command(batch->router->scene, batch->time_us, command, &outcome, reason)) {
         if (outcome.action != AB_ACTION_SILENT) {
             finish_command(batch, command, &outcome);
         }
@@ -63,7 +86,7 @@ static void run_command(Batch *batch, const AbCommand *command) {
                      "refused, like %d before it in this bundle; send it alone to hear why",
                      batch->refusals - 1);
     }
-    if (!is_never_answered(command->address)) {
+    if (!ab_osc_is_never_answered(command->address)) {
         ab_reply_send(new_reply(batch, command), NULL, error);
     }
 }
@@ -71,21 +94,26 @@ static void run_command(Batch *batch, const AbCommand *command) {
 static void run_packet(const AbOscPacket *packet, AbPeer *sender, gint64 time_us, gpointer data) {
     AbRouter *router = data;
     Batch batch = {.router = router, .sender = sender, .time_us = time_us};
-    router->handler.before_packet(router->handler.data, packet, sender, time_us);
+    if (ab_recorder_is_on(router->ledger.recorder)) {
+        g_autofree char *name = ab_peer_name(sender);
+        ab_recorder_add_commands(router->ledger.recorder, time_us, packet->bytes, name);
+    }
+    router->handler.before_packet(router->handler.data);
     for (int i = 0; i < packet->count; i++) {
         run_command(&batch, &packet->commands[i]);
     }
 }
 
-static void forget_sender(const AbPeer *sender, gpointer router) {
-    ab_subscribers_remove(&((AbRouter *)router)->subscribers, sender);
+static void forget_sender(AbPeer *sender, gpointer router) {
+    ab_subscribers_remove(&((AbRouter *)router)->subscribers, sender, 0);
 }
 
-AbRouter *ab_router_new(AbScene *scene, AbQueue *queue, const AbRouterHandler *handler) {
+AbRouter *ab_router_new(const AbHost *host, const AbRouterHandler *handler) {
     AbRouter *router = g_new(AbRouter, 1);
-    *router = (AbRouter){.scene = scene, .handler = *handler};
+    *router =
+        (AbRouter){.scene = host->scene, .handler = *handler, .ledger.recorder = host->recorder};
     router->inbox =
-        ab_osc_inbox_new(queue, &(AbOscInboxHandler){run_packet, forget_sender, router});
+        ab_osc_inbox_new(host->queue, &(AbOscInboxHandler){run_packet, forget_sender, router});
     return router;
 }
 
@@ -94,7 +122,7 @@ void ab_router_stop(AbRouter *router) {
 }
 
 void ab_router_free(AbRouter *router) {
-    g_assert(g_queue_is_empty(&router->subscribers.peers));
+    g_assert(g_queue_is_empty(&router->subscribers.entries));
     ab_osc_inbox_free(router->inbox);
     g_free(router);
 }
@@ -109,7 +137,7 @@ gboolean ab_router_run_own(AbRouter *router, GBytes *message, gint64 time_us, GE
         return FALSE;
     }
     g_assert(packet->count == 1);
-    router->handler.before_packet(router->handler.data, packet, NULL, time_us);
+    ab_recorder_add_commands(router->ledger.recorder, time_us, message, "daemon");
     return ab_scene_command(router->scene, time_us, packet->commands, &(AbOutcome){0}, error);
 }
 
@@ -118,9 +146,9 @@ void ab_router_tell_subscribers(AbRouter *router, const AbEvent *event) {
 }
 
 void ab_router_describe(const AbRouter *router, JsonBuilder *json) {
-    ab_json_add_int(json, "commands", router->counts.answered);
-    ab_json_add_int(json, "commands_refused", router->counts.refused);
+    ab_json_add_int(json, "commands", router->ledger.answered);
+    ab_json_add_int(json, "commands_refused", router->ledger.refused);
     ab_osc_inbox_describe(router->inbox, json);
-    ab_json_add_int(json, "subscribers", router->subscribers.peers.length);
+    ab_json_add_int(json, "subscribers", router->subscribers.entries.length);
     ab_json_add_int(json, "subscribers_dropped", router->subscribers.evictions);
 }

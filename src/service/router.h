@@ -6,14 +6,14 @@
 #include "service/port_group.h"
 
 typedef struct {
-    /* As the hooks of AbPortGroupClass. */
-    void (*before_packet)(gpointer data, const AbOscPacket *packet, const AbPeer *sender,
-                          gint64 time_us);
+    void (*before_packet)(gpointer data);
+    /* As a port group's. */
     gboolean (*serve)(gpointer data, const AbHostCall *call, AbReply *reply);
     gpointer data;
 } AbRouterHandler;
 
-AbRouter *ab_router_new(AbScene *scene, AbQueue *queue, const AbRouterHandler *handler);
+/* Borrows the host's scene, queue and recorder. */
+AbRouter *ab_router_new(const AbHost *host, const AbRouterHandler *handler);
 
 /* Lets go of every peer. Replies that are owed may still be sent until it is freed. */
 void ab_router_stop(AbRouter *router);

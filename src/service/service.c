@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "animblend/base/error.h"
 #include "animblend/service/pool.h"
 #include "service/platform.h"
 #include "service/router.h"
@@ -47,11 +48,8 @@ static gboolean is_watched(gpointer service) {
 
 /* --- Commands --- */
 
-static void before_packet(gpointer data, const AbOscPacket *packet, const AbPeer *sender,
-                          gint64 time_us) {
-    AbService *service = data;
-    ab_status_forget(&service->status);
-    ab_port_groups_before_packet(service->groups, packet, sender, time_us);
+static void before_packet(gpointer service) {
+    ab_status_forget(&((AbService *)service)->status);
 }
 
 static gboolean serve(gpointer data, const AbHostCall *call, AbReply *reply) {
@@ -132,8 +130,8 @@ static void assemble(AbService *service, AbLoaded *loaded) {
     ab_scene_set_runner(host->scene, &runner);
     host->hub = ab_stream_hub_new(host->scene);
     host->queue = ab_queue_new(g_main_context_default());
-    host->router =
-        ab_router_new(host->scene, host->queue, &(AbRouterHandler){before_packet, serve, service});
+    host->recorder = ab_recorder_new(host->scene);
+    host->router = ab_router_new(host, &(AbRouterHandler){before_packet, serve, service});
     host->fetch_status = fetch_status;
     host->service = service;
     /* The first job, so that it comes before any input. */
@@ -149,17 +147,15 @@ static gboolean start(AbService *service, const AbLoaded *loaded, GError **error
         return FALSE;
     }
     ab_port_groups_commit(service->groups, 0);
-    if (!ab_port_groups_start(service->groups, error)) {
-        return FALSE;
-    }
     AbPacerHandler handler = {on_tick, on_skip, is_watched, service};
     service->pacer = ab_pacer_new(service->host.scene, service->host.queue, &handler, error);
     service->status.pacer = service->pacer;
-    return service->pacer != NULL;
+    return service->pacer && ab_port_groups_start(service->groups, error);
 }
 
-/* Whatever holds a connection goes before the groups, which count connections. */
-static void stop(AbService *service) {
+/* Whatever holds a connection goes before the groups, which count connections. FALSE if a recording
+ * is not whole. */
+static gboolean stop(AbService *service) {
     AbHost *host = &service->host;
     ab_platform_notify("STOPPING=1");
     if (service->ready_us >= 0 && host->options->stopping) {
@@ -174,10 +170,14 @@ static void stop(AbService *service) {
     g_clear_pointer(&service->groups, ab_port_groups_free);
     ab_status_forget(&service->status);
     ab_router_free(host->router);
+    ab_recorder_stop(host->recorder, ab_queue_now_us(host->queue));
+    gboolean is_whole = ab_recorder_loss_count(host->recorder) == 0;
+    ab_recorder_free(host->recorder);
     ab_scene_free(host->scene);
     ab_pool_free(service->pool);
     ab_queue_free(host->queue);
     ab_access_free(host->access);
+    return is_whole;
 }
 
 gboolean ab_service_run(const AbServiceOptions *options, GError **error) {
@@ -198,8 +198,10 @@ gboolean ab_service_run(const AbServiceOptions *options, GError **error) {
     while (started && !service.stopping) {
         g_main_context_iteration(NULL, TRUE);
     }
-    stop(&service);
-    return started;
+    gboolean is_whole = stop(&service);
+    return started &&
+           (is_whole || ab_fail(error, AB_ERROR_IO,
+                                "a recording is not whole: the log above says what it lost"));
 }
 
 gboolean ab_service_check(const AbBlueprint *blueprint, GError **error) {

@@ -1,7 +1,9 @@
 #include "service/status.h"
 
+#include "animblend/base/error.h"
 #include "animblend/base/json.h"
 #include "animblend/base/limits.h"
+#include "animblend/net/osc.h"
 
 /* Room for the OSC address, type tags and padding around the text. */
 #define ENVELOPE_BYTES 32
@@ -36,14 +38,18 @@ static void describe_refusals(const AbHost *host, JsonBuilder *json) {
     json_builder_end_object(json);
 }
 
+static JsonBuilder *begin_document(gint64 time_us) {
+    JsonBuilder *json = json_builder_begin_object(json_builder_new());
+    ab_json_add_string(json, "version", AB_VERSION);
+    ab_json_add_double(json, "time", (double)time_us / G_USEC_PER_SEC);
+    return json;
+}
+
 static void begin_draft(gpointer data, gint64 time_us) {
     Draft *draft = data;
     const AbStatus *sources = draft->sources;
     const AbHost *host = sources->host;
-    g_autoptr(JsonBuilder) json = json_builder_new();
-    json_builder_begin_object(json);
-    ab_json_add_string(json, "version", AB_VERSION);
-    ab_json_add_double(json, "time", (double)time_us / G_USEC_PER_SEC);
+    g_autoptr(JsonBuilder) json = begin_document(time_us);
     ab_json_add_double(json, "rate", ab_blueprint_config(ab_scene_blueprint(host->scene))->rate);
     ab_json_add_string(json, "host", ab_access_host(host->access));
     describe_ports(sources, json);
@@ -102,8 +108,10 @@ static gboolean halve_lists(JsonObject *status) {
     static const char *const LISTS[] = {"characters", "clients", "greta", "face_ports"};
     gboolean shortened = FALSE;
     for (gsize i = 0; i < G_N_ELEMENTS(LISTS); i++) {
-        JsonArray *list = json_object_get_array_member(status, LISTS[i]);
-        guint length = json_array_get_length(list);
+        JsonArray *list = json_object_has_member(status, LISTS[i])
+                              ? json_object_get_array_member(status, LISTS[i])
+                              : NULL;
+        guint length = list ? json_array_get_length(list) : 0;
         for (guint end = length; end > length / 2; end--) {
             json_array_remove_element(list, end - 1);
             shortened = TRUE;
@@ -112,8 +120,7 @@ static gboolean halve_lists(JsonObject *status) {
     return shortened;
 }
 
-static GBytes *make_answer(const AbStatus *sources, gint64 time_us, gsize max_bytes) {
-    g_autoptr(JsonNode) status = make_status(sources, time_us, max_bytes);
+static GBytes *encode(JsonNode *status, gsize max_bytes) {
     JsonObject *members = json_node_get_object(status);
     g_autofree char *text = json_to_string(status, FALSE);
     while (strlen(text) + ENVELOPE_BYTES > max_bytes) {
@@ -128,15 +135,55 @@ static GBytes *make_answer(const AbStatus *sources, gint64 time_us, gsize max_by
     return ab_osc_message("/status", "s", text);
 }
 
-void ab_status_serve(AbStatus *status, const AbHostCall *call, AbReply *reply) {
-    if (!status->answer) {
-        gboolean is_datagram = ab_peer_is_datagram(call->sender);
-        status->answer = make_answer(status, call->time_us,
-                                     is_datagram ? AB_OSC_MAX_DATAGRAM_BYTES : AB_MAX_OSC_BYTES);
+static GBytes *make_answer(const AbStatus *sources, gint64 time_us, gsize max_bytes) {
+    g_autoptr(JsonNode) status = make_status(sources, time_us, max_bytes);
+    return encode(status, max_bytes);
+}
+
+/* The same document with little but that character, for receivers with small buffers. */
+static GBytes *make_short_answer(const AbScene *scene, const char *name, gint64 time_us,
+                                 gsize max_bytes, GError **error) {
+    int count = ab_scene_character_count(scene);
+    int index = 0;
+    while (index < count && !g_str_equal(ab_scene_character(scene, index)->name, name)) {
+        index++;
     }
-    ab_reply_send_message(reply, status->answer);
+    if (index == count) {
+        ab_error_set(error, AB_ERROR_UNKNOWN, "unknown character \"%s\"", name);
+        return NULL;
+    }
+    g_autoptr(JsonBuilder) json = begin_document(time_us);
+    ab_json_add_int(json, "character_count", count);
+    ab_json_begin_array(json, "characters");
+    ab_scene_describe_character(scene, index, json);
+    g_autoptr(JsonNode) status =
+        json_builder_get_root(json_builder_end_object(json_builder_end_array(json)));
+    return encode(status, max_bytes);
+}
+
+void ab_status_serve(AbStatus *status, const AbHostCall *call, AbReply *reply) {
+    if (!status->answers) {
+        status->answers =
+            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
+    }
+    const char *name = ab_osc_text(call->command, 0);
+    gsize max_bytes =
+        ab_peer_is_datagram(call->sender) ? AB_OSC_MAX_DATAGRAM_BYTES : AB_MAX_OSC_BYTES;
+    GBytes *answer = g_hash_table_lookup(status->answers, name);
+    g_autoptr(GError) error = NULL;
+    if (!answer) {
+        answer =
+            *name ? make_short_answer(status->host->scene, name, call->time_us, max_bytes, &error)
+                  : make_answer(status, call->time_us, max_bytes);
+        if (!answer) {
+            ab_reply_send(reply, NULL, error);
+            return;
+        }
+        g_hash_table_insert(status->answers, g_strdup(name), answer);
+    }
+    ab_reply_send_message(reply, answer);
 }
 
 void ab_status_forget(AbStatus *status) {
-    g_clear_pointer(&status->answer, g_bytes_unref);
+    g_clear_pointer(&status->answers, g_hash_table_unref);
 }

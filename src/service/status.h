@@ -10,7 +10,8 @@ typedef struct {
     AbPortGroups *groups;
     const AbPacer *pacer;
     const AbReloader *reloader;
-    GBytes *answer; /* made at most once, however often a bundle asks for it */
+    /* GBytes by character, or "" for all: each is made once, however often a bundle asks. */
+    GHashTable *answers;
 } AbStatus;
 
 /* For another thread, which waits for it. NULL if the service is stopping. */

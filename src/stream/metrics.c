@@ -45,6 +45,7 @@ static const Metric METRICS[] = {
     {"reloads_total", "reload.count", "Configurations applied"},
     {"reload_failures_total", "reload.failures", "Configurations refused"},
     {"recording_bytes_total", "recording.bytes", "Bytes recorded"},
+    {"recordings_damaged_total", "recordings_damaged", "Recordings that have lost anything"},
     {"thrift_connections", THRIFT_PORT "connections", "Open connections with GRETA"},
     {"thrift_messages_total", THRIFT_PORT "messages", "Messages from GRETA, or to it"},
     {"thrift_errors_total", THRIFT_PORT "errors", "Connections that ended in an error"},

@@ -41,7 +41,8 @@ AbRenderer *ab_renderer_new(AbConnection *connection) {
 }
 
 void ab_renderer_free(AbRenderer *renderer) {
-    ab_connection_close(renderer->connection);
+    ab_connection_flush(renderer->connection, NULL, 0);
+    ab_connection_close(renderer->connection, AB_WEBSOCKET_GOING_AWAY);
     ab_connection_unref(renderer->connection);
     ab_wire_subscription_clear(&renderer->subscription);
     ab_stream_roster_free(renderer->roster);

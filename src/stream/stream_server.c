@@ -79,7 +79,8 @@ static gboolean read_command(Session *session, const AbWireMessage *message, GEr
         return FALSE;
     }
     g_autoptr(GBytes) packet = g_bytes_new(osc.packet, osc.size);
-    g_autoptr(AbPeer) sender = ab_peer_new_renderer(session->connection, osc.token);
+    g_autoptr(AbPeer) sender =
+        ab_peer_new_renderer(session->server->host.access, session->connection, osc.token);
     ab_osc_inbox_receive(session->server->host.inbox, packet, sender);
     return TRUE;
 }
@@ -112,7 +113,8 @@ static gboolean on_bytes(const guint8 *bytes, gsize size, gpointer data, GError 
 
 static void on_bad_input(const GError *error, gpointer data) {
     Session *session = data;
-    g_autoptr(AbPeer) sender = ab_peer_new_renderer(session->connection, 0);
+    g_autoptr(AbPeer) sender =
+        ab_peer_new_renderer(session->server->host.access, session->connection, 0);
     ab_osc_inbox_refuse(session->server->host.inbox, error, sender);
 }
 
@@ -133,29 +135,31 @@ void ab_stream_server_serve(AbStreamServer *server, GSocket *socket, GIOStream *
                          ab_wire_splitter_new(AB_WIRE_MAX_CLIENT_BYTES)};
     post_request(session, run_join, (AbWireSubscription){0}, 0);
     ab_reader_start(&(AbReader){on_bytes, on_bad_input, session, free_session}, session->connection,
-                    server->host.queue);
+                    &server->host);
 }
 
-static void turn_away(const AbStreamServer *server, GSocket *socket) {
-    g_autoptr(GBytes) reason = ab_peer_limit_message();
+static GBytes *word_refusal(const char *text, gpointer data) {
+    const AbStreamServer *server = data;
+    g_autoptr(GBytes) reason = ab_osc_error_message("", text);
     GByteArray *out = g_byte_array_new();
     ab_stream_hub_write_hello(server->hub, out);
     ab_wire_write_osc(out, AB_WIRE_ANSWER, 0, g_bytes_get_data(reason, NULL),
                       g_bytes_get_size(reason));
-    g_autoptr(GBytes) farewell = g_byte_array_free_to_bytes(out);
-    ab_socket_send_farewell(socket, farewell);
+    return g_byte_array_free_to_bytes(out);
 }
 
 static void on_accept(GSocket *socket, gpointer server) {
     if (ab_stream_server_admit(server, socket)) {
         ab_stream_server_serve(server, socket, NULL);
     } else {
-        turn_away(server, socket);
+        g_autoptr(GBytes) farewell = word_refusal(AB_TOO_MANY_CLIENTS, server);
+        ab_socket_send_farewell(socket, farewell);
     }
 }
 
 void ab_stream_server_listen(AbStreamServer *server, GSocket *listener) {
-    ab_acceptor_attach(listener, server->host.access, server->host.context, on_accept, server);
+    ab_acceptor_attach(listener, server->host.access, server->host.context,
+                       &(AbAcceptHandler){on_accept, word_refusal, server});
 }
 
 void ab_stream_server_describe(AbStreamServer *server, JsonBuilder *json) {

@@ -1,19 +1,16 @@
 #include "animblend/stream/web_server.h"
 
-#include <libsoup/soup.h>
-
 #include "animblend/base/json.h"
 #include "animblend/base/limits.h"
 #include "animblend/base/warning.h"
 #include "animblend/net/acceptor.h"
 #include "animblend/stream/metrics.h"
+#include "stream/web_command.h"
 #include "stream/web_files.h"
 #include "stream/web_guard.h"
 
 #define IDLE_TIMEOUT_SECONDS 10
 #define SOCKET_KEY "animblend-socket"
-#define PLAIN_TEXT "text/plain; charset=utf-8"
-#define TOO_MANY_CLIENTS "too many clients: the limit is " G_STRINGIFY(AB_MAX_CLIENTS)
 
 struct AbWebServer {
     AbServerHost host;
@@ -37,22 +34,8 @@ void ab_web_server_set_blueprint(AbWebServer *server, AbBlueprint *blueprint) {
     server->blueprint = ab_blueprint_ref(blueprint);
 }
 
-static void set_header(SoupServerMessage *message, const char *name, const char *value) {
-    soup_message_headers_replace(soup_server_message_get_response_headers(message), name, value);
-}
-
-static const char *get_header(SoupServerMessage *message, const char *name) {
-    return soup_message_headers_get_list(soup_server_message_get_request_headers(message), name);
-}
-
-/* Takes the text. */
-static void answer_text(SoupServerMessage *message, guint status, const char *type, char *text) {
-    soup_server_message_set_status(message, status, NULL);
-    soup_server_message_set_response(message, type, SOUP_MEMORY_TAKE, text, strlen(text));
-}
-
 static void refuse(SoupServerMessage *message, guint status, const char *reason) {
-    answer_text(message, status, PLAIN_TEXT, g_strconcat(reason, "\n", NULL));
+    ab_web_answer(message, status, AB_PLAIN_TEXT, g_strconcat(reason, "\n", NULL));
 }
 
 /* libsoup gives no socket for a stream that it did not accept itself. */
@@ -72,7 +55,7 @@ static void answer_stream(AbWebServer *server, SoupServerMessage *message) {
     if (!soup_websocket_server_check_handshake(message, NULL, NULL, NULL, NULL)) {
         refuse(message, SOUP_STATUS_BAD_REQUEST, "/stream is a WebSocket");
     } else if (!ab_stream_server_admit(server->sources.stream, socket_of(message))) {
-        refuse(message, SOUP_STATUS_SERVICE_UNAVAILABLE, TOO_MANY_CLIENTS);
+        refuse(message, SOUP_STATUS_SERVICE_UNAVAILABLE, AB_TOO_MANY_CLIENTS);
     } else {
         soup_message_headers_remove(soup_server_message_get_response_headers(message),
                                     "Connection");
@@ -86,9 +69,9 @@ static void answer_status(AbWebServer *server, SoupServerMessage *message, gbool
     if (!status) {
         refuse(message, SOUP_STATUS_SERVICE_UNAVAILABLE, "stopping");
     } else if (as_metrics) {
-        answer_text(message, SOUP_STATUS_OK, AB_METRICS_CONTENT_TYPE, ab_metrics_format(status));
+        ab_web_answer(message, SOUP_STATUS_OK, AB_METRICS_CONTENT_TYPE, ab_metrics_format(status));
     } else {
-        answer_text(message, SOUP_STATUS_OK, "application/json", json_to_string(status, FALSE));
+        ab_web_answer(message, SOUP_STATUS_OK, AB_JSON_TYPE, json_to_string(status, FALSE));
     }
 }
 
@@ -101,7 +84,12 @@ static void answer_file(AbWebServer *server, SoupServerMessage *message, const c
         return;
     }
     soup_server_message_set_status(message, SOUP_STATUS_OK, NULL);
-    set_header(message, "Content-Type", type);
+    ab_web_set_header(message, "Content-Type", type);
+    if (g_str_has_prefix(path, "/avatars/")) {
+        /* A downloaded model may come with a page or an SVG, whose scripts must not count as ours.
+         */
+        ab_web_set_header(message, "Content-Security-Policy", "sandbox");
+    }
     if (g_bytes_get_size(bytes) > 0) {
         soup_message_body_append_bytes(soup_server_message_get_response_body(message), bytes);
     }
@@ -109,57 +97,84 @@ static void answer_file(AbWebServer *server, SoupServerMessage *message, const c
 
 static void on_request(G_GNUC_UNUSED SoupServer *soup, SoupServerMessage *message, const char *path,
                        G_GNUC_UNUSED GHashTable *query, gpointer data) {
+    AbWebServer *server = data;
     ab_slot_confirm(socket_of(message));
-    if (g_str_equal(path, "/stream")) {
-        answer_stream(data, message);
+    if (g_str_equal(path, "/command")) {
+        ab_web_command_run(message, &server->host, socket_of(message));
+    } else if (g_str_equal(path, "/stream")) {
+        answer_stream(server, message);
     } else if (g_str_equal(path, "/status") || g_str_equal(path, "/metrics")) {
-        answer_status(data, message, g_str_equal(path, "/metrics"));
+        answer_status(server, message, g_str_equal(path, "/metrics"));
     } else {
-        answer_file(data, message, g_str_equal(path, "/") ? "/index.html" : path);
+        answer_file(server, message, g_str_equal(path, "/") ? "/index.html" : path);
+    }
+}
+
+static void check_method(SoupServerMessage *message, const char *path) {
+    const char *method = soup_server_message_get_method(message);
+    gboolean is_command = g_str_equal(path, "/command");
+    if (is_command && method == SOUP_METHOD_POST) {
+        ab_web_command_begin(message);
+    } else if (is_command && method == SOUP_METHOD_OPTIONS) {
+        ab_web_set_header(message, "Access-Control-Allow-Headers", "Content-Type");
+        soup_server_message_set_status(message, SOUP_STATUS_NO_CONTENT, NULL);
+    } else if (is_command || (method != SOUP_METHOD_GET && method != SOUP_METHOD_HEAD)) {
+        ab_web_set_header(message, "Allow", is_command ? "POST, OPTIONS" : "GET, HEAD");
+        refuse(message, SOUP_STATUS_METHOD_NOT_ALLOWED,
+               "/command takes POST, and everything else GET or HEAD");
     }
 }
 
 /* A status that is set here keeps on_request() from being called. */
-static void on_headers(G_GNUC_UNUSED SoupServer *soup, SoupServerMessage *message,
-                       G_GNUC_UNUSED const char *path, G_GNUC_UNUSED GHashTable *query,
-                       gpointer data) {
+static void on_headers(G_GNUC_UNUSED SoupServer *soup, SoupServerMessage *message, const char *path,
+                       G_GNUC_UNUSED GHashTable *query, gpointer data) {
     AbWebServer *server = data;
     g_autoptr(AbBlueprint) blueprint = get_blueprint(server);
     g_autoptr(GError) error = NULL;
-    const char *origin = get_header(message, "Origin");
-    const char *method = soup_server_message_get_method(message);
+    const char *origin = ab_web_get_header(message, "Origin");
     server->requests++;
-    if (!ab_web_guard_check(ab_blueprint_config(blueprint)->root, get_header(message, "Host"),
-                            origin, &error)) {
+    if (!ab_web_guard_check(ab_blueprint_config(blueprint)->root,
+                            ab_web_get_header(message, "Host"), origin, &error)) {
         server->forbidden++;
         ab_warn_limited(&server->warning, g_get_monotonic_time(), "%s", error->message);
         refuse(message, SOUP_STATUS_FORBIDDEN, error->message);
-    } else if (method != SOUP_METHOD_GET && method != SOUP_METHOD_HEAD) {
-        set_header(message, "Allow", "GET, HEAD");
-        refuse(message, SOUP_STATUS_METHOD_NOT_ALLOWED, "only GET and HEAD are served");
-    } else if (origin) {
-        set_header(message, "Access-Control-Allow-Origin", origin);
+        return;
     }
+    if (origin) {
+        ab_web_set_header(message, "Access-Control-Allow-Origin", origin);
+    }
+    check_method(message, path);
 }
 
 static void on_request_started(G_GNUC_UNUSED SoupServer *soup, SoupServerMessage *message,
                                G_GNUC_UNUSED gpointer data) {
     /* libsoup 3.2 leaks a descriptor when a client closes a connection that was kept alive, and
      * would gather a request's body without limit. */
-    set_header(message, "Connection", "close");
+    ab_web_set_header(message, "Connection", "close");
     soup_message_body_set_accumulate(soup_server_message_get_request_body(message), FALSE);
-    set_header(message, "Cache-Control", "no-cache");
-    set_header(message, "X-Content-Type-Options", "nosniff");
-    set_header(message, "X-Frame-Options", "SAMEORIGIN");
-    set_header(message, "Cross-Origin-Resource-Policy", "same-origin");
+    ab_web_set_header(message, "Cache-Control", "no-cache");
+    ab_web_set_header(message, "X-Content-Type-Options", "nosniff");
+    ab_web_set_header(message, "X-Frame-Options", "SAMEORIGIN");
+    ab_web_set_header(message, "Cross-Origin-Resource-Policy", "same-origin");
+}
+
+/* For a connection that libsoup is never given. */
+static GBytes *make_response(guint status, const char *text) {
+    char *response = g_strdup_printf(
+        "HTTP/1.1 %u %s\r\nConnection: close\r\nContent-Type: " AB_PLAIN_TEXT "\r\n\r\n%s\n",
+        status, soup_status_get_phrase(status), text);
+    return g_bytes_new_take(response, strlen(response));
+}
+
+static GBytes *word_refusal(const char *reason, G_GNUC_UNUSED gpointer data) {
+    return make_response(SOUP_STATUS_FORBIDDEN, reason);
 }
 
 static void on_accept(GSocket *socket, gpointer data) {
-    static const char BUSY[] =
-        "HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\n\r\n" TOO_MANY_CLIENTS "\n";
     AbWebServer *server = data;
     if (!ab_slots_take(&server->slots, socket, TRUE)) {
-        g_autoptr(GBytes) farewell = g_bytes_new_static(BUSY, strlen(BUSY));
+        g_autoptr(GBytes) farewell =
+            make_response(SOUP_STATUS_SERVICE_UNAVAILABLE, AB_TOO_MANY_CLIENTS);
         ab_socket_send_farewell(socket, farewell);
         return;
     }
@@ -182,7 +197,8 @@ AbWebServer *ab_web_server_new(const AbServerHost *host, GSocket *listener,
     g_signal_connect(server->soup, "request-started", G_CALLBACK(on_request_started), NULL);
     soup_server_add_early_handler(server->soup, NULL, on_headers, server, NULL);
     soup_server_add_handler(server->soup, NULL, on_request, server, NULL);
-    ab_acceptor_attach(listener, host->access, host->context, on_accept, server);
+    ab_acceptor_attach(listener, host->access, host->context,
+                       &(AbAcceptHandler){on_accept, word_refusal, server});
     return server;
 }
 

@@ -160,7 +160,7 @@ def test_sigterm_leaves_a_whole_recording(serve, tmp_path):
         half_open.sendall(b"GET / HT")
         assert daemon.stop() == 0
     records = greta.read_recording(tmp_path / "run.abrec.gz")
-    assert [(r.channel, r.data) for r in records if r.channel != greta.JSON] == [
+    assert [(r.channel, r.data) for r in records if r.channel in (greta.FACE, greta.OSC)] == [
         (greta.FACE, face), (greta.OSC, osc.message("/character/agent/stop"))]
 
 

@@ -212,3 +212,12 @@ def test_the_client_past_the_limit_is_told_why(serve):
     clients[0].close()
     wait_until(lambda: daemon.status()["stream"]["clients"] == 255)
     assert daemon.stream().next(FRAME)
+
+
+def test_websockets_are_told_that_the_daemon_is_going(daemon):
+    client = daemon.stream("websocket")
+    client.next(stream.TICK)
+    daemon.process.terminate()
+    client.drain()
+    assert client.controls == [(stream.CLOSE, (1001).to_bytes(2, "big"))]
+    daemon.process.wait(stream.TIMEOUT)

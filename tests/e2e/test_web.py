@@ -90,3 +90,66 @@ def test_users_text_stays_text(serve):
     label = r'\w+="([^"\\\n]|\\.)*"'
     for line in metrics.splitlines():
         assert re.fullmatch(rf"# (HELP|TYPE) \w+ .+|\w+(\{{{label}(,{label})*\}})? [-+.e\d]+", line)
+
+
+def post(daemon, command, **headers):
+    body = json.dumps(command).encode() if isinstance(command, (list, dict)) else command
+    response = request(daemon, "/command", "POST", body,
+                       **{"Content-Type": "application/json", **headers})
+    assert response.getheader("Content-Type") == "application/json"
+    return response.status, json.loads(response.body)
+
+
+def test_a_command_may_be_posted(daemon):
+    place = "/character/agent/place"
+    assert post(daemon, [place, -1.5, False, 2e-05, 90]) == (200, ["/ok", place])
+    assert post(daemon, ["/spawn", 'zoë "😀"', "agent"]) == (200, ["/ok", "/spawn"])
+    assert post(daemon, iter([b'["/rel', b'oad"]\r\n'])) == (200, ["/ok", "/reload"])
+    assert post(daemon, ["/avatar/parameters/v2/JawOpen", 1])[0] == 200
+    code, (address, text) = post(daemon, ["/status"])
+    agent, copy = json.loads(text)["characters"]
+    assert (code, address, copy["name"]) == (200, "/status", 'zoë "😀"')
+    assert agent["position"] == pytest.approx([-1.5, 0, 2e-05])
+
+
+@pytest.mark.parametrize("body, address, reason", [
+    (["/character/agnet/stop"], "/character/agnet/stop", '"agent"'),
+    (["/character/agent/walk", [1, 2]], "/character/agent/walk", "argument 1 is not a number"),
+    (["/subscribe"], "/subscribe", "give a UDP port"),
+    ([], "", "expected an address"),
+    ({"address": "/reload"}, "", "expected an address"),
+    (b"", "", "JSON"),
+    (b'["/reload"', "", "JSON"),
+    (b'["/spawn", "\xe9", "agent"]', "", "UTF-8"),
+    (b"[" * 100_000, "", "limit"),
+    (b" " * 2**20 + b"[]", "", "limit of 1 MiB"),
+    (iter([b" " * 2**19] * 3), "", "limit of 1 MiB"),
+], ids=range(11))
+def test_a_bad_post_is_explained(daemon, body, address, reason):
+    code, answer = post(daemon, body)
+    assert (code, answer[:2]) == (400, ["/error", address]) and reason in answer[2]
+
+
+def test_only_an_allowed_page_may_post(serve):
+    daemon = serve('<allow origin="https://study.example"/>' + AGENT)
+    spawn = b'["/spawn", "copy", "agent"]'
+    assert post(daemon, spawn, **{"Content-Type": "text/plain"})[0] == 415
+    assert request(daemon, "/command").status == 405
+    for method in ("OPTIONS", "POST"):
+        headers = {"Origin": "https://other.example", "Content-Type": "application/json"}
+        assert request(daemon, "/command", method, spawn, **headers).status == 403
+    assert daemon.status()["character_count"] == 1
+
+    asked = request(daemon, "/command", "OPTIONS", Origin="https://study.example")
+    assert asked.getheader("Access-Control-Allow-Origin") == "https://study.example"
+    assert (asked.status, asked.getheader("Access-Control-Allow-Headers")) == (204, "Content-Type")
+    assert post(daemon, spawn, Origin="https://study.example")[0] == 200
+
+
+def test_a_poster_need_not_wait_for_its_answer(daemon):
+    for _ in range(20):
+        connection = http.client.HTTPConnection(HOST, daemon.ports["web"], timeout=TIMEOUT)
+        connection.request("POST", "/command", b'["/reload"]', {"Content-Type": "application/json"})
+        connection.close()
+    wait_until(lambda: daemon.status()["osc"]["commands"] == 20)
+    wait_until(lambda: daemon.status()["web"]["connections"] == 1)

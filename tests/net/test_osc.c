@@ -65,6 +65,16 @@ static void test_type_tags_may_be_left_out(void) {
     g_assert_cmpint(packet->commands->argument_count, ==, 0);
 }
 
+static void test_a_foreign_tag_marks_only_its_own_message(void) {
+    g_autoptr(GBytes) bytes = LITERAL("#bundle\0\0\0\0\0\0\0\0\1"
+                                      "\0\0\0\x0c/a\0\0,r\0\0rgba"
+                                      "\0\0\0\x0c/b\0\0,i\0\0\0\0\0\7");
+    g_autoptr(AbOscPacket) packet = ab_osc_decode(bytes, NULL);
+    g_assert_cmpint(ab_osc_foreign_tag(&packet->commands[0]), ==, 'r');
+    g_assert_cmpint(ab_osc_foreign_tag(&packet->commands[1]), ==, 0);
+    g_assert_cmpfloat(packet->commands[1].arguments->number, ==, 7);
+}
+
 static void test_an_empty_blob_is_decoded(void) {
     g_autoptr(GBytes) bytes = LITERAL("/a\0\0,b\0\0\0\0\0\0");
     g_autoptr(AbOscPacket) packet = ab_osc_decode(bytes, NULL);
@@ -97,7 +107,6 @@ static void test_malformed_packets_are_refused(void) {
     assert_refused(LITERAL("GET / HTTP/1.1\r\n"), "not OSC");
     assert_refused(LITERAL("/a\0\0,b\0\0"), "/a: the arguments");
     assert_refused(LITERAL("/a\0\0,b\0\0\xff\xff\xff\xff"), "/a: the arguments");
-    assert_refused(LITERAL("/a\0\0,?\0\0"), "/a: the arguments");
     assert_refused(LITERAL("#bundle\0\0\0\0\0\0\0\0\1\x80\0\0\0/a\0\0"), "longer than its bundle");
 }
 
@@ -176,5 +185,6 @@ int main(int argc, char **argv) {
     g_test_add_data_func("/osc/framing/slip", GINT_TO_POINTER(AB_OSC_FRAMING_SLIP),
                          test_framing_survives_any_split);
     g_test_add_func("/osc/framing/bad", test_bad_framing_is_refused);
+    g_test_add_func("/osc/foreign-tag", test_a_foreign_tag_marks_only_its_own_message);
     return g_test_run();
 }

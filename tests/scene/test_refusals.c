@@ -34,7 +34,7 @@ static void test_commands(void) {
         {"/spawn a a", "already a character \"a\""},
         {"/spawn b c", "unknown configured character \"c\""},
         {"/remove b", "unknown character \"b\""},
-        {"/status now", "expected: none"},
+        {"/reload now", "expected: none"},
     };
     g_autoptr(TestStage) stage = test_stage_new("gym", "");
     g_autoptr(TestStage) untouched = test_stage_new("gym", "");

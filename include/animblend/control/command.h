@@ -58,14 +58,15 @@ typedef struct {
     const char *name; /* its other name, such as PART, HAND or ID, decoded */
     int count;
     const AbArgument *arguments;
-    float fade; /* as given, or the default */
+    float fade;          /* as given, or the default */
+    gboolean is_release; /* of a button: it is answered, but not run */
     AbOutcome *outcome;
 } AbCall;
 
 /* A signature has a letter per argument:
  *   s a name      t a text       d a text or a blob   b a blob   i a name or a whole number
  *   n a number    w a weight     a an amount, 0 to 2  c a count  f a fade
- *   l a length    x a speed of play                   p a speed over the ground
+ *   l a length    x a speed of play                   p a speed over the ground   u a port
  * The arguments may stop at any "|". A final "+" repeats the form. A "," begins another form, for
  * when the first argument is a string. */
 typedef struct {
@@ -81,7 +82,8 @@ typedef struct {
 #define AB_END_OF_COMMANDS {.signature = NULL}
 // clang-format on
 
-/* Checks the call's arguments against the row, and sets its fade. */
+/* Checks the call's arguments against the row, and sets its fade. A lone 1 or 0 that the row does
+ * not take is a button's press or release, and is dropped. */
 gboolean ab_call_check_arguments(AbCall *call, const AbCommandRow *row, GError **error);
 
 static inline float ab_call_number(const AbCall *call, int index, float fallback) {

@@ -3,6 +3,7 @@
 
 #include <stdatomic.h>
 
+#include "animblend/base/limits.h"
 #include "animblend/net/access.h"
 
 /* Zero it to begin. It must outlive every socket that it has admitted. Any thread. */
@@ -19,12 +20,19 @@ gboolean ab_slots_take(AbSlots *slots, GSocket *socket, gboolean must_speak);
 void ab_slot_confirm(GSocket *socket);
 
 /* The socket is non-blocking, and borrowed. */
-typedef void (*AbAcceptFunc)(GSocket *socket, gpointer data);
+typedef struct {
+    void (*accept)(GSocket *socket, gpointer data);
+    /* Puts a reason for turning a peer away in the port's own protocol. */
+    GBytes *(*word_refusal)(const char *reason, gpointer data);
+    gpointer data;
+} AbAcceptHandler;
 
-/* Calls `accept` on the context's thread for each peer that `access` admits, for as long as the
- * context lasts. */
+/* Calls the handler on the context's thread for each peer of the listener, and of its twin, for as
+ * long as the context lasts. */
 void ab_acceptor_attach(GSocket *listener, AbAccess *access, GMainContext *context,
-                        AbAcceptFunc accept, gpointer data);
+                        const AbAcceptHandler *handler);
 
-/* Makes one attempt to tell a peer why it is being turned away. */
+/* Sends a peer its last message, and gives it a moment to read that. For a network thread. */
 void ab_socket_send_farewell(GSocket *socket, GBytes *message);
+
+#define AB_TOO_MANY_CLIENTS "too many clients: the limit is " G_STRINGIFY(AB_MAX_CLIENTS)

@@ -19,7 +19,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbConnection, ab_connection_unref)
 
 GSocket *ab_connection_socket(const AbConnection *connection);
 gboolean ab_connection_is_websocket(const AbConnection *connection);
-gboolean ab_connection_is_local(const AbConnection *connection);
+
+/* The peer's, or NULL if it had already gone. */
+GSocketAddress *ab_connection_address(const AbConnection *connection);
 
 /* "tcp", "unix" or "websocket"; and the peer's address, for people. */
 const char *ab_connection_transport(const AbConnection *connection);
@@ -34,8 +36,7 @@ GByteArray *ab_connection_outbox(AbConnection *connection);
  * write passes AB_MAX_CLIENT_BACKLOG_BYTES, the connection is closed. */
 void ab_connection_flush(AbConnection *connection, const guint8 *more, gsize size);
 
-void ab_connection_send_control(AbConnection *connection, AbWebsocketOpcode opcode,
-                                GBytes *payload);
+void ab_connection_send_pong(AbConnection *connection, GBytes *payload);
 
 /* Bytes that the socket has not yet taken. */
 gsize ab_connection_backlog(const AbConnection *connection);
@@ -44,6 +45,6 @@ gsize ab_connection_backlog(const AbConnection *connection);
  * frames to read. */
 void ab_connection_expect_writes(AbConnection *connection, gsize size);
 
-/* Drops the backlog. Later writes do nothing. */
-void ab_connection_close(AbConnection *connection);
+/* Tells a WebSocket why, unless that is behind, and drops the backlog. Later writes do nothing. */
+void ab_connection_close(AbConnection *connection, AbWebsocketStatus status);
 gboolean ab_connection_is_closed(const AbConnection *connection);

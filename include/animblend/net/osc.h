@@ -16,7 +16,7 @@ typedef struct {
 } AbOscPacket;
 
 /* All or nothing. Keeps a reference to `bytes`. Addresses are not patterns here: they are passed on
- * as they are. */
+ * as they are. A lone nil or impulse, which some senders cannot leave out, is no argument. */
 AbOscPacket *ab_osc_decode(GBytes *bytes, GError **error);
 void ab_osc_packet_free(AbOscPacket *packet);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbOscPacket, ab_osc_packet_free)
@@ -24,10 +24,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbOscPacket, ab_osc_packet_free)
 /* About how much memory it holds. */
 gsize ab_osc_packet_bytes(const AbOscPacket *packet);
 
-/* Whether an address is face tracking's, which is never answered. */
+/* A type tag of the message that nothing here reads, such as an array's or a colour's; else 0. Such
+ * a message has one argument, of AB_ARGUMENT_OTHER, which no command takes. */
+char ab_osc_foreign_tag(const AbCommand *message);
+
 gboolean ab_osc_is_face_address(const char *address);
 
-/* Whether a packet holds only such addresses. It is quick, because it decodes no arguments. */
+/* Face tracking's addresses; and /error, since refusing it would start an exchange without end. */
+gboolean ab_osc_is_never_answered(const char *address);
+
+/* Whether a packet holds only face tracking. It is quick, because it decodes no arguments. */
 gboolean ab_osc_is_face_packet(GBytes *bytes);
 
 /* A message's string argument, or "" if it has none at that place. */
@@ -37,6 +43,9 @@ const char *ab_osc_text(const AbCommand *message, int index);
  * string, b a GBytes. A float is the big-endian word in its place, so a sender that must not
  * allocate can encode once and overwrite the values. */
 GBytes *ab_osc_message(const char *address, const char *types, ...);
+
+/* "/error address message", cut to fit a datagram. */
+GBytes *ab_osc_error_message(const char *address, const char *message);
 
 /* Encodes a command; each number goes as the first of i, f and d that holds it exactly. */
 GBytes *ab_osc_encode(const AbCommand *command);

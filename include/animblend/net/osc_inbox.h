@@ -15,7 +15,7 @@ typedef struct AbOscInbox AbOscInbox;
 /* Both run on the engine's thread. */
 typedef struct {
     void (*run)(const AbOscPacket *packet, AbPeer *sender, gint64 time_us, gpointer data);
-    void (*forget)(const AbPeer *sender, gpointer data);
+    void (*forget)(AbPeer *sender, gpointer data);
     gpointer data;
 } AbOscInboxHandler;
 

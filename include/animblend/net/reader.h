@@ -2,7 +2,7 @@
 #pragma once
 
 #include "animblend/net/connection.h"
-#include "animblend/net/queue.h"
+#include "animblend/net/server.h"
 
 typedef struct {
     /* Gets the bytes as they arrive, without any WebSocket framing. */
@@ -13,7 +13,8 @@ typedef struct {
     GDestroyNotify destroy;
 } AbReader;
 
-/* Reads on the calling thread's default context until the input ends. What needs writing, such as
- * a pong or the closing, goes through `queue`. A peer that closes only its sending half is still
- * written to, for as long as anything references the connection. */
-void ab_reader_start(const AbReader *reader, AbConnection *connection, AbQueue *queue);
+/* Reads on the calling thread's default context until the input ends, or the peer vanishes or is no
+ * longer allowed. What needs writing, such as a pong or the closing, goes through the host's queue.
+ * A peer that closes only its sending half is still written to, for as long as anything references
+ * the connection. */
+void ab_reader_start(const AbReader *reader, AbConnection *connection, const AbServerHost *host);

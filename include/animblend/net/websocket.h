@@ -18,6 +18,14 @@ typedef enum {
     AB_WEBSOCKET_PONG = 10,
 } AbWebsocketOpcode;
 
+typedef enum {
+    AB_WEBSOCKET_NORMAL = 1000,
+    AB_WEBSOCKET_GOING_AWAY = 1001,
+    AB_WEBSOCKET_PROTOCOL_ERROR = 1002,
+    AB_WEBSOCKET_POLICY = 1008,
+    AB_WEBSOCKET_TOO_BIG = 1009,
+} AbWebsocketStatus;
+
 /* Zero it to begin. */
 typedef struct {
     guint8 header[AB_WEBSOCKET_MAX_HEADER_BYTES];

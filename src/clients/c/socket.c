@@ -1,9 +1,8 @@
 #include "clients/c/socket.h"
 
-#include <gio/gio.h>
-#include <gio/gnetworking.h>
 #include <string.h>
 
+#include "animblend/base/keepalive.h"
 #include "animblend/base/limits.h"
 #include "animblend/client.h"
 
@@ -31,7 +30,7 @@ static void on_connected(GObject *source, GAsyncResult *result, gpointer data) {
         g_socket_client_connect_finish(G_SOCKET_CLIENT(source), result, &connection->error);
     if (connection->stream) {
         g_socket_set_blocking(socket_of(connection), FALSE);
-        g_socket_set_option(socket_of(connection), IPPROTO_TCP, TCP_NODELAY, TRUE, NULL);
+        ab_socket_tune_client(socket_of(connection));
     }
 }
 

@@ -1,5 +1,0 @@
-#pragma once
-
-#include "animblend/service/service.h"
-
-#define ab_setup_check ab_service_check
