@@ -14,6 +14,7 @@ typedef enum {
     AB_RECORD_FACE = 6,    /* a whole OSC packet on a character's face port */
     AB_RECORD_JSON = 7,    /* every other input */
     AB_RECORD_SENDER = 8,  /* text: who sent the commands that follow */
+    AB_RECORD_SPEECH = 9,  /* sound that did not come from GRETA, with its lips */
     AB_RECORD_OURS = 0x80, /* added when the daemon's side wrote the message */
 
     AB_RECORD_END = AB_RECORD_OURS,                     /* text: why it ended early, or none */
