@@ -160,6 +160,20 @@ static const AbControllerClass *find_receiver(const AbControllerClass *const *cl
     return NULL;
 }
 
+gboolean ab_command_check(const AbCommand *command, GError **error) {
+    g_auto(GStrv) segments = split(command->address);
+    Rows rows = {.classes = AB_CONTROLLERS};
+    if (find_receiver(AB_CONTROLLERS, command->address)) {
+        return TRUE;
+    }
+    if (!find_row(&rows, command->address, segments, &(Names){0})) {
+        set_unknown_address((Rows){.classes = AB_CONTROLLERS}, command->address, segments, error);
+        return FALSE;
+    }
+    AbCall call = {.count = command->argument_count, .arguments = command->arguments};
+    return ab_call_check_arguments(&call, rows.row, error);
+}
+
 gboolean ab_scene_command(AbScene *scene, gint64 time_us, const AbCommand *command,
                           AbOutcome *outcome, GError **error) {
     const AbControllerClass *const *classes = ab_blueprint_classes(scene->blueprint);

@@ -9,6 +9,9 @@
 gboolean ab_scene_command(AbScene *scene, gint64 time_us, const AbCommand *command,
                           AbOutcome *outcome, GError **error);
 
+/* Whether a built-in row has that address and takes those arguments, whatever they name. */
+gboolean ab_command_check(const AbCommand *command, GError **error);
+
 /* Every built-in command, the controllers' too; NULL past the last. */
 const AbCommandInfo *ab_command_info(int index);
 
