@@ -1,5 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- The FAPs of each action unit at intensity 1, in GRETA's "autodesk" library. -->
+<!-- The FAPs of each action unit at intensity 1, in GRETA's "autodesk" library. The values are
+     GRETA's (ISIR, GPL 3), and its frames cannot be decoded without them: see README.md. -->
 <mapper-table version="1">
   <action-unit name="AU1" left="31=300 33=160" right="32=300 34=160"/>
   <action-unit name="AU2" left="31=100 33=200 35=300" right="32=100 34=200 36=300"/>

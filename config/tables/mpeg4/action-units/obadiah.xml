@@ -1,5 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- The FAPs of each action unit at intensity 1, in GRETA's "obadiah" library. -->
+<!-- The FAPs of each action unit at intensity 1, in GRETA's "obadiah" library. The values are
+     GRETA's (ISIR, GPL 3), and its frames cannot be decoded without them: see README.md. -->
 <mapper-table version="1">
   <action-unit name="AU1" left="31=190 33=130" right="32=190 34=130 36=80"/>
   <action-unit name="AU2" left="31=90 33=310 35=360" right="32=90 34=270 36=360"/>

@@ -1,5 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- The FAPs of each action unit at intensity 1, in GRETA's "prudence" library. -->
+<!-- The FAPs of each action unit at intensity 1, in GRETA's "prudence" library. The values are
+     GRETA's (ISIR, GPL 3), and its frames cannot be decoded without them: see README.md. -->
 <mapper-table version="1">
   <action-unit name="AU1" left="31=240 33=160 35=33" right="32=240 34=160 36=33"/>
   <action-unit name="AU2" left="31=60 33=200 35=240" right="32=60 34=200 36=240"/>
