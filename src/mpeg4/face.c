@@ -79,16 +79,20 @@ AbFaceMapping *ab_face_mapping_new(const AbTables *tables, AbChannels *channels,
     }
     ab_fap_ranges_read(&face->ranges, tables);
     face->exact = tables->options->exact;
-    face->bones = ab_face_bones_new(tables->rig, face->exact ? NULL : &face->ranges);
-    face->shapes = ab_face_shapes_new(tables, error);
-    if (!face->shapes) {
+    face->bones = ab_face_bones_new(tables->rig, &face->ranges, face->exact);
+    face->signals = ab_signals_new(tables, error);
+    if (!face->signals) {
         return NULL;
     }
+    face->shapes = ab_face_shapes_new(face->signals);
     AB_TABLES_FOR_EACH(group, tables, "group") {
         if (!add_group(face, tables, group, channels, error)) {
             return NULL;
         }
     }
+    face->lip_channels = ab_channels_new(tables->rig);
+    face->voice = ab_face_voice_new(face->shapes, tables->rig, face->lip_channels);
+    ab_face_bones_find_lips(face->bones, face->signals, face->lip_channels);
     return g_steal_pointer(&face);
 }
 
@@ -101,7 +105,10 @@ void ab_face_mapping_free(AbFaceMapping *face) {
         g_clear_pointer(&face->features[i].missing, g_ptr_array_unref);
     }
     ab_face_bones_free(face->bones);
+    ab_face_voice_free(face->voice);
     ab_face_shapes_free(face->shapes);
+    ab_signals_free(face->signals);
+    ab_channels_free(face->lip_channels);
     g_free(face);
 }
 
@@ -109,6 +116,13 @@ void ab_face_mapping_apply(const AbFaceMapping *face, AbFaceSolver *solver, cons
                            AbLocalPose *pose) {
     AbHeldFace scratch;
     const AbHeldFace *sound = ab_fap_ranges_rein_in(&face->ranges, held, &scratch);
-    ab_face_bones_apply(face->bones, face->exact ? &held->merged : &sound->merged, pose);
+    AbFaps faps = face->exact ? held->merged : ab_fap_ranges_mix(&face->ranges, sound);
+    ab_face_bones_apply(face->bones, &faps, pose);
     ab_face_shapes_apply(face->shapes, solver, sound, pose);
+}
+
+void ab_face_mapping_speak(const AbFaceMapping *face, AbSpokenLips lips, AbLocalPose *pose) {
+    AbFaps faps = ab_face_voice_faps(face->voice, lips);
+    ab_face_bones_speak(face->bones, &faps, ab_face_voice_hold(lips), pose);
+    ab_face_voice_speak(face->voice, lips, &faps, pose->shapes);
 }

@@ -3,13 +3,16 @@
 #pragma once
 
 #include "mpeg4/face_bones.h"
-#include "mpeg4/face_shapes.h"
+#include "mpeg4/face_voice.h"
 
 typedef struct {
     gboolean exact;
     AbFapRanges ranges;
+    AbSignals *signals;
     AbFaceBones *bones;
     AbFaceShapes *shapes;
+    AbFaceVoice *voice;
+    AbChannels *lip_channels;
     AbFaceFeature features[AB_FACE_FEATURES];
 } AbFaceMapping;
 
@@ -20,3 +23,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbFaceMapping, ab_face_mapping_free)
 
 void ab_face_mapping_apply(const AbFaceMapping *face, AbFaceSolver *solver, const AbHeldFace *held,
                            AbLocalPose *pose);
+void ab_face_mapping_speak(const AbFaceMapping *face, AbSpokenLips lips, AbLocalPose *pose);

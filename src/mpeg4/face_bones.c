@@ -17,19 +17,24 @@ typedef struct {
 
 struct AbFaceBones {
     GArray *motions;
+    GArray
+        *spoken; /* copies of those that speech makes; a channel is kept as its first one's FAP */
     const AbRig *rig;
     const AbFapRanges *ranges;
+    gboolean exact;
 };
 
-AbFaceBones *ab_face_bones_new(const AbRig *rig, const AbFapRanges *ranges) {
+AbFaceBones *ab_face_bones_new(const AbRig *rig, const AbFapRanges *ranges, gboolean exact) {
     AbFaceBones *bones = g_new(AbFaceBones, 1);
-    *bones = (AbFaceBones){g_array_new(FALSE, FALSE, sizeof(Motion)), rig, ranges};
+    *bones = (AbFaceBones){g_array_new(FALSE, FALSE, sizeof(Motion)),
+                           g_array_new(FALSE, FALSE, sizeof(Motion)), rig, ranges, exact};
     return bones;
 }
 
 void ab_face_bones_free(AbFaceBones *bones) {
     if (bones) {
         g_array_unref(bones->motions);
+        g_array_unref(bones->spoken);
         g_free(bones);
     }
 }
@@ -153,7 +158,22 @@ static float value_of(const AbFaceBones *bones, const Motion *motion, const AbFa
         (!faps->mask[fap] || faps->values[other] > faps->values[fap])) {
         fap = other;
     }
-    return bones->ranges ? ab_fap_ranges_clamp(bones->ranges, faps, fap) : (float)faps->values[fap];
+    return bones->exact ? (float)faps->values[fap] : ab_fap_ranges_clamp(bones->ranges, faps, fap);
+}
+
+static void move(const AbFaceBones *bones, const Motion *motion, const AbFaps *faps,
+                 const AbTransform *start, AbTransform *joint) {
+    float value = value_of(bones, motion, faps);
+    AbVec3 step = ab_vec3_scale(motion->step, value);
+    if (motion->kind == AB_CHANNEL_TRANSLATION) {
+        joint->t = ab_vec3_add(start->t, step);
+    } else if (motion->kind == AB_CHANNEL_ROTATION) {
+        float share = ab_eye_share(bones->rig, motion->joint, ab_vec3_scale(motion->turn, value));
+        step = ab_vec3_scale(step, share);
+        joint->r = value != 0 ? ab_quat_mul(ab_quat_exp(step), start->r) : start->r;
+    } else {
+        joint->s = ab_vec3_mul(start->s, ab_vec3_add(AB_VEC3_ONE, step));
+    }
 }
 
 void ab_face_bones_apply(const AbFaceBones *bones, const AbFaps *faps, AbLocalPose *pose) {
@@ -161,17 +181,33 @@ void ab_face_bones_apply(const AbFaceBones *bones, const AbFaps *faps, AbLocalPo
         const Motion *motion = &g_array_index(bones->motions, Motion, i);
         AbTransform *joint = &pose->joints[motion->joint];
         const AbTransform *start = motion->first ? &bones->rig->joints[motion->joint].rest : joint;
-        float value = value_of(bones, motion, faps);
-        AbVec3 step = ab_vec3_scale(motion->step, value);
-        if (motion->kind == AB_CHANNEL_TRANSLATION) {
-            joint->t = ab_vec3_add(start->t, step);
-        } else if (motion->kind == AB_CHANNEL_ROTATION) {
-            float share =
-                ab_eye_share(bones->rig, motion->joint, ab_vec3_scale(motion->turn, value));
-            step = ab_vec3_scale(step, share);
-            joint->r = value != 0 ? ab_quat_mul(ab_quat_exp(step), start->r) : start->r;
-        } else {
-            joint->s = ab_vec3_mul(start->s, ab_vec3_add(AB_VEC3_ONE, step));
+        move(bones, motion, faps, start, joint);
+    }
+}
+
+void ab_face_bones_find_lips(AbFaceBones *bones, const AbSignals *signals, AbChannels *channels) {
+    for (guint i = 0; i < bones->motions->len; i++) {
+        Motion motion = g_array_index(bones->motions, Motion, i);
+        if (motion.kind != AB_CHANNEL_SCALE && ab_signals_speech_sets(signals, motion.fap)) {
+            motion.first = !channels->has[motion.kind][motion.joint];
+            channels->has[motion.kind][motion.joint] = 1;
+            g_array_append_val(bones->spoken, motion);
         }
+    }
+}
+
+void ab_face_bones_speak(const AbFaceBones *bones, const AbFaps *faps, float speaking,
+                         AbLocalPose *pose) {
+    for (guint i = 0; i < bones->spoken->len; i++) {
+        const Motion *motion = &g_array_index(bones->spoken, Motion, i);
+        const AbTransform *rest = &bones->rig->joints[motion->joint].rest;
+        AbTransform *joint = &pose->joints[motion->joint];
+        float given_up = speaking * (1 - bones->ranges->kept[motion->fap]);
+        if (motion->first && motion->kind == AB_CHANNEL_TRANSLATION) {
+            joint->t = ab_vec3_lerp(joint->t, rest->t, given_up);
+        } else if (motion->first) {
+            joint->r = ab_quat_nlerp(joint->r, rest->r, given_up);
+        }
+        move(bones, motion, faps, joint, joint);
     }
 }

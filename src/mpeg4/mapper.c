@@ -138,3 +138,11 @@ void ab_mapper_map_face(const AbMapper *mapper, AbFaceSolver *solver, const AbHe
                         AbLocalPose *pose) {
     ab_face_mapping_apply(mapper->face, solver, held, pose);
 }
+
+const AbChannels *ab_mapper_lip_channels(const AbMapper *mapper) {
+    return mapper->face->lip_channels;
+}
+
+void ab_mapper_speak(const AbMapper *mapper, AbSpokenLips lips, AbLocalPose *pose) {
+    ab_face_mapping_speak(mapper->face, lips, pose);
+}

@@ -5,6 +5,7 @@ void ab_fap_ranges_read(AbFapRanges *ranges, const AbTables *tables) {
     ab_tables_read_faps(tables, "min", -INFINITY, ranges->lowest);
     ab_tables_read_faps(tables, "max", INFINITY, ranges->highest);
     ab_tables_read_faps(tables, "grows-with", 0, leaders);
+    ab_tables_read_faps(tables, "kept", 0, ranges->kept);
     ranges->follower_count = 0;
     for (int fap = 0; fap < AB_FAP_COUNT; fap++) {
         if (leaders[fap] != 0) {
@@ -52,4 +53,17 @@ const AbHeldFace *ab_fap_ranges_rein_in(const AbFapRanges *ranges, const AbHeldF
         }
     }
     return result;
+}
+
+AbFaps ab_fap_ranges_mix(const AbFapRanges *ranges, const AbHeldFace *held) {
+    AbFaps mixed = held->merged;
+    float speaking = ab_clamp((float)held->speech.values[1] / AB_FAP1_SPEAKING, 0, 1);
+    for (int fap = 0; fap < AB_FAP_COUNT; fap++) {
+        if (ranges->kept[fap] > 0 && held->speech.mask[fap]) {
+            double share = 1 - speaking * (1 - ranges->kept[fap]);
+            double sum = held->speech.values[fap] + share * held->expression.values[fap];
+            mixed.values[fap] = (gint32)CLAMP(round(sum), G_MININT32, G_MAXINT32);
+        }
+    }
+    return mixed;
 }

@@ -6,6 +6,7 @@
 
 typedef struct {
     float lowest[AB_FAP_COUNT], highest[AB_FAP_COUNT];
+    float kept[AB_FAP_COUNT]; /* the share of an expression that stays during speech */
     int follower_count;
     struct {
         int fap, leader;
@@ -19,6 +20,10 @@ void ab_fap_ranges_read(AbFapRanges *ranges, const AbTables *tables);
  * Gives `held`, or `scratch` if it had to change it. */
 const AbHeldFace *ab_fap_ranges_rein_in(const AbFapRanges *ranges, const AbHeldFace *held,
                                         AbHeldFace *scratch);
+
+/* The merged FAPs, except that where some of an expression is kept, speech adds to it. Otherwise a
+ * face of bones would lose its smile with its first word. */
+AbFaps ab_fap_ranges_mix(const AbFapRanges *ranges, const AbHeldFace *held);
 
 static inline float ab_fap_ranges_clamp(const AbFapRanges *ranges, const AbFaps *faps, int fap) {
     return ab_clamp((float)faps->values[fap], ranges->lowest[fap], ranges->highest[fap]);

@@ -7,9 +7,17 @@
 /* Prefers few action units to many that cancel. */
 #define EXPRESSION_SPARSITY 1000
 
+/* Smaller values in a viseme are the noise of its measurement. */
+#define LEAST_SPOKEN_FAP 5
+
+/* The tables have the small letters. The consonants from TH to RR are not in GRETA's speech. */
+static const char *const VISEME_NAMES[AB_VISEME_COUNT] = {
+    NULL, "m", "f", "TH", "DD", "kk", "CH", "SS", "nn", "RR", "a", "e", "i", "o", "u"};
+
 typedef enum {
     SIGNAL_ACTION_UNIT, /* the mean of two columns, which may be the same */
     SIGNAL_VISEME,
+    SIGNAL_CONSONANT,
     SIGNAL_RAMP,
 } Kind;
 
@@ -23,9 +31,10 @@ struct AbSignals {
     GPtrArray *names;
     GArray *signals;
     AbSolver *expression, *speech;
+    AbSolverColumn viseme_faps[AB_VISEME_COUNT];
 };
 
-static int index_of(const AbSignals *signals, const char *name) {
+int ab_signals_named(const AbSignals *signals, const char *name) {
     guint index = 0;
     return g_ptr_array_find_with_equal_func(signals->names, name, g_str_equal, &index) ? (int)index
                                                                                        : -1;
@@ -69,8 +78,21 @@ static void add_action_unit(AbSignals *signals, GArray *columns, const xmlNode *
 
 static void add_viseme(AbSignals *signals, GArray *columns, const xmlNode *row) {
     int column = add_column(columns, row, NULL, 1);
-    add_signal(signals, ab_xml_text(row, "name", ""), "",
-               (Signal){SIGNAL_VISEME, column, column, 0, 0});
+    const char *name = ab_xml_text(row, "name", "");
+    add_signal(signals, name, "", (Signal){SIGNAL_VISEME, column, column, 0, 0});
+    for (int viseme = 0; viseme < AB_VISEME_COUNT; viseme++) {
+        if (g_strcmp0(VISEME_NAMES[viseme], name) == 0) {
+            signals->viseme_faps[viseme] = g_array_index(columns, AbSolverColumn, column);
+        }
+    }
+}
+
+static void add_consonants(AbSignals *signals) {
+    for (int viseme = AB_VISEME_TH; viseme <= AB_VISEME_RR; viseme++) {
+        if (ab_signals_of_viseme(signals, viseme) < 0) {
+            add_signal(signals, VISEME_NAMES[viseme], "", (Signal){.kind = SIGNAL_CONSONANT});
+        }
+    }
 }
 
 static AbSolver *read_solver(AbSignals *signals, const AbTables *tables, Kind kind,
@@ -79,7 +101,7 @@ static AbSolver *read_solver(AbSignals *signals, const AbTables *tables, Kind ki
     const xmlNode *first = NULL;
     AB_TABLES_FOR_EACH(row, tables, kind == SIGNAL_VISEME ? "viseme" : "action-unit") {
         first = first ? first : row;
-        if (index_of(signals, ab_xml_text(row, "name", "")) < 0) {
+        if (ab_signals_named(signals, ab_xml_text(row, "name", "")) < 0) {
             (kind == SIGNAL_VISEME ? add_viseme : add_action_unit)(signals, columns, row);
         }
         if (columns->len > AB_MAX_SOLVER_COLUMNS) {
@@ -106,7 +128,7 @@ static gboolean read_ramps(AbSignals *signals, const AbTables *tables, GError **
         if (signals->signals->len == AB_MAX_SIGNALS) {
             return ab_xml_fail(error, row, "past the limit of %d signals", AB_MAX_SIGNALS);
         }
-        if (index_of(signals, name) < 0) {
+        if (ab_signals_named(signals, name) < 0) {
             add_signal(signals, name, "", (Signal){SIGNAL_RAMP, fap, fap, zero, 1 / span});
         }
     }
@@ -121,7 +143,11 @@ AbSignals *ab_signals_new(const AbTables *tables, GError **error) {
     if (signals->expression) {
         signals->speech = read_solver(signals, tables, SIGNAL_VISEME, error);
     }
-    return signals->speech && read_ramps(signals, tables, error) ? g_steal_pointer(&signals) : NULL;
+    if (!signals->speech || !read_ramps(signals, tables, error)) {
+        return NULL;
+    }
+    add_consonants(signals);
+    return g_steal_pointer(&signals);
 }
 
 void ab_signals_free(AbSignals *signals) {
@@ -137,7 +163,7 @@ void ab_signals_free(AbSignals *signals) {
 gboolean ab_signals_find(const AbSignals *signals, const xmlNode *row, const char *attribute,
                          int *signal, GError **error) {
     const char *name = ab_xml_text(row, attribute, NULL);
-    *signal = name ? index_of(signals, name) : -1;
+    *signal = name ? ab_signals_named(signals, name) : -1;
     if (name && *signal < 0 && !g_regex_match_simple("^AU[1-9][0-9]?[LR]?$", name, 0, 0)) {
         ab_error_set_unknown(error, "signal", name, (const char *const *)signals->names->pdata,
                              (int)signals->names->len);
@@ -154,15 +180,15 @@ static void update(AbSolution *solution, const AbSolver *solver, const AbFaps *f
     }
 }
 
-void ab_signals_read(const AbSignals *signals, AbFaceSolver *solver, const AbHeldFace *held,
-                     float *values) {
-    update(&solver->expression, signals->expression, &held->expression);
-    update(&solver->speech, signals->speech, &held->speech);
+void ab_signals_evaluate(const AbSignals *signals, const AbFaceSolver *solver, const AbFaps *faps,
+                         float *values) {
     for (guint i = 0; i < signals->signals->len; i++) {
         const Signal *signal = &g_array_index(signals->signals, Signal, i);
         if (signal->kind == SIGNAL_RAMP) {
-            float value = (float)held->merged.values[signal->first];
+            float value = (float)faps->values[signal->first];
             values[i] = ab_clamp((value - signal->zero) * signal->slope, 0, 1);
+        } else if (signal->kind == SIGNAL_CONSONANT) {
+            values[i] = 0;
         } else {
             /* GRETA can pass an intensity of 1 tenfold, so weights are capped only here. */
             const float *weights =
@@ -170,4 +196,41 @@ void ab_signals_read(const AbSignals *signals, AbFaceSolver *solver, const AbHel
             values[i] = (MIN(weights[signal->first], 1) + MIN(weights[signal->second], 1)) / 2;
         }
     }
+}
+
+void ab_signals_read(const AbSignals *signals, AbFaceSolver *solver, const AbHeldFace *held,
+                     float *values) {
+    update(&solver->expression, signals->expression, &held->expression);
+    update(&solver->speech, signals->speech, &held->speech);
+    ab_signals_evaluate(signals, solver, &held->merged, values);
+}
+
+int ab_signals_of_viseme(const AbSignals *signals, AbViseme viseme) {
+    return VISEME_NAMES[viseme] ? ab_signals_named(signals, VISEME_NAMES[viseme]) : -1;
+}
+
+const AbSolverColumn *ab_signals_viseme_faps(const AbSignals *signals, AbViseme viseme) {
+    return &signals->viseme_faps[viseme];
+}
+
+void ab_signals_set_unit(const AbSignals *signals, int signal, float value, AbFaceSolver *solver) {
+    const Signal *found = &g_array_index(signals->signals, Signal, signal);
+    if (found->kind == SIGNAL_ACTION_UNIT) {
+        solver->expression.weights[found->first] = solver->expression.weights[found->second] =
+            value;
+    }
+}
+
+gboolean ab_signals_speech_sets(const AbSignals *signals, int fap) {
+    gboolean sets = fap == 1;
+    for (int viseme = 0; viseme < AB_VISEME_COUNT; viseme++) {
+        sets |= fabsf(signals->viseme_faps[viseme].faps[fap]) >= LEAST_SPOKEN_FAP;
+    }
+    return sets;
+}
+
+gboolean ab_signals_is_spoken(const AbSignals *signals, int signal) {
+    const Signal *found = &g_array_index(signals->signals, Signal, signal);
+    return found->kind == SIGNAL_RAMP ? ab_signals_speech_sets(signals, found->first)
+                                      : found->kind != SIGNAL_ACTION_UNIT;
 }

@@ -79,13 +79,27 @@
     <group name="Oculus visemes" shows="speech" limit="1">
       <shape name="viseme_PP|v_PP|PP" from="closure" gain="0.9" required="true"/>
       <shape name="viseme_PP|v_PP|PP" from="m" gain="0.1"/>
-      <shape name="viseme_PP|v_PP|PP" from="f" gain="-0.6"/>
+      <shape name="viseme_PP|v_PP|PP" from="f" gain="-0.9"/>
       <shape name="viseme_FF|v_FF|FF" from="f"/>
       <shape name="viseme_aa|v_aa|aa" from="a" required="true" yields="closure"/>
       <shape name="viseme_E|v_E|E" from="e" yields="closure"/>
       <shape name="viseme_I|v_ih|ih|I" from="i" yields="closure"/>
       <shape name="viseme_O|v_oh|oh|O" from="o" yields="closure"/>
       <shape name="viseme_U|v_ou|ou|U" from="u" yields="closure"/>
+      <shape name="viseme_TH|v_TH|TH" from="TH" yields="closure"/>
+      <shape name="viseme_DD|v_DD|DD" from="DD" yields="closure"/>
+      <shape name="viseme_kk|v_kk|kk" from="kk" yields="closure"/>
+      <shape name="viseme_CH|v_CH|CH" from="CH" yields="closure"/>
+      <shape name="viseme_SS|v_SS|SS" from="SS" yields="closure"/>
+      <shape name="viseme_nn|v_nn|nn" from="nn" yields="closure"/>
+      <shape name="viseme_RR|v_RR|RR" from="RR" yields="closure"/>
+      <!-- Under raised corners, a dropped lower lip makes a V and bares the lower teeth. So a
+           smile's open vowels go part of the way to E, which shows the upper ones. -->
+      <shape name="viseme_aa|v_aa|aa" from="a" gain="-0.5" with="AU12" yields="closure"/>
+      <shape name="viseme_E|v_E|E" from="a" gain="0.4" with="AU12" yields="closure"/>
+      <shape name="viseme_O|v_oh|oh|O" from="o" gain="-0.55" with="AU12" yields="closure"/>
+      <shape name="viseme_U|v_ou|ou|U" from="o" gain="0.2" with="AU12" yields="closure"/>
+      <shape name="viseme_E|v_E|E" from="o" gain="0.15" with="AU12" yields="closure"/>
     </group>
     <group name="ARKit shapes" shows="speech">
       <shape name="jawOpen" from="a" gain="0.45" required="true" yields="closure"/>
@@ -93,8 +107,12 @@
       <shape name="jawOpen" from="i" gain="0.15" yields="closure"/>
       <shape name="jawOpen" from="o" gain="0.35" yields="closure"/>
       <shape name="jawOpen" from="u" gain="0.1" yields="closure"/>
+      <shape name="jawOpen" from="a" gain="-0.12" with="AU12" yields="closure"/>
+      <shape name="jawOpen" from="o" gain="-0.12" with="AU12" yields="closure"/>
       <shape name="mouthLowerDownLeft" from="a" gain="0.3" yields="closure"/>
       <shape name="mouthLowerDownRight" from="a" gain="0.3" yields="closure"/>
+      <shape name="mouthLowerDownLeft" from="speaking" gain="-0.25" with="AU12L"/>
+      <shape name="mouthLowerDownRight" from="speaking" gain="-0.25" with="AU12R"/>
       <shape name="mouthLowerDownLeft" from="e" gain="0.3" yields="closure"/>
       <shape name="mouthLowerDownRight" from="e" gain="0.3" yields="closure"/>
       <shape name="mouthLowerDownLeft" from="i" gain="0.3" yields="closure"/>
@@ -105,6 +123,9 @@
       <shape name="mouthStretchRight" from="i" gain="0.35" yields="closure"/>
       <shape name="mouthFunnel|LipFunnel" from="o" gain="0.6" yields="closure"/>
       <shape name="mouthFunnel|LipFunnel" from="u" gain="0.3" yields="closure"/>
+      <shape name="mouthFunnel|LipFunnel" from="o" gain="-0.4" with="AU12" yields="closure"/>
+      <shape name="mouthPucker|LipPucker|Mouth_Pout" from="o" gain="0.2" with="AU12"
+        yields="closure"/>
       <shape name="mouthPucker|LipPucker|Mouth_Pout" from="u" gain="0.8" yields="closure"/>
       <shape name="mouthPressLeft" from="m" gain="0.2"/>
       <shape name="mouthPressRight" from="m" gain="0.2"/>
@@ -120,6 +141,7 @@
       <shape name="ih|Fcl_MTH_I|い|I" from="i" yields="closure"/>
       <shape name="oh|Fcl_MTH_O|お|O" from="o" yields="closure"/>
       <shape name="ou|Fcl_MTH_U|う|U" from="u" yields="closure"/>
+      <shape name="ih|Fcl_MTH_I|い|I" from="f" gain="0.25"/>
     </group>
     <group name="one open-mouth shape" shows="speech">
       <shape name="mouthOpen" from="a" gain="0.8" yields="closure"/>
@@ -132,22 +154,33 @@
     <group name="ARKit shapes" shows="mouth">
       <shape name="mouthSmileLeft|MouthCornerPullLeft" from="AU12L" gain="0.35" required="true"/>
       <shape name="mouthSmileRight|MouthCornerPullRight" from="AU12R" gain="0.35" required="true"/>
-      <shape name="mouthSmileLeft|MouthCornerPullLeft" from="AU12L" gain="0.2" yields="closure"/>
-      <shape name="mouthSmileRight|MouthCornerPullRight" from="AU12R" gain="0.2" yields="closure"/>
-      <shape name="mouthSmileLeft|MouthCornerPullLeft" from="AU12L" gain="0.3" yields="speaking"/>
-      <shape name="mouthSmileRight|MouthCornerPullRight" from="AU12R" gain="0.3" yields="speaking"/>
+      <shape name="mouthSmileLeft|MouthCornerPullLeft" from="AU12L" gain="0.1" yields="closure"/>
+      <shape name="mouthSmileRight|MouthCornerPullRight" from="AU12R" gain="0.1" yields="closure"/>
+      <shape name="mouthSmileLeft|MouthCornerPullLeft" from="AU12L" gain="0.4" yields="speaking"/>
+      <shape name="mouthSmileRight|MouthCornerPullRight" from="AU12R" gain="0.4" yields="speaking"/>
+      <shape name="mouthSmileLeft|MouthCornerPullLeft" from="AU12L" gain="-0.12" with="o"/>
+      <shape name="mouthSmileRight|MouthCornerPullRight" from="AU12R" gain="-0.12" with="o"/>
+      <shape name="mouthUpperUpLeft" from="speaking" gain="0.3" with="AU12L" yields="closure"/>
+      <shape name="mouthUpperUpRight" from="speaking" gain="0.3" with="AU12R" yields="closure"/>
       <shape name="mouthUpperUpLeft" from="AU10L" yields="closure"/>
       <shape name="mouthUpperUpRight" from="AU10R" yields="closure"/>
       <shape name="mouthDimpleLeft" from="AU14L"/>
       <shape name="mouthDimpleRight" from="AU14R"/>
       <shape name="mouthFrownLeft|MouthSadLeft" from="AU15L"/>
       <shape name="mouthFrownRight|MouthSadRight" from="AU15R"/>
+      <shape name="mouthFrownLeft|MouthSadLeft" from="AU15L" gain="-0.5" with="u"/>
+      <shape name="mouthFrownRight|MouthSadRight" from="AU15R" gain="-0.5" with="u"/>
       <shape name="mouthLowerDownLeft" from="AU16L" yields="closure"/>
       <shape name="mouthLowerDownRight" from="AU16R" yields="closure"/>
       <shape name="mouthLowerDownLeft" from="AU25L" gain="0.3" yields="speaking"/>
       <shape name="mouthLowerDownRight" from="AU25R" gain="0.3" yields="speaking"/>
       <shape name="mouthUpperUpLeft" from="AU25L" gain="0.2" yields="speaking"/>
       <shape name="mouthUpperUpRight" from="AU25R" gain="0.2" yields="speaking"/>
+      <!-- A smile parts its lips by the upper one. -->
+      <shape name="mouthLowerDownLeft" from="AU25L" gain="-0.25" with="AU12L" yields="speaking"/>
+      <shape name="mouthLowerDownRight" from="AU25R" gain="-0.25" with="AU12R" yields="speaking"/>
+      <shape name="mouthUpperUpLeft" from="AU25L" gain="0.2" with="AU12L" yields="speaking"/>
+      <shape name="mouthUpperUpRight" from="AU25R" gain="0.2" with="AU12R" yields="speaking"/>
       <shape name="mouthShrugLower" from="AU17"/>
       <shape name="mouthPucker|LipPucker|Mouth_Pout" from="AU18"/>
       <shape name="mouthFrownLeft|MouthSadLeft" from="AU23L" gain="0.7"/>

@@ -2,12 +2,12 @@
 <!-- What FAPs mean, whatever the rig. -->
 <mapper-table version="1">
   <!-- Bones take each FAP within the range of GRETA's own faces. The solver weighs angles down,
-       as their unit is so much finer. -->
+       as their unit is so much finer. Speech adds to an expression's cheeks and lip corners. -->
   <fap number="3" min="0" max="500"/> <!-- open_jaw -->
   <fap number="4" min="-109" max="19"/> <!-- lower_t_midlip -->
   <fap number="5" min="-905" max="163"/> <!-- raise_b_midlip -->
-  <fap number="6" min="-1000" max="250"/> <!-- stretch_l_cornerlip -->
-  <fap number="7" min="-1000" max="250"/> <!-- stretch_r_cornerlip -->
+  <fap number="6" min="-1000" max="250" kept="0.7"/> <!-- stretch_l_cornerlip -->
+  <fap number="7" min="-1000" max="250" kept="0.7"/> <!-- stretch_r_cornerlip -->
   <fap number="8" min="-200" max="600"/> <!-- lower_t_lip_lm -->
   <fap number="9" min="-200" max="600"/> <!-- lower_t_lip_rm -->
   <fap number="10" min="-905" max="300"/> <!-- raise_b_lip_lm -->
@@ -37,18 +37,18 @@
   <fap number="38" min="0" max="175"/> <!-- squeeze_r_eyebrow -->
   <fap number="39" min="-100" max="0"/> <!-- puff_l_cheek -->
   <fap number="40" min="-100" max="0"/> <!-- puff_r_cheek -->
-  <fap number="41" min="0" max="300"/> <!-- lift_l_cheek -->
-  <fap number="42" min="0" max="300"/> <!-- lift_r_cheek -->
+  <fap number="41" min="0" max="300" kept="1"/> <!-- lift_l_cheek -->
+  <fap number="42" min="0" max="300" kept="1"/> <!-- lift_r_cheek -->
   <fap number="51" min="-105" max="59"/> <!-- lower_t_midlip_o -->
   <fap number="52" min="-435" max="81"/> <!-- raise_b_midlip_o -->
-  <fap number="53" min="-250" max="150"/> <!-- stretch_l_cornerlip_o -->
-  <fap number="54" min="-250" max="150"/> <!-- stretch_r_cornerlip_o -->
+  <fap number="53" min="-250" max="150" kept="0.7"/> <!-- stretch_l_cornerlip_o -->
+  <fap number="54" min="-250" max="150" kept="0.7"/> <!-- stretch_r_cornerlip_o -->
   <fap number="55" min="-300" max="125"/> <!-- lower_t_lip_lm_o -->
   <fap number="56" min="-300" max="125"/> <!-- lower_t_lip_rm_o -->
   <fap number="57" min="-435" max="125"/> <!-- raise_b_lip_lm_o -->
   <fap number="58" min="-435" max="125"/> <!-- raise_b_lip_rm_o -->
-  <fap number="59" min="-450" max="350"/> <!-- raise_l_cornerlip_o -->
-  <fap number="60" min="-500" max="350"/> <!-- raise_r_cornerlip_o -->
+  <fap number="59" min="-450" max="350" kept="0.7"/> <!-- raise_l_cornerlip_o -->
+  <fap number="60" min="-500" max="350" kept="0.7"/> <!-- raise_r_cornerlip_o -->
   <fap number="61" min="-200" max="150"/> <!-- stretch_l_nose -->
   <fap number="62" min="-200" max="150"/> <!-- stretch_r_nose -->
   <fap number="63" min="-2" max="2"/> <!-- raise_nose -->

@@ -8,6 +8,9 @@
 #define AB_MPEG4_RATE 25
 #define AB_MPEG4_FRAME_US (G_USEC_PER_SEC / AB_MPEG4_RATE)
 
+/* GRETA's FAP 1 is 0 in a pause, this in speech, and twice this where the lips meet. */
+#define AB_FAP1_SPEAKING 500
+
 /* In a frame as sent, `mask` says which values it sets. In a held state, it says which have ever
  * been set; the others are 0. */
 typedef struct {

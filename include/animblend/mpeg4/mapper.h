@@ -6,6 +6,7 @@
 
 #include "animblend/curves/raw_clip.h"
 #include "animblend/mpeg4/frame.h"
+#include "animblend/mpeg4/viseme.h"
 
 typedef struct AbMapper AbMapper;
 
@@ -58,6 +59,18 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbFaceSolver, ab_face_solver_free)
 /* The result depends on `held` alone, but is found fastest if frames come in order. */
 void ab_mapper_map_face(const AbMapper *mapper, AbFaceSolver *solver, const AbHeldFace *held,
                         AbLocalPose *pose);
+
+/* Speech that comes as visemes, not as FAPs. All is from 0 to 1. */
+typedef struct {
+    const float *visemes; /* by AbViseme; their sum is at most 1 */
+    float speaking;       /* how far an expression gives way, besides where the lips must meet */
+} AbSpokenLips;
+
+/* Those of the face's channels that ab_mapper_speak() reads and writes. */
+const AbChannels *ab_mapper_lip_channels(const AbMapper *mapper);
+
+/* Lays speech over the expression that `pose` holds, wherever that came from. */
+void ab_mapper_speak(const AbMapper *mapper, AbSpokenLips lips, AbLocalPose *pose);
 
 /* Reads a .bap or .fap file as a clip on the mapper's rig, named after the file. */
 AbRawClip *ab_mapper_load_clip(const AbMapper *mapper, const char *path, GError **error);
