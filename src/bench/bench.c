@@ -152,6 +152,7 @@ gboolean ab_bench_run(const AbBenchOptions *options, GError **error) {
         {"talking/10", ab_bench_talking, 10},
         {"decoding/1500", ab_bench_decoding, 1500},
         {"face/500", ab_bench_faces, 500},
+        {"lips/48000", ab_bench_lips, 48000},
         {"live/1000", ab_bench_live, 1000},
     };
     int chosen = 0;

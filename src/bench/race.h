@@ -33,4 +33,4 @@ void ab_race_naive(const AbBenchOptions *options, const char *name, const AbCont
 typedef gboolean AbWorkload(const AbBenchOptions *options, const char *name, int size,
                             GError **error);
 
-AbWorkload ab_bench_talking, ab_bench_decoding, ab_bench_faces, ab_bench_live;
+AbWorkload ab_bench_talking, ab_bench_decoding, ab_bench_faces, ab_bench_lips, ab_bench_live;

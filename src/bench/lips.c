@@ -1,0 +1,42 @@
+/* The analysis of speech for lips. It does the same work on any sound, so noise serves. */
+#include "animblend/speech/analyser.h"
+#include "bench/race.h"
+
+#define SECONDS 5
+#define MODEL_RATE 16000 /* which needs no resampling */
+
+typedef struct {
+    int rate, channels;
+    gint16 *samples;
+} Noise;
+
+static Noise make_noise(int rate, int channels) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    gsize count = (gsize)SECONDS * rate * channels;
+    Noise noise = {rate, channels, g_new(gint16, count)};
+    for (gsize i = 0; i < count; i++) {
+        noise.samples[i] = (gint16)g_rand_int_range(random, G_MININT16, G_MAXINT16);
+    }
+    return noise;
+}
+
+static void analyse(gpointer data) {
+    const Noise *noise = data;
+    g_autoptr(AbAnalyser) analyser = ab_analyser_new(noise->rate, noise->channels, NULL, NULL);
+    g_autoptr(GArray) mouths = g_array_new(FALSE, FALSE, sizeof(AbMouth));
+    ab_analyser_write(analyser, noise->samples, (gsize)SECONDS * noise->rate, mouths);
+    ab_analyser_finish(analyser, mouths);
+}
+
+gboolean ab_bench_lips(const AbBenchOptions *options, const char *name, int size,
+                       G_GNUC_UNUSED GError **error) {
+    Noise stereo = make_noise(size, 2);
+    Noise plain = make_noise(MODEL_RATE, 1);
+    ab_race(options,
+            (AbBenchResult){.name = name, .unit = "second of sound", .baseline = "16 kHz mono"},
+            &(AbContender){.run = analyse, .data = &stereo, .repeats = 1, .units = SECONDS},
+            &(AbContender){.run = analyse, .data = &plain, .repeats = 1, .units = SECONDS});
+    g_free(stereo.samples);
+    g_free(plain.samples);
+    return TRUE;
+}
