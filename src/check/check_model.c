@@ -159,6 +159,10 @@ void ab_check_model(AbReport *report, const AbModel *model) {
             report_travel(part, model->rig, clip);
         }
     }
+    for (guint i = 0; i < model->notes->len; i++) {
+        ab_report_finding(report, AB_FINDING_NOTE, NULL, "%s",
+                          (const char *)model->notes->pdata[i]);
+    }
     ab_check_warnings(report, model->warnings);
 }
 

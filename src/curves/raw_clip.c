@@ -76,6 +76,39 @@ AbTrack *ab_raw_clip_add_track(AbRawClip *clip, AbChannelKind kind, int target,
     return ab_raw_clip_track(clip, clip->tracks->len - 1);
 }
 
+float *ab_raw_clip_add_keys(AbRawClip *clip, AbChannelKind kind, int target,
+                            AbInterpolation interpolation, const GArray *times) {
+    AbTrack *track = ab_raw_clip_add_track(clip, kind, target, interpolation, (int)times->len);
+    memcpy(track->times, times->data, times->len * sizeof(float));
+    return track->values;
+}
+
+static int compare_floats(gconstpointer a, gconstpointer b) {
+    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
+}
+
+/* Tracks mostly share their times. */
+GArray *ab_tracks_merge_times(const GPtrArray *tracks) {
+    GArray *times = g_array_new(FALSE, TRUE, sizeof(float));
+    for (guint i = 0; i < tracks->len; i++) {
+        const AbTrack *track = g_ptr_array_index(tracks, i);
+        const AbTrack *last = g_ptr_array_index(tracks, MAX(i, 1) - 1);
+        if (i == 0 || track->key_count != last->key_count ||
+            memcmp(track->times, last->times, track->key_count * sizeof(float)) != 0) {
+            g_array_append_vals(times, track->times, track->key_count);
+        }
+    }
+    g_array_sort(times, compare_floats);
+    float *time = (float *)times->data;
+    guint count = 1;
+    for (guint i = 1; i < times->len; i++) {
+        if (time[i] != time[count - 1]) {
+            time[count++] = time[i];
+        }
+    }
+    return g_array_set_size(times, count);
+}
+
 /* The last key at or before `time`, or the first. */
 static int key_before(const AbTrack *track, float time) {
     int low = 0;

@@ -74,7 +74,7 @@ static void survey_roles(Body *body) {
 
 static float *add_keys(Body *body, AbChannelKind kind, int joint, Motion motion) {
     gboolean steps = (motion & (JUMPS | GLIDES)) == JUMPS;
-    return ab_retarget_add_keys(body->job, kind, joint,
+    return ab_raw_clip_add_keys(body->job->result, kind, joint,
                                 steps ? AB_INTERPOLATION_STEP : AB_INTERPOLATION_LINEAR,
                                 body->times);
 }

@@ -14,10 +14,6 @@ typedef struct {
 /* Increasing times, of floats, at which straight lines follow these tracks closely. */
 GArray *ab_retarget_choose_times(const GPtrArray *tracks);
 
-/* Adds a track of zeroes at those times to the result, and returns its values. */
-float *ab_retarget_add_keys(AbRetarget *job, AbChannelKind kind, int target,
-                            AbInterpolation interpolation, const GArray *times);
-
 gboolean ab_track_is_constant(const AbTrack *track);
 
 /* Add tracks for joints with roles and the arms' twist bones; and for blendshapes. */

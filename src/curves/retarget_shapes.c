@@ -37,7 +37,7 @@ static void add_sum(AbRetarget *job, const Link *links, guint count) {
     }
     g_autoptr(GArray) times = ab_retarget_choose_times(tracks);
     float *sums =
-        ab_retarget_add_keys(job, AB_CHANNEL_SHAPE, links->shape,
+        ab_raw_clip_add_keys(job->result, AB_CHANNEL_SHAPE, links->shape,
                              steps ? AB_INTERPOLATION_STEP : AB_INTERPOLATION_LINEAR, times);
     for (guint key = 0; key < times->len; key++) {
         for (guint i = 0; i < count; i++) {

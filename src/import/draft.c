@@ -36,6 +36,13 @@ void ab_draft_warn(AbDraft *draft, const char *format, ...) {
     va_end(arguments);
 }
 
+void ab_draft_note(AbDraft *draft, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(draft->model->notes, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
 char *ab_clean_name(const char *name) {
     enum {
         MOST_BYTES = AB_MAX_NAME_BYTES - 8
@@ -86,6 +93,7 @@ int ab_draft_add_joint(AbDraft *draft, const char *name, int node, int parent, A
     int joint = ab_rig_add_joint(rig, unique, parent, unit);
     rig->joints[joint].source_node = node;
     rig->joints[joint].model = model;
+    draft->zero_pose[joint] = AB_QUAT_IDENTITY;
     return joint;
 }
 
@@ -201,7 +209,8 @@ static void measure_clip(AbRawClip *clip) {
     clip->origin += start;
 }
 
-static gboolean finish_clip(AbRawClip *clip, const AbRig *rig, GError **error) {
+gboolean ab_draft_check_clip(const AbDraft *draft, AbRawClip *clip, GError **error) {
+    const AbRig *rig = draft->model->rig;
     for (guint i = 0; i < clip->tracks->len; i++) {
         const AbTrack *track = ab_raw_clip_track(clip, i);
         if (!check_track(track, error)) {
@@ -230,7 +239,7 @@ gboolean ab_draft_finish(AbDraft *draft, GError **error) {
             ab_draft_warn(draft, "clip \"%s\" moves no joint or blendshape, and is left out",
                           clip->name);
             g_ptr_array_remove_index(model->clips, i);
-        } else if (finish_clip(clip, model->rig, error)) {
+        } else if (ab_draft_check_clip(draft, clip, error)) {
             i++;
         } else {
             return FALSE;

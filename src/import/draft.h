@@ -16,6 +16,7 @@ typedef struct {
     gboolean has_skin;
     AbQuat
         binds[AB_MAX_JOINTS]; /* each joint's rotation in its skin's space; zero if it has none */
+    AbQuat zero_pose[AB_MAX_JOINTS]; /* each joint's local rotation with all its angles at zero */
     gboolean lacks_unit;
     gboolean whole_takes;    /* as in AbModelHints */
     gboolean is_from_assimp; /* which collapses some skeletons */
@@ -54,13 +55,17 @@ gboolean ab_draft_has_track(const AbDraft *draft, AbChannelKind kind, int target
 AbTrack *ab_draft_add_track(AbDraft *draft, AbChannelKind kind, int target,
                             AbInterpolation interpolation, gsize key_count, GError **error);
 
-/* Checks every key, and makes each clip last at least until its last one. */
+/* Checks every key, and makes the clip last at least until its last one. */
+gboolean ab_draft_check_clip(const AbDraft *draft, AbRawClip *clip, GError **error);
+
+/* Does so for all the clips, and leaves out those that are empty. */
 gboolean ab_draft_finish(AbDraft *draft, GError **error);
 
 /* Notes a joint's inverse bind matrix, unless it already has one. */
 void ab_draft_bind(AbDraft *draft, int joint, const float inverse_bind[16]);
 
 void ab_draft_warn(AbDraft *draft, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void ab_draft_note(AbDraft *draft, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Moves the rig and its clips as a whole, and adds that to the rig's file_to_model. The scale must
  * be uniform. */

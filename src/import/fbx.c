@@ -64,7 +64,7 @@ gboolean ab_fbx_fail_garbled(GError **error) {
     return ab_fail(error, AB_ERROR_INVALID, "assimp made nonsense of it; " EXPORT_ADVICE);
 }
 
-static gboolean unpack(GVariant *packed, gsize count, float *values) {
+static gboolean unpack(GVariant *packed, gsize count, void *values) {
     if (g_variant_get_size(packed) != count * sizeof(float)) {
         return FALSE;
     }
@@ -76,26 +76,31 @@ static gboolean add_node(AbDraft *draft, GVariant *node, GError **error) {
     const char *name = NULL;
     int parent = 0;
     g_autoptr(GVariant) packed = NULL;
+    g_autoptr(GVariant) zero = NULL;
     g_autoptr(GVariant) bind = NULL;
-    g_variant_get(node, "(^&ayi@ay@ay)", &name, &parent, &packed, &bind);
+    g_variant_get(node, "(^&ayi@ay@ay@ay)", &name, &parent, &packed, &zero, &bind);
     int index = draft->model->rig->joint_count;
-    float matrix[16];
-    if (parent < -1 || parent >= index || !unpack(packed, G_N_ELEMENTS(matrix), matrix)) {
+    AbTransform rest;
+    if (parent < -1 || parent >= index || !unpack(packed, sizeof rest / sizeof(float), &rest)) {
         return ab_fbx_fail_garbled(error);
     }
-    if (ab_draft_add_joint(draft, name, index, parent, ab_transform_from_matrix(matrix), error) <
-        0) {
+    if (ab_draft_add_joint(draft, name, index, parent, rest, error) < 0) {
         return FALSE;
     }
+    float matrix[16];
     if (unpack(bind, G_N_ELEMENTS(matrix), matrix)) {
         ab_draft_bind(draft, index, matrix);
     }
-    return TRUE;
+    return unpack(zero, sizeof(AbQuat) / sizeof(float), &draft->zero_pose[index]) ||
+           ab_fbx_fail_garbled(error);
 }
 
-static gboolean add_shape(AbDraft *draft, GVariant *name, GError **error) {
+static gboolean add_shape(AbDraft *draft, GVariant *description, GError **error) {
+    const char *name = NULL;
+    double weight = 0;
+    g_variant_get(description, "(^&ayd)", &name, &weight);
     int expected = draft->model->rig->shape_count;
-    int shape = ab_draft_add_shape(draft, g_variant_get_bytestring(name), 0, error);
+    int shape = ab_draft_add_shape(draft, name, (float)weight, error);
     return shape >= 0 && (shape == expected || ab_fbx_fail_garbled(error));
 }
 
@@ -132,30 +137,51 @@ static gboolean add_each(AbDraft *draft, GVariant *tuple, int field,
     return TRUE;
 }
 
-/* A file with a skin is still of use as an avatar without a clip that was read wrongly. */
-static gboolean add_clip(AbDraft *draft, GVariant *clip, GError **error) {
+static gboolean apply_range(AbDraft *draft, double start, double stop, GError **error) {
+    const float noticeable = 0.25F; /* seconds */
+    GPtrArray *clips = draft->model->clips;
+    g_autoptr(AbRawClip) whole = g_ptr_array_steal_index(clips, clips->len - 1);
+    if (!ab_draft_check_clip(draft, whole, error)) {
+        return FALSE;
+    }
+    float left_out = 0;
+    g_ptr_array_add(clips,
+                    ab_fbx_apply_range(whole, start, stop, draft->model->frame_rate, &left_out));
+    if (left_out > noticeable) {
+        ab_draft_note(draft,
+                      "clip \"%s\" has %.3g s of keys outside the range that its take declares, "
+                      "which are left out",
+                      whole->name, left_out);
+    }
+    return TRUE;
+}
+
+static gboolean add_clip(AbDraft *draft, GVariant *description, GError **error) {
     enum {
-        TRACKS = 2
+        TRACKS = 6
     };
     const char *name = NULL;
     const char *missing = NULL;
-    g_variant_get(clip, "(^&ay^&ay*)", &name, &missing, NULL);
-    if (!*missing) {
-        return ab_draft_add_clip(draft, name, error) &&
-               add_each(draft, clip, TRACKS, add_track, error);
+    double rate = 0;
+    double origin = 0;
+    double start = 0;
+    double stop = 0;
+    g_variant_get(description, "(^&ay^&aydddd*)", &name, &missing, &rate, &origin, &start, &stop,
+                  NULL);
+    AbRawClip *clip = ab_draft_add_clip(draft, name, error);
+    if (!clip || !add_each(draft, description, TRACKS, add_track, error)) {
+        return FALSE;
     }
-    g_autoptr(GError) cause = NULL;
-    ab_error_set(
-        &cause, AB_ERROR_UNSUPPORTED,
-        "assimp reads clip \"%.200s\" wrongly, so it is not played: it has a channel for the "
-        "missing node \"%.200s\", as happens with pivots; " EXPORT_ADVICE,
-        name, missing);
-    if (draft->has_skin) {
-        ab_draft_warn(draft, "%s", cause->message);
-        return TRUE;
+    if (*missing) {
+        g_autofree char *mesh = ab_clean_name(missing);
+        ab_draft_warn(draft,
+                      "clip \"%s\" plays without the blendshapes of \"%s\", which assimp "
+                      "loses; " EXPORT_ADVICE,
+                      clip->name, mesh);
     }
-    g_propagate_error(error, g_steal_pointer(&cause));
-    return FALSE;
+    clip->origin = origin;
+    draft->model->frame_rate = (float)rate;
+    return draft->whole_takes || apply_range(draft, start, stop, error);
 }
 
 /* The version follows the magic of a binary file, and the word FBXVersion in a text one. */

@@ -34,19 +34,16 @@ static GByteArray *read_input(void) {
     return input;
 }
 
-/* The process ends with its answer, so nothing is freed. */
-static GVariant *describe(const struct aiScene *scene, const GByteArray *input,
+static GVariant *describe(const struct aiScene *scene, const AbFbxScan *scan,
                           gboolean wants_meshes) {
-    AbFbxJoints joints = {.by_name = g_hash_table_new(g_str_hash, g_str_equal),
-                          .by_node = g_hash_table_new(NULL, NULL)};
-    GVariant *answer = ab_fbx_describe_scene(
-        scene, ab_fbx_find_shape_names((const char *)input->data, input->len), &joints);
-    return wants_meshes ? g_variant_new("(^ay*)", "", ab_fbx_describe_meshes(scene, &joints))
+    AbFbxScene found = {.scene = scene, .scan = scan};
+    GVariant *answer = ab_fbx_describe_scene(&found);
+    return wants_meshes ? g_variant_new("(^ay*)", "", ab_fbx_describe_meshes(scene, &found.joints))
                         : answer;
 }
 
 typedef struct {
-    gboolean with_pivots; /* assimp then adds nodes of its own, and animates the wrong ones */
+    gboolean with_pivots; /* assimp then adds helper nodes */
     gboolean for_drawing;
 } Reading;
 
@@ -60,20 +57,21 @@ static const struct aiScene *read_scene(void *library, const GByteArray *input, 
                                                                input->len, steps, "fbx", options);
 }
 
-static GVariant *import(const GByteArray *input, const char *type) {
+static GVariant *import(const AbFbxScan *scan, const char *type) {
+    const GByteArray *input = scan->widened;
     gboolean wants_meshes = strcmp(type, AB_FBX_MESHES) == 0;
     void *library = dlopen(AB_ASSIMP_LIBRARY, RTLD_NOW);
     if (!library) {
         return ab_fbx_describe_failure(type, "reading FBX needs " AB_ASSIMP_LIBRARY
                                              ", which is not installed");
     }
-    const struct aiScene *scene =
-        read_scene(library, input, (Reading){.for_drawing = wants_meshes});
+    const struct aiScene *scene = read_scene(
+        library, input, (Reading){.with_pivots = !wants_meshes, .for_drawing = wants_meshes});
     if (scene && wants_meshes) {
         ab_fbx_mend_binds(scene, read_scene(library, input, (Reading){.with_pivots = TRUE}));
     }
     if (scene) {
-        return describe(scene, input, wants_meshes);
+        return describe(scene, scan, wants_meshes);
     }
     g_autofree char *cause = g_strdup_printf("it is truncated or damaged (assimp says: %.300s)",
                                              FIND(library, aiGetErrorString)());
@@ -82,7 +80,10 @@ static GVariant *import(const GByteArray *input, const char *type) {
 
 void ab_fbx_run_child(void) {
     limit_self();
-    GVariant *answer = import(read_input(), g_getenv(AB_FBX_CHILD_VARIABLE));
+    GByteArray *input = read_input();
+    AbFbxScan scan = ab_fbx_scan((const char *)input->data, input->len);
+    g_byte_array_unref(input);
+    GVariant *answer = import(&scan, g_getenv(AB_FBX_CHILD_VARIABLE));
     gsize size = g_variant_get_size(answer);
     gboolean ok =
         fwrite(g_variant_get_data(answer), 1, size, stdout) == size && fflush(stdout) == 0;

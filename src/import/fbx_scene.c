@@ -1,20 +1,13 @@
 /* In the child process: what we need of assimp's scene, as the answer to the parent. */
 #include <assimp/scene.h>
 
-#include "animblend/rig/local_pose.h"
 #include "import/fbx.h"
 
 #define METRES_PER_CENTIMETRE 0.01F
 
 typedef struct {
-    const struct aiScene *scene;
-    float unit;
-    const GPtrArray *dropped_shapes; /* their names, if assimp kept none; else NULL */
+    AbFbxScene *found;
     GHashTable *moved; /* name to aiBone, or to NULL for a node that only a clip moves */
-    const AbFbxJoints *joints;
-    GHashTable *owners; /* name to aiNode, for nodes with meshes */
-    GHashTable *shapes; /* name to index + 1 */
-    int node_count;
     GVariantBuilder node_list;
     GVariantBuilder shape_list;
 } Scene;
@@ -52,43 +45,58 @@ static GVariant *describe_axes(const struct aiScene *scene) {
     return ab_fbx_pack(matrix, sizeof matrix);
 }
 
-static void note_bones(Scene *out) {
-    for (guint i = 0; i < out->scene->mNumMeshes; i++) {
-        const struct aiMesh *mesh = out->scene->mMeshes[i];
+static void note_bones(const struct aiScene *scene, GHashTable *moved) {
+    for (guint i = 0; i < scene->mNumMeshes; i++) {
+        const struct aiMesh *mesh = scene->mMeshes[i];
         for (guint bone = 0; bone < mesh->mNumBones; bone++) {
-            g_hash_table_insert(out->moved, mesh->mBones[bone]->mName.data, mesh->mBones[bone]);
+            g_hash_table_insert(moved, g_strdup(mesh->mBones[bone]->mName.data),
+                                mesh->mBones[bone]);
         }
     }
 }
 
-static void note_animated_nodes(Scene *out) {
-    for (guint i = 0; i < out->scene->mNumAnimations; i++) {
-        const struct aiAnimation *animation = out->scene->mAnimations[i];
+static void note_animated_nodes(const struct aiScene *scene, GHashTable *moved) {
+    for (guint i = 0; i < scene->mNumAnimations; i++) {
+        const struct aiAnimation *animation = scene->mAnimations[i];
         for (guint channel = 0; channel < animation->mNumChannels; channel++) {
-            char *name = animation->mChannels[channel]->mNodeName.data;
-            g_hash_table_insert(out->moved, name, g_hash_table_lookup(out->moved, name));
+            char *name = ab_fbx_owner_name(animation->mChannels[channel]->mNodeName.data);
+            g_hash_table_insert(moved, name, g_hash_table_lookup(moved, name));
         }
     }
 }
 
-static void add_shape(Scene *out, char *name) {
-    if (!g_hash_table_contains(out->shapes, name)) {
-        g_hash_table_insert(out->shapes, name,
-                            GUINT_TO_POINTER(g_hash_table_size(out->shapes) + 1));
-        g_variant_builder_add(&out->shape_list, "^ay", name);
+/* assimp may keep a deformer's name and a dot in front. */
+static float find_weight(const AbFbxScan *scan, const char *name) {
+    const char *dot = strrchr(name, '.');
+    for (guint i = 0; i < scan->shapes->len; i++) {
+        const AbFbxShape *shape = &g_array_index(scan->shapes, AbFbxShape, i);
+        if (strcmp(shape->name, name) == 0 || (dot && strcmp(shape->name, dot + 1) == 0)) {
+            return shape->weight;
+        }
+    }
+    return 0;
+}
+
+static void add_shape(Scene *out, const char *name) {
+    AbNameIndex *shapes = out->found->shapes;
+    if (ab_name_index_find(shapes, name) < 0) {
+        ab_name_index_set(shapes, name, ab_name_index_count(shapes));
+        g_variant_builder_add(&out->shape_list, "(^ayd)", name,
+                              (double)find_weight(out->found->scan, name));
     }
 }
 
-static void add_shapes(Scene *out, const GPtrArray *names_in_file) {
-    for (guint i = 0; i < out->scene->mNumMeshes; i++) {
-        const struct aiMesh *mesh = out->scene->mMeshes[i];
+static void add_shapes(Scene *out) {
+    AbFbxScene *found = out->found;
+    for (guint i = 0; i < found->scene->mNumMeshes; i++) {
+        const struct aiMesh *mesh = found->scene->mMeshes[i];
         for (guint target = 0; target < mesh->mNumAnimMeshes; target++) {
             add_shape(out, mesh->mAnimMeshes[target]->mName.data);
         }
     }
-    out->dropped_shapes = g_hash_table_size(out->shapes) == 0 ? names_in_file : NULL;
-    for (guint i = 0; out->dropped_shapes && i < names_in_file->len; i++) {
-        add_shape(out, names_in_file->pdata[i]);
+    found->lacks_shapes = ab_name_index_count(found->shapes) == 0;
+    for (guint i = 0; found->lacks_shapes && i < found->scan->shapes->len; i++) {
+        add_shape(out, g_array_index(found->scan->shapes, AbFbxShape, i).name);
     }
 }
 
@@ -110,162 +118,75 @@ static GVariant *pack_matrix(struct aiMatrix4x4 m, float unit) {
 static gboolean needs_joint(const Scene *out, const struct aiNode *node, int parent) {
     return node->mNumChildren > 0 || node->mNumMeshes == 0 ||
            g_hash_table_contains(out->moved, node->mName.data) ||
-           (parent < 0 && out->scene->mMeshes[node->mMeshes[0]]->mNumBones == 0);
+           (parent < 0 && out->found->scene->mMeshes[node->mMeshes[0]]->mNumBones == 0);
+}
+
+static void describe_node(Scene *out, const struct aiNode *node, int parent) {
+    float unit = out->found->joints.unit;
+    g_autoptr(GPtrArray) factors = ab_fbx_list_factors(node);
+    AbTransform rest = AB_TRANSFORM_IDENTITY;
+    AbQuat zero = AB_QUAT_IDENTITY;
+    for (guint i = 0; i < factors->len; i++) {
+        const struct aiNode *factor = factors->pdata[i];
+        AbTransform value = ab_fbx_factor_transform(factor, unit);
+        rest = ab_transform_mul(rest, value);
+        if (ab_fbx_is_factor(factor, "PreRotation") || ab_fbx_is_factor(factor, "PostRotation")) {
+            zero = ab_quat_mul(zero, value.r);
+        }
+    }
+    rest.s = ab_vec3_mul(rest.s, ab_fbx_compensation(node));
+    const struct aiBone *bone = g_hash_table_lookup(out->moved, node->mName.data);
+    g_variant_builder_add(&out->node_list, "(^ayi@ay@ay@ay)", node->mName.data, parent,
+                          ab_fbx_pack(&rest, sizeof rest), ab_fbx_pack(&zero, sizeof zero),
+                          bone ? pack_matrix(bone->mOffsetMatrix, unit) : ab_fbx_pack(NULL, 0));
 }
 
 static void add_node(Scene *out, struct aiNode *node, int parent) {
+    AbFbxJoints *joints = &out->found->joints;
     if (node->mNumMeshes > 0) {
-        g_hash_table_insert(out->owners, node->mName.data, node);
+        g_hash_table_insert(out->found->owners, node->mName.data, node);
     }
-    if (!needs_joint(out, node, parent)) {
-        return;
+    if (!strstr(node->mName.data, AB_FBX_HELPER) && needs_joint(out, node, parent)) {
+        describe_node(out, node, parent);
+        parent = (int)joints->nodes->len;
+        ab_name_index_set(joints->by_name, node->mName.data, parent);
+        g_ptr_array_add(joints->nodes, node);
     }
-    const struct aiBone *bone = g_hash_table_lookup(out->moved, node->mName.data);
-    int index = out->node_count++;
-    g_hash_table_insert(out->joints->by_name, node->mName.data, GINT_TO_POINTER(index + 1));
-    g_hash_table_insert(out->joints->by_node, node, GINT_TO_POINTER(index + 1));
-    g_variant_builder_add(&out->node_list, "(^ayi@ay@ay)", node->mName.data, parent,
-                          pack_matrix(node->mTransformation, out->unit),
-                          bone ? pack_matrix(bone->mOffsetMatrix, out->unit)
-                               : ab_fbx_pack(NULL, 0));
     for (guint i = 0; i < node->mNumChildren; i++) {
-        add_node(out, node->mChildren[i], index);
+        add_node(out, node->mChildren[i], parent);
     }
 }
 
-/* One clip's tracks, and the keys of the next. */
-typedef struct {
-    GVariantBuilder list;
-    double ticks_per_second;
-    GArray *times;
-    GArray *values;
-} Tracks;
-
-static void add_key(Tracks *tracks, double ticks, const float *value, guint width) {
-    float time = (float)(ticks / tracks->ticks_per_second);
-    g_array_append_val(tracks->times, time);
-    g_array_append_vals(tracks->values, value, width);
-}
-
-static void end_track(Tracks *tracks, AbChannelKind kind, int target) {
-    if (tracks->times->len > 0) {
-        g_variant_builder_add(&tracks->list, "(ii@ay@ay)", kind, target,
-                              ab_fbx_pack_array(tracks->times), ab_fbx_pack_array(tracks->values));
-    }
-    g_array_set_size(tracks->times, 0);
-    g_array_set_size(tracks->values, 0);
-}
-
-static void add_vector_keys(Tracks *tracks, const struct aiVectorKey *keys, guint count,
-                            float factor) {
-    for (guint i = 0; i < count; i++) {
-        struct aiVector3D v = keys[i].mValue;
-        add_key(tracks, keys[i].mTime, (const float[]){v.x * factor, v.y * factor, v.z * factor},
-                3);
-    }
-}
-
-static void add_node_tracks(Tracks *tracks, const struct aiNodeAnim *channel, int node,
-                            float unit) {
-    add_vector_keys(tracks, channel->mPositionKeys, channel->mNumPositionKeys, unit);
-    end_track(tracks, AB_CHANNEL_TRANSLATION, node);
-    for (guint i = 0; i < channel->mNumRotationKeys; i++) {
-        struct aiQuaternion q = channel->mRotationKeys[i].mValue;
-        add_key(tracks, channel->mRotationKeys[i].mTime, (const float[]){q.x, q.y, q.z, q.w}, 4);
-    }
-    end_track(tracks, AB_CHANNEL_ROTATION, node);
-    add_vector_keys(tracks, channel->mScalingKeys, channel->mNumScalingKeys, 1);
-    end_track(tracks, AB_CHANNEL_SCALE, node);
-}
-
-/* The name of a morph target of the mesh that a channel is for, or NULL. A channel is named
- * "NODE*N". Of shapes that assimp dropped, the order is known only where there is one mesh. */
-static const char *name_target(const Scene *out, const struct aiMeshMorphAnim *channel,
-                               guint target) {
-    if (out->dropped_shapes) {
-        return g_hash_table_size(out->owners) == 1 && target < out->dropped_shapes->len
-                   ? out->dropped_shapes->pdata[target]
-                   : NULL;
-    }
-    const char *name = channel->mName.data;
-    const char *star = strrchr(name, '*');
-    g_autofree char *owner_name = g_strndup(name, star ? (gsize)(star - name) : strlen(name));
-    const struct aiNode *owner = g_hash_table_lookup(out->owners, owner_name);
-    const struct aiMesh *mesh = owner ? out->scene->mMeshes[owner->mMeshes[0]] : NULL;
-    return mesh && target < mesh->mNumAnimMeshes ? mesh->mAnimMeshes[target]->mName.data : NULL;
-}
-
-/* Each key lists only the shapes that are keyed at its time. Returns whether the mesh was found. */
-static gboolean add_shape_tracks(Tracks *tracks, const Scene *out,
-                                 const struct aiMeshMorphAnim *channel) {
-    guint target = 0;
-    for (const char *name; (name = name_target(out, channel, target)); target++) {
-        for (guint k = 0; k < channel->mNumKeys; k++) {
-            const struct aiMeshMorphKey *key = &channel->mKeys[k];
-            for (guint i = 0; i < key->mNumValuesAndWeights; i++) {
-                if (key->mValues[i] == target) {
-                    add_key(tracks, key->mTime, &(float){(float)key->mWeights[i]}, 1);
-                }
-            }
-        }
-        end_track(tracks, AB_CHANNEL_SHAPE, ab_fbx_index(out->shapes, name));
-    }
-    return target > 0;
-}
-
-static GVariant *describe_clip(const Scene *out, const struct aiAnimation *animation) {
-    g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(float));
-    g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(float));
-    Tracks tracks = {
-        .ticks_per_second = animation->mTicksPerSecond, .times = times, .values = values};
-    g_variant_builder_init(&tracks.list, G_VARIANT_TYPE("a" AB_FBX_TRACK));
-    const char *missing = "";
-    for (guint i = 0; i < animation->mNumChannels; i++) {
-        const struct aiNodeAnim *channel = animation->mChannels[i];
-        int node = ab_fbx_index(out->joints->by_name, channel->mNodeName.data);
-        if (node < 0) {
-            missing = channel->mNodeName.data;
-        } else {
-            add_node_tracks(&tracks, channel, node, out->unit);
-        }
-    }
-    for (guint i = 0; i < animation->mNumMorphMeshChannels; i++) {
-        if (!add_shape_tracks(&tracks, out, animation->mMorphMeshChannels[i])) {
-            missing = animation->mMorphMeshChannels[i]->mName.data;
-        }
-    }
-    return g_variant_new("(^ay^aya" AB_FBX_TRACK ")", animation->mName.data, missing, &tracks.list);
-}
-
-GVariant *ab_fbx_describe_scene(const struct aiScene *scene, const GPtrArray *shape_names,
-                                AbFbxJoints *joints) {
-    g_autoptr(GHashTable) moved = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) owners = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) shapes = g_hash_table_new(g_str_hash, g_str_equal);
-    joints->unit = read_setting(scene, "UnitScaleFactor", 1) * METRES_PER_CENTIMETRE;
-    Scene out = {scene, joints->unit, NULL, moved, joints, owners, shapes, .node_count = 0};
-    g_variant_builder_init(&out.node_list, G_VARIANT_TYPE("a" AB_FBX_NODE));
-    g_variant_builder_init(&out.shape_list, G_VARIANT_TYPE("aay"));
-    note_bones(&out);
+GVariant *ab_fbx_describe_scene(AbFbxScene *out) {
+    const struct aiScene *scene = out->scene;
+    out->joints = (AbFbxJoints){g_ptr_array_new(), ab_name_index_new(),
+                                read_setting(scene, "UnitScaleFactor", 1) * METRES_PER_CENTIMETRE};
+    out->owners = g_hash_table_new(g_str_hash, g_str_equal);
+    out->shapes = ab_name_index_new();
+    g_autoptr(GHashTable) moved = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Scene lists = {.found = out, .moved = moved};
+    g_variant_builder_init(&lists.node_list, G_VARIANT_TYPE("a" AB_FBX_NODE));
+    g_variant_builder_init(&lists.shape_list, G_VARIANT_TYPE("a" AB_FBX_SHAPE));
+    note_bones(scene, moved);
     gboolean has_skin = g_hash_table_size(moved) > 0;
-    note_animated_nodes(&out);
-    add_shapes(&out, shape_names);
+    note_animated_nodes(scene, moved);
+    add_shapes(&lists);
     for (guint i = 0; scene->mRootNode && i < scene->mRootNode->mNumChildren; i++) {
-        add_node(&out, scene->mRootNode->mChildren[i], -1);
+        add_node(&lists, scene->mRootNode->mChildren[i], -1);
     }
     GVariantBuilder clips;
     g_variant_builder_init(&clips, G_VARIANT_TYPE("a" AB_FBX_CLIP));
     for (guint i = 0; i < scene->mNumAnimations; i++) {
-        g_variant_builder_add_value(&clips, describe_clip(&out, scene->mAnimations[i]));
+        g_variant_builder_add_value(&clips, ab_fbx_describe_clip(out, scene->mAnimations[i]));
     }
-    return g_variant_new("(^ayb@aya" AB_FBX_NODE "aaya" AB_FBX_CLIP ")", "", has_skin,
-                         describe_axes(scene), &out.node_list, &out.shape_list, &clips);
+    return g_variant_new("(^ayb@aya" AB_FBX_NODE "a" AB_FBX_SHAPE "a" AB_FBX_CLIP ")", "", has_skin,
+                         describe_axes(scene), &lists.node_list, &lists.shape_list, &clips);
 }
 
 GVariant *ab_fbx_describe_failure(const char *type, const char *cause) {
     if (strcmp(type, AB_FBX_MESHES) == 0) {
         return g_variant_new("(^aya" AB_FBX_MESH ")", cause, NULL);
     }
-    return g_variant_new("(^ayb^aya" AB_FBX_NODE "aaya" AB_FBX_CLIP ")", cause, FALSE, "", NULL,
-                         NULL, NULL);
+    return g_variant_new("(^ayb^aya" AB_FBX_NODE "a" AB_FBX_SHAPE "a" AB_FBX_CLIP ")", cause, FALSE,
+                         "", NULL, NULL, NULL);
 }

@@ -78,7 +78,7 @@ static guint add_bone(Mesh *out, int joint, struct aiMatrix4x4 inverse_bind) {
 static void read_skin(Mesh *out, const AbFbxJoints *joints) {
     for (guint i = 0; i < out->mesh->mNumBones; i++) {
         const struct aiBone *bone = out->mesh->mBones[i];
-        int joint = ab_fbx_index(joints->by_name, bone->mName.data);
+        int joint = ab_name_index_find(joints->by_name, bone->mName.data);
         if (joint < 0) {
             continue;
         }
@@ -95,8 +95,8 @@ static void read_skin(Mesh *out, const AbFbxJoints *joints) {
 /* A node that is no joint is a leaf, so its own transform places it on its parent. */
 static void hang_whole(Mesh *out, const AbFbxJoints *joints, const struct aiNode *node) {
     static const struct aiMatrix4x4 IDENTITY = {.a1 = 1, .b2 = 1, .c3 = 1, .d4 = 1};
-    int own = ab_fbx_index(joints->by_node, node);
-    int parent = ab_fbx_index(joints->by_node, node->mParent);
+    int own = ab_fbx_joint_of(joints, node);
+    int parent = ab_fbx_joint_of(joints, node->mParent);
     add_bone(out, own >= 0 ? own : MAX(parent, 0), own >= 0 ? IDENTITY : node->mTransformation);
 }
 

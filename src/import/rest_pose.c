@@ -45,11 +45,12 @@ static void set_rest(AbModel *model, const AbLocalPose *pose) {
 void ab_model_rest_as_given(AbModel *model, GHashTable *rotations) {
     const AbRig *rig = model->rig;
     g_autoptr(AbLocalPose) pose = ab_local_pose_new(rig);
+    gboolean keeps_x = ab_quat_rotate(rig->file_to_model.r, AB_VEC3_X).x > 0.5F;
     for (int i = 0; i < rig->joint_count; i++) {
         const AbQuat *given = g_hash_table_lookup(rotations, rig->joints[i].name);
-        AbQuat axes = rig->joints[i].parent < 0 ? rig->file_to_model.r : AB_QUAT_IDENTITY;
-        pose->joints[i].r =
-            given ? ab_quat_normalize(ab_quat_mul(axes, *given)) : pose->joints[i].r;
+        if (given && (rig->joints[i].parent >= 0 || keeps_x)) {
+            pose->joints[i].r = ab_quat_normalize(*given);
+        }
     }
     set_rest(model, pose);
 }

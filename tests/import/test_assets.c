@@ -21,7 +21,9 @@ static const Asset ASSETS[] = {
     {"bvh/makehuman-walk1.bvh", 55, 0, 1},
     {"bvh/xia-neutral.bvh", 26, 0, 1},
     {"fbx/cmu-91_48.fbx", 41, 0, 1},
+    {"fbx/maya_anim_pivot_rotate_7700_ascii.fbx", 0, 0, 1},
     {"fbx/maya_blend_shape_cube_7700_binary.fbx", 0, 2, 1},
+    {"fbx/maya_human_ik_7400_binary.fbx", 52, 0, 1},
     {"fbx/maya_kenney_character_7700_binary.fbx", 32, 0, 1},
     {"fbx/pab-walk.fbx", 52, 0, 1},
     {"fbx/rocketbox-Female_Adult_01.fbx", 55, 0, 1},
@@ -82,9 +84,7 @@ static void test_loads(gconstpointer data) {
 
 static void test_refusals(void) {
     static const char *const REFUSED[][2] = {
-        {"fbx/maya_anim_pivot_rotate_7700_ascii.fbx", "missing node"},
         {"fbx/maya_character_6100_binary.fbx", "FBX 6.1"},
-        {"fbx/maya_human_ik_7400_binary.fbx", "limbs collapse"},
         {"gltf/get_elements_sparse.gltf", "no nodes"},
         {"rigs/facecap.glb", "animation data is compressed"},
         {"unity/AvatarMask.mask", "Unity"},

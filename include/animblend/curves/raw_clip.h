@@ -30,7 +30,7 @@ typedef struct {
     float duration;  /* seconds; 0 for a single pose */
     GArray *tracks;  /* of AbTrack, at most one per channel */
     GArray *markers; /* of AbMarker, in time order */
-    float origin;    /* the file's own time at the clip's time 0 */
+    double origin;   /* the file's own time at the clip's time 0 */
 } AbRawClip;
 
 static inline int ab_channel_width(AbChannelKind kind) {
@@ -54,6 +54,13 @@ AbTrack *ab_raw_clip_copy_track(AbRawClip *clip, const AbTrack *track, int targe
  * its times and values do not. */
 AbTrack *ab_raw_clip_add_track(AbRawClip *clip, AbChannelKind kind, int target,
                                AbInterpolation interpolation, int key_count);
+
+/* Adds a track of zeroes at those times, which are floats, and returns its values. */
+float *ab_raw_clip_add_keys(AbRawClip *clip, AbChannelKind kind, int target,
+                            AbInterpolation interpolation, const GArray *times);
+
+/* The time of every key of these tracks, once each and in order; a 0 if there are none. */
+GArray *ab_tracks_merge_times(const GPtrArray *tracks);
 
 static inline AbTrack *ab_raw_clip_track(const AbRawClip *clip, guint index) {
     return &g_array_index(clip->tracks, AbTrack, index);

@@ -9,6 +9,7 @@ typedef struct {
     AbRig *rig;
     GPtrArray *clips;    /* of AbRawClip on `rig`, with unique names */
     GPtrArray *warnings; /* of strings: what was not understood, and what to do about it */
+    GPtrArray *notes;    /* of strings: choices that were made, and need nothing done */
     float frame_rate;    /* that an FBX file counts its frames in; else 0 */
 } AbModel;
 
