@@ -15,6 +15,16 @@ gboolean ab_path_is_same_file(const char *a, const char *b) {
            first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
+gboolean ab_paths_have_file(const GPtrArray *paths, const char *path) {
+    return g_ptr_array_find_with_equal_func((GPtrArray *)paths, path,
+                                            (GEqualFunc)ab_path_is_same_file, NULL);
+}
+
+gboolean ab_file_is_private(const char *path) {
+    GStatBuf status;
+    return g_stat(path, &status) == 0 && !(status.st_mode & S_IROTH);
+}
+
 char *ab_path_follow(const char *path) {
     char *target = realpath(path, NULL);
     return target ? target : g_strdup(path);

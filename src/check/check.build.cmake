@@ -1,1 +1,1 @@
-ab_module(check USES link)
+ab_module(check USES link replay)

@@ -3,6 +3,8 @@
 #include "animblend/base/error.h"
 #include "animblend/base/names.h"
 #include "animblend/face/setup.h"
+#include "animblend/replay/output_file.h"
+#include "animblend/scene/config_files.h"
 
 /* The rig's blendshapes that `channels` leaves alone. */
 static GPtrArray *list_idle_shapes(const AbRig *rig, const AbChannels *channels) {
@@ -99,7 +101,9 @@ static gboolean write_avatar_file(AbReport *report, const AbFaceMap *map, const 
                                   const char *path, GError **error) {
     g_autofree char *id = g_strconcat("avtr_animblend_", name, NULL);
     g_autofree char *json = ab_face_map_write_avatar_file(map, id, name);
-    if (!g_file_set_contents(path, json, -1, error)) {
+    g_autoptr(AbOutputFile) file = ab_output_file_new(path, "check", FALSE, error);
+    if (!file || !ab_output_file_write(file, json, strlen(json), error) ||
+        !ab_output_file_commit(file, error)) {
         return FALSE;
     }
     ab_report_pair(report, "vrcft_avatar", "file", path);
@@ -109,6 +113,9 @@ static gboolean write_avatar_file(AbReport *report, const AbFaceMap *map, const 
 
 gboolean ab_check_write_avatar_file(AbReport *report, const AbBlueprint *blueprint,
                                     const char *path, GError **error) {
+    if (ab_blueprint_uses_file(blueprint, path)) {
+        return ab_output_file_refuse_input(path, error);
+    }
     for (int i = 0; i < ab_blueprint_character_count(blueprint); i++) {
         const AbCharacterInfo *character = ab_blueprint_character(blueprint, i);
         const xmlNode *face = ab_xml_child(character->element, "face");

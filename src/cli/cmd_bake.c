@@ -1,41 +1,43 @@
-#include <glib/gstdio.h>
 #include <math.h>
-#include <signal.h>
 
 #include "animblend/base/error.h"
-#include "animblend/base/file.h"
-#include "animblend/base/names.h"
-#include "animblend/replay/bake_writer.h"
-#include "animblend/replay/playback.h"
+#include "animblend/replay/bake.h"
 #include "animblend/service/log.h"
-#include "cli/subcommand.h"
+#include "cli/offline.h"
 
-#define TAIL_US G_TIME_SPAN_SECOND
-#define PROGRESS_US (2 * G_TIME_SPAN_SECOND)
 #define MIN_RATE 1
 #define MAX_RATE 1000
 #define MAX_SECONDS 1e7
 #define NOT_GIVEN (-G_MAXDOUBLE)
+#define ENDINGS ".jsonl, .csv, .wav, .glb or .bvh"
 
 extern const AbSubcommand ab_subcommand_bake;
 
 typedef struct {
     const char *extension;
     AbBakeWriter *(*new_writer)(const AbBakeOutput *output);
+    enum {
+        FRAMES_NEEDED,
+        FRAMES_OPTIONAL,
+        FRAMES_UNUSED
+    } frames;
 } Format;
 
 static const Format FORMATS[] = {
-    {".jsonl", ab_bake_lines_new},
-    {".glb", ab_bake_glb_new},
-    {".bvh", ab_bake_bvh_new},
+    {".jsonl", ab_bake_lines_new, FRAMES_OPTIONAL}, {".csv", ab_bake_csv_new, FRAMES_NEEDED},
+    {".wav", ab_bake_wav_new, FRAMES_UNUSED},       {".glb", ab_bake_glb_new, FRAMES_NEEDED},
+    {".bvh", ab_bake_bvh_new, FRAMES_NEEDED},
 };
 
 typedef struct {
     AbSceneOptions scene;
     char *output;
     char *character;
+    char *timings;
     double rate;
+    double from;
     double seconds;
+    gboolean no_frames;
     gboolean greta_only;
     const Format *format;
 } Arguments;
@@ -44,6 +46,7 @@ static void arguments_clear(Arguments *arguments) {
     ab_scene_options_clear(&arguments->scene);
     g_free(arguments->output);
     g_free(arguments->character);
+    g_free(arguments->timings);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arguments, arguments_clear)
 
@@ -59,138 +62,72 @@ static gboolean choose_format(Arguments *arguments, GError **error) {
     for (gsize i = 0; arguments->output && i < G_N_ELEMENTS(FORMATS); i++) {
         if (ab_path_has_extension(arguments->output, FORMATS[i].extension)) {
             arguments->format = &FORMATS[i];
-            return TRUE;
+            return !arguments->no_frames || FORMATS[i].frames != FRAMES_NEEDED ||
+                   ab_fail(error, AB_ERROR_USAGE,
+                           "--no-frames would leave a %s empty; it is for .jsonl, and `animblend "
+                           "log` makes a table of events",
+                           FORMATS[i].extension);
         }
     }
-    return ab_fail(error, AB_ERROR_USAGE, "expected -o with a name ending in .jsonl, .glb or .bvh");
+    return ab_fail(error, AB_ERROR_USAGE, "expected -o with a name ending in " ENDINGS);
 }
 
 static gboolean parse(Arguments *arguments, int *argc, char ***argv, GError **error) {
     const GOptionEntry entries[] = {
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &arguments->output,
-         "The file to write: .jsonl, .glb or .bvh", "OUT"},
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &arguments->output, "The file to write: " ENDINGS,
+         "OUT"},
         {"rate", 0, 0, G_OPTION_ARG_DOUBLE, &arguments->rate,
          "Frames a second (the configuration's)", "HZ"},
+        {"from", 0, 0, G_OPTION_ARG_DOUBLE, &arguments->from, "Leave out what is before this time",
+         "S"},
         {"seconds", 0, 0, G_OPTION_ARG_DOUBLE, &arguments->seconds,
-         "How long to run (until a second after the input)", "N"},
+         "The time to end at (a second after all has ended)", "N"},
+        {"no-frames", 0, 0, G_OPTION_ARG_NONE, &arguments->no_frames, "Leave the frames out", NULL},
         {"greta-only", 0, 0, G_OPTION_ARG_NONE, &arguments->greta_only,
          "Convert GRETA's frames exactly: no other layer, delay, fade or clamp", NULL},
         {"character", 0, 0, G_OPTION_ARG_STRING, &arguments->character,
-         "Write only this character, and give .bap and .fap files to it", "NAME"},
+         "Write only this character, and give .bap, .fap and sound files to it", "NAME"},
+        AB_TIMINGS_ENTRY(&arguments->timings),
         G_OPTION_ENTRY_NULL,
     };
     return ab_subcommand_parse(&ab_subcommand_bake, entries, &arguments->scene, argc, argv,
                                error) &&
            check_range("--rate", arguments->rate, MIN_RATE, MAX_RATE, error) &&
            check_range("--seconds", arguments->seconds, 0, MAX_SECONDS, error) &&
+           check_range("--from", arguments->from, 0,
+                       arguments->seconds == NOT_GIVEN ? MAX_SECONDS : arguments->seconds, error) &&
            choose_format(arguments, error);
-}
-
-/* --- Loading --- */
-
-static gboolean check_not_output(const char *path, const char *output, GError **error) {
-    GStatBuf a;
-    GStatBuf b;
-    if (path && g_stat(path, &a) == 0 && g_stat(output, &b) == 0 && a.st_dev == b.st_dev &&
-        a.st_ino == b.st_ino) {
-        return ab_fail(error, AB_ERROR_USAGE, "%s: the output would replace this input", path);
-    }
-    return TRUE;
-}
-
-/* Avatars and clips can have the output's extension. */
-static gboolean check_sources(const AbConfig *config, const xmlNode *element, const char *output,
-                              GError **error) {
-    g_autofree char *path =
-        ab_config_path(config, element, ab_xml_is(element, "clips") ? "file" : "avatar");
-    gboolean distinct = check_not_output(path, output, error);
-    AB_XML_FOR_EACH (child, element) {
-        distinct = distinct && check_sources(config, child, output, error);
-    }
-    return distinct;
-}
-
-static AbBlueprint *load_blueprint(const Arguments *arguments, GError **error) {
-    AbConfigSources sources = ab_scene_options_sources(&arguments->scene);
-    g_autoptr(AbConfig) config = ab_config_load(&sources, error);
-    if (!config || !check_sources(config, config->root, arguments->output, error)) {
-        return NULL;
-    }
-    if (arguments->rate != NOT_GIVEN) {
-        config->rate = arguments->rate;
-    }
-    AbBlueprint *blueprint =
-        ab_blueprint_new(g_steal_pointer(&config),
-                         &(AbBlueprintOptions){.greta_only = arguments->greta_only}, error);
-    const GPtrArray *warnings = blueprint ? ab_blueprint_warnings(blueprint) : NULL;
-    for (guint i = 0; warnings && i < warnings->len; i++) {
-        g_warning("%s", (char *)warnings->pdata[i]);
-    }
-    return blueprint;
-}
-
-/* The index of the chosen character, else 0; -1 with an error. */
-static int find_character(const AbBlueprint *blueprint, const char *name, GError **error) {
-    int count = ab_blueprint_character_count(blueprint);
-    g_autofree const char **names = g_new(const char *, count);
-    for (int i = 0; i < count; i++) {
-        names[i] = ab_blueprint_character(blueprint, i)->name;
-        if (!name || g_str_equal(names[i], name)) {
-            return i;
-        }
-    }
-    ab_error_set_unknown(error, "character", name ? name : "", names, count);
-    return -1;
 }
 
 /* --- Running --- */
 
-static volatile sig_atomic_t interrupted;
-
-static void on_signal(int number G_GNUC_UNUSED) {
-    interrupted = 1;
+static gint64 to_us(double seconds) {
+    return llround(seconds * G_USEC_PER_SEC);
 }
 
-static void show_progress(gint64 *due_us, gint64 time_us, gint64 end_us) {
-    if (g_get_monotonic_time() >= *due_us) {
-        *due_us = g_get_monotonic_time() + PROGRESS_US;
-        g_printerr("animblend: baked %.0f of %.0f s\n", (double)time_us / G_USEC_PER_SEC,
-                   (double)end_us / G_USEC_PER_SEC);
-    }
-}
-
-static gboolean run_ticks(AbScene *scene, AbPlayback *playback, AbBakeWriter *writer, gint64 end_us,
-                          GError **error) {
-    gint64 progress_due_us = g_get_monotonic_time() + PROGRESS_US;
-    for (gint64 tick = 0; ab_scene_tick_time_us(scene, tick) <= end_us; tick++) {
-        gint64 time_us = ab_scene_tick_time_us(scene, tick);
-        if (interrupted) {
-            return ab_fail(error, AB_ERROR_IO, "interrupted; nothing was written");
-        }
-        if (!ab_playback_feed(playback, time_us, error)) {
-            return FALSE;
-        }
-        ab_scene_step(scene, tick);
-        if (!writer->add_tick(writer, scene, tick, error)) {
-            return FALSE;
-        }
-        show_progress(&progress_due_us, time_us, end_us);
-    }
-    return !writer->finish || writer->finish(writer, error);
-}
-
-static gboolean bake(const Arguments *arguments, AbInputs *inputs, const AbBakeOutput *output,
+static gboolean bake(const Arguments *arguments, AbRerun *rerun, AbOutputFile *file,
                      GError **error) {
-    g_autoptr(AbBakeWriter) writer = arguments->format->new_writer(output);
-    g_autoptr(AbScene) scene = ab_scene_new(output->blueprint, &writer->listener);
-    g_autoptr(AbPlayback) playback = ab_playback_new(scene, inputs);
-    gint64 input_end_us = ab_inputs_summary(inputs)->end_us;
-    if (arguments->greta_only && !ab_playback_feed_exact(playback, &input_end_us, error)) {
-        return FALSE;
-    }
-    gint64 end_us = arguments->seconds == NOT_GIVEN ? input_end_us + TAIL_US
-                                                    : llround(arguments->seconds * G_USEC_PER_SEC);
-    return run_ticks(scene, playback, writer, end_us, error);
+    AbBlueprint *blueprint = ab_rerun_blueprint(rerun);
+    const AbBakeOptions options = {
+        .rate =
+            arguments->rate == NOT_GIVEN ? ab_blueprint_config(blueprint)->rate : arguments->rate,
+        .from_us = to_us(arguments->from),
+        .until_us = arguments->seconds == NOT_GIVEN ? AB_BAKE_TO_END : to_us(arguments->seconds),
+        .no_frames = arguments->no_frames || arguments->format->frames == FRAMES_UNUSED,
+        .interrupted = ab_offline_catch_signals(),
+    };
+    const AbBakeOutput output = {
+        .file = file,
+        .blueprint = blueprint,
+        .character = arguments->character ? ab_rerun_character(rerun) : NULL,
+        .rate = options.rate,
+        .from_us = options.from_us,
+        .no_frames = options.no_frames,
+    };
+    g_autoptr(AbBakeWriter) writer = arguments->format->new_writer(&output);
+    return ab_bake(rerun, writer, &options, error) &&
+           ab_offline_finish(file, ab_rerun_count_losses(rerun, options.until_us == AB_BAKE_TO_END),
+                             error);
 }
 
 static gboolean run(int argc, char **argv, GError **error) {
@@ -198,25 +135,25 @@ static gboolean run(int argc, char **argv, GError **error) {
     if (!parse(&arguments, &argc, &argv, error) || !ab_log_start(NULL, error)) {
         return FALSE;
     }
-    g_autoptr(AbBlueprint) blueprint = load_blueprint(&arguments, error);
-    int character = blueprint ? find_character(blueprint, arguments.character, error) : -1;
-    g_autoptr(AbInputs) inputs =
-        character >= 0 ? ab_inputs_open((const char *const *)argv + 1, character, error) : NULL;
-    if (!inputs) {
-        return FALSE;
+    const AbRerunOptions options = {ab_scene_options_sources(&arguments.scene),
+                                    (const char *const *)argv + 1, arguments.character,
+                                    arguments.timings, arguments.greta_only};
+    g_autoptr(AbRerun) rerun = ab_offline_check_output(&options, arguments.output, error)
+                                   ? ab_rerun_load(&options, error)
+                                   : NULL;
+    if (rerun && arguments.greta_only &&
+        ab_inputs_summary(ab_rerun_inputs(rerun))->scripts->len > 0) {
+        return ab_fail(error, AB_ERROR_USAGE, "--greta-only would leave out scripts and sounds");
     }
-    signal(SIGINT, on_signal);
-    signal(SIGTERM, on_signal);
-    g_autoptr(AbOutputFile) file = ab_output_file_new(arguments.output, error);
-    const AbBakeOutput output = {
-        file, blueprint, arguments.character ? ab_blueprint_character(blueprint, character) : NULL};
-    return file && bake(&arguments, inputs, &output, error) && ab_output_file_commit(file, error);
+    g_autoptr(AbOutputFile) file =
+        rerun ? ab_offline_open_output(rerun, arguments.output, "bake", error) : NULL;
+    return file && bake(&arguments, rerun, file, error);
 }
 
 const AbSubcommand ab_subcommand_bake = {
     .name = "bake",
     .operands = "[INPUT]... -o OUT",
-    .summary = "Run the engine offline, on a recording or on .bap and .fap files",
+    .summary = "Run the engine offline, on recordings, scripts, sounds, or .bap and .fap files",
     .example = "animblend bake session.abrec --rate 30 -o session.glb",
     .run = run,
 };

@@ -1,3 +1,4 @@
+#include <glib/gstdio.h>
 #include <stdio.h>
 
 #include "animblend/base/error.h"
@@ -7,18 +8,53 @@
 #include "animblend/check/check_face.h"
 #include "animblend/check/check_fml.h"
 #include "animblend/check/check_greta.h"
+#include "animblend/check/check_script.h"
 #include "animblend/greta/fml.h"
 #include "animblend/mpeg4/file.h"
-#include "animblend/scene/blueprint.h"
+#include "animblend/replay/inputs.h"
 #include "animblend/service/service.h"
 #include "cli/subcommand.h"
+
+#define SNIFFED_BYTES 4096
 
 extern const AbSubcommand ab_subcommand_check;
 
 typedef struct {
     gboolean json;
     char *vrcft_avatar;
+    AbSceneOptions scene;
+    AbBlueprint *blueprint; /* of the last configuration, for the scripts that follow it */
 } Options;
+
+static void options_clear(Options *options) {
+    g_free(options->vrcft_avatar);
+    ab_scene_options_clear(&options->scene);
+    g_clear_pointer(&options->blueprint, ab_blueprint_unref);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
+
+/* `path` is NULL for the default one. */
+static AbBlueprint *load_scene(const Options *options, const char *path, GError **error) {
+    AbConfigSources sources = ab_scene_options_sources(&options->scene);
+    sources.config = path;
+    AbConfig *config = ab_config_load(&sources, error);
+    return config ? ab_blueprint_new(config, NULL, error) : NULL;
+}
+
+static gboolean check_script_file(AbReport *report, const char *path, const Options *options,
+                                  GError **error) {
+    g_autoptr(AbScript) script = ab_script_load(path, error);
+    if (!script) {
+        return FALSE;
+    }
+    g_autoptr(AbBlueprint) blueprint = options->blueprint
+                                           ? ab_blueprint_ref(options->blueprint)
+                                           : load_scene(options, options->scene.config, error);
+    if (blueprint) {
+        ab_check_script(report, script, blueprint, !options->blueprint && !options->scene.config);
+    }
+    return blueprint != NULL;
+}
 
 static gboolean check_model_file(AbReport *report, const char *path, GError **error) {
     g_autoptr(AbModel) model = ab_model_load(path, NULL, error);
@@ -43,11 +79,11 @@ static gboolean check_frames_file(AbReport *report, const char *path, GError **e
     return TRUE;
 }
 
-static gboolean check_configuration(AbReport *report, const char *path, const Options *options,
+static gboolean check_configuration(AbReport *report, const char *path, Options *options,
                                     GError **error) {
     ab_report_text(report, "kind", "configuration");
-    AbConfig *config = ab_config_load(&(AbConfigSources){.config = path}, error);
-    g_autoptr(AbBlueprint) blueprint = config ? ab_blueprint_new(config, NULL, error) : NULL;
+    g_clear_pointer(&options->blueprint, ab_blueprint_unref);
+    AbBlueprint *blueprint = options->blueprint = load_scene(options, path, error);
     if (!blueprint || !ab_service_check(blueprint, error)) {
         return FALSE;
     }
@@ -61,18 +97,15 @@ static gboolean check_configuration(AbReport *report, const char *path, const Op
         ab_check_mapper(part, character->mapper);
         ab_check_tracking(part, character->rig, ab_xml_child(character->element, "face"));
     }
+    ab_check_cues(report, blueprint);
     ab_check_warnings(report, ab_blueprint_warnings(blueprint));
     return !options->vrcft_avatar || !ab_report_is_ok(report) ||
            ab_check_write_avatar_file(report, blueprint, options->vrcft_avatar, error);
 }
 
-static gboolean check_xml(AbReport *report, GBytes *bytes, const char *path, const Options *options,
-                          GError **error) {
-    if (g_bytes_get_size(bytes) > AB_MAX_CONFIG_BYTES) {
-        return ab_fail(error, AB_ERROR_LIMIT, "%s: larger than the limit of %zu MiB", path,
-                       AB_MAX_CONFIG_BYTES / AB_MIB);
-    }
-    g_autoptr(xmlDoc) document = ab_xml_parse_root(bytes, path, error);
+static gboolean check_xml(AbReport *report, const char *path, Options *options, GError **error) {
+    g_autoptr(GBytes) bytes = ab_file_load(path, AB_MAX_CONFIG_BYTES, error);
+    g_autoptr(xmlDoc) document = bytes ? ab_xml_parse_root(bytes, path, error) : NULL;
     if (!document) {
         return FALSE;
     }
@@ -81,20 +114,24 @@ static gboolean check_xml(AbReport *report, GBytes *bytes, const char *path, con
                : ab_check_fml(report, bytes, path, error);
 }
 
-static gboolean check_file(AbReport *report, const char *path, const Options *options,
-                           GError **error) {
+static gboolean begins_like_xml(const char *path) {
+    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_fopen(path, "rb") : NULL;
+    char start[SNIFFED_BYTES];
+    gsize size = file ? fread(start, 1, sizeof start, file) : 0;
+    g_clear_pointer(&file, fclose);
+    return ab_fml_is_document(start, size);
+}
+
+static gboolean check_file(AbReport *report, const char *path, Options *options, GError **error) {
     if (ab_path_is_mpeg4(path)) {
         return check_frames_file(report, path, error);
     }
-    g_autoptr(GBytes) bytes = ab_file_load(path, AB_MAX_ASSET_BYTES, error);
-    if (!bytes) {
-        return FALSE;
+    if (ab_path_has_extension(path, ".xml") ||
+        (begins_like_xml(path) && !ab_path_has_extension(path, ".dae"))) {
+        return check_xml(report, path, options, error);
     }
-    gboolean is_xml = ab_path_has_extension(path, ".xml") ||
-                      (ab_fml_is_document(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)) &&
-                       !ab_path_has_extension(path, ".dae"));
-    return is_xml ? check_xml(report, bytes, path, options, error)
-                  : check_model_file(report, path, error);
+    return ab_path_is_script(path) ? check_script_file(report, path, options, error)
+                                   : check_model_file(report, path, error);
 }
 
 static void print_json(JsonArray *files, gboolean ok) {
@@ -107,7 +144,7 @@ static void print_json(JsonArray *files, gboolean ok) {
 }
 
 /* In text, why a file cannot be used goes to standard error, as in every other command. */
-static gboolean check_one(const char *path, const Options *options, JsonArray *files) {
+static gboolean check_one(const char *path, Options *options, JsonArray *files) {
     g_autoptr(AbReport) report = ab_report_new(path);
     g_autoptr(GError) cause = NULL;
     if (!check_file(report, path, options, &cause)) {
@@ -125,7 +162,7 @@ static gboolean check_one(const char *path, const Options *options, JsonArray *f
 }
 
 static gboolean run(int argc, char **argv, GError **error) {
-    Options options = {0};
+    g_auto(Options) options = {0};
     const GOptionEntry entries[] = {
         {"json", 0, 0, G_OPTION_ARG_NONE, &options.json, "Print one JSON object", NULL},
         {"vrcft-avatar", 0, 0, G_OPTION_ARG_FILENAME, &options.vrcft_avatar,
@@ -133,10 +170,10 @@ static gboolean run(int argc, char **argv, GError **error) {
          "OUT.json"},
         G_OPTION_ENTRY_NULL,
     };
-    if (!ab_subcommand_parse(&ab_subcommand_check, entries, NULL, &argc, &argv, error)) {
+    if (!ab_subcommand_parse(&ab_subcommand_check, entries, &options.scene, &argc, &argv, error)) {
         return FALSE;
     }
-    g_autofree char *vrcft_avatar = options.vrcft_avatar;
+    const char *vrcft_avatar = options.vrcft_avatar;
     if (vrcft_avatar && (argc != 2 || !ab_path_has_extension(argv[1], ".xml") ||
                          !ab_path_has_extension(vrcft_avatar, ".json"))) {
         return ab_fail(error, AB_ERROR_USAGE,
@@ -144,7 +181,7 @@ static gboolean run(int argc, char **argv, GError **error) {
     }
     if (argc < 2) {
         return ab_fail(error, AB_ERROR_USAGE,
-                       "check needs a configuration, avatar, clip or FML file");
+                       "check needs a configuration, avatar, clip, script or FML file");
     }
     g_autoptr(JsonArray) files = json_array_new();
     gboolean ok = TRUE;
@@ -160,7 +197,7 @@ static gboolean run(int argc, char **argv, GError **error) {
 const AbSubcommand ab_subcommand_check = {
     .name = "check",
     .operands = "FILE...",
-    .summary = "Tells what was understood in a configuration, avatar, clip or FML file",
+    .summary = "Tells what was understood in a configuration, avatar, clip, script or FML file",
     .example = "animblend check camille.glb walk.bvh",
     .run = run,
 };

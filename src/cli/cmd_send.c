@@ -2,64 +2,17 @@
 #include <stdio.h>
 
 #include "animblend/base/error.h"
+#include "animblend/scene/script.h"
 #include "animblend/service/log.h"
 #include "cli/subcommand.h"
 #include "cli/target.h"
 
 extern const AbSubcommand ab_subcommand_send;
 
-static gboolean read_number(const char *text, double *number) {
-    char *end = NULL;
-    *number = g_ascii_strtod(text, &end);
-    /* The check on the letters keeps "inf", "nan" and "0x1" as names. */
-    return end != text && *end == '\0' && strspn(text, "0123456789+-.eE") == strlen(text);
-}
-
-/* GLib would take a negative number for an option, so each is hidden behind a space for a while. */
-static void hide_negative_numbers(int argc, char **argv, GStringChunk *storage) {
-    double number = 0;
-    for (int i = 1; i < argc; i++) {
-        if (argv[i][0] == '-' && read_number(argv[i], &number)) {
-            g_autofree char *hidden = g_strconcat(" ", argv[i], NULL);
-            argv[i] = g_string_chunk_insert(storage, hidden);
-        }
-    }
-}
-
-/* Whether the command table has only names, not numbers, at that place: a clip may be called "01".
- */
-static gboolean wants_text(const char *address, int index) {
-    static const char *const FIRST_IS_TEXT[] = {"/play", "/loop", "/hold", "/then"};
-    g_auto(GStrv) steps = g_strsplit(address, "/", -1);
-    guint depth = g_strv_length(steps);
-    for (gsize i = 0; i < G_N_ELEMENTS(FIRST_IS_TEXT); i++) {
-        if (depth == 6 && g_str_equal(steps[3], "layer") &&
-            g_str_has_suffix(address, FIRST_IS_TEXT[i])) {
-            return index == 0;
-        }
-    }
-    return g_str_equal(address, "/spawn") || g_str_equal(address, "/remove") ||
-           (depth == 4 && g_str_equal(steps[3], "fml"));
-}
-
-static AbArgument read_argument(const char *text, gboolean as_text) {
-    double number = 0;
-    if (text[0] == ' ' && text[1] == '-' && read_number(text + 1, &number)) {
-        text++;
-    }
-    if (!as_text && read_number(text, &number)) {
-        return (AbArgument){.type = AB_ARGUMENT_NUMBER, .number = number};
-    }
-    if (!as_text && (g_str_equal(text, "true") || g_str_equal(text, "false"))) {
-        return (AbArgument){.type = AB_ARGUMENT_BOOLEAN, .number = text[0] == 't'};
-    }
-    return (AbArgument){.type = AB_ARGUMENT_STRING, .data = text, .size = strlen(text)};
-}
-
 static GBytes *encode(const char *address, char **operands, int count) {
     g_autofree AbArgument *arguments = g_new(AbArgument, count);
     for (int i = 0; i < count; i++) {
-        arguments[i] = read_argument(operands[i], wants_text(address, i));
+        arguments[i] = ab_word_to_argument(address, i, operands[i]);
     }
     return ab_osc_encode(&(AbCommand){address, count, arguments});
 }
@@ -130,8 +83,6 @@ static gboolean run(int argc, char **argv, GError **error) {
         AB_TARGET_ENTRIES(&target),
         G_OPTION_ENTRY_NULL,
     };
-    g_autoptr(GStringChunk) storage = g_string_chunk_new(1);
-    hide_negative_numbers(argc, argv, storage);
     if (!ab_subcommand_parse(&ab_subcommand_send, entries, NULL, &argc, &argv, error)) {
         return FALSE;
     }
@@ -149,4 +100,5 @@ const AbSubcommand ab_subcommand_send = {
     .summary = "Send one OSC command and print the answer",
     .example = "animblend send /character/agent/layer/action/play wave 0.2",
     .run = run,
+    .takes_numbers = TRUE,
 };

@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -10,6 +11,9 @@
 #include "cli/target.h"
 
 #define POLL_MS 100
+/* The daemon skips no tick for a client that is less than this behind. A gap is then its
+ * own, from a busy machine, and those frames were never made. */
+#define SLOW_READER_US (100 * G_TIME_SPAN_MILLISECOND)
 #define MAX_AMOUNT 1e9
 
 extern const AbSubcommand ab_subcommand_watch;
@@ -29,6 +33,11 @@ typedef struct {
     gboolean started; /* a whole tick has come */
     gint64 end_us;
     char *lost; /* why there is no connection, or NULL */
+
+    double tick_us;   /* between the ticks that are wanted, at most */
+    gint64 last_us;   /* the time of the last tick; -1 on a new connection */
+    gint64 behind_us; /* how far standard output has put us behind the stream */
+    gint64 dropped;   /* ticks */
 } Watch;
 
 static void watch_clear(Watch *watch) {
@@ -49,7 +58,9 @@ static void subscribe(Watch *watch, char **names) {
 
 static gboolean flush(Watch *watch, GError **error) {
     gsize size = watch->lines->len;
+    gint64 began_us = g_get_monotonic_time();
     gboolean written = fwrite(watch->lines->str, 1, size, stdout) == size && fflush(stdout) == 0;
+    watch->behind_us += g_get_monotonic_time() - began_us;
     if (!written && errno == EPIPE) { /* the reader has had enough, as with `| head` */
         watch->end_us = 0;
     } else if (!written) {
@@ -89,8 +100,30 @@ static gboolean on_disconnected(Watch *watch, const char *reason, GError **error
 /* What was on its way before the subscription took effect may be unwanted. */
 static gboolean is_wanted(const Watch *watch, const AbClientMessage *message) {
     return message->character && !(watch->no_frames && message->type == AB_CLIENT_FRAME) &&
-           (!watch->characters ||
+           (!watch->characters || message->character->id == 0 ||
             g_strv_contains((const char *const *)watch->characters, message->character->name));
+}
+
+static void on_connected(Watch *watch, double rate) {
+    double every = watch->rate > 0 ? ceil(rate / watch->rate) : 1;
+    watch->tick_us = G_USEC_PER_SEC * every / rate;
+    watch->last_us = -1;
+    g_clear_pointer(&watch->lost, g_free);
+}
+
+static void count_dropped(Watch *watch, gint64 time_us) {
+    gint64 missing = llround((double)(time_us - watch->last_us) / watch->tick_us) - 1;
+    if (watch->last_us >= 0 && missing > 0 && !watch->no_frames &&
+        watch->behind_us >= SLOW_READER_US) {
+        g_printerr("animblend: the frames between %.3f and %.3f s are lost, because the output is "
+                   "read too slowly\n",
+                   (double)watch->last_us / G_USEC_PER_SEC, (double)time_us / G_USEC_PER_SEC);
+        watch->dropped += missing;
+    }
+    if (watch->last_us >= 0) {
+        watch->behind_us = MAX(watch->behind_us - (time_us - watch->last_us), 0);
+    }
+    watch->last_us = time_us;
 }
 
 static gboolean on_message(Watch *watch, const AbClientMessage *message, GError **error) {
@@ -99,7 +132,7 @@ static gboolean on_message(Watch *watch, const AbClientMessage *message, GError 
     }
     switch (message->type) {
     case AB_CLIENT_CONNECTED:
-        g_clear_pointer(&watch->lost, g_free);
+        on_connected(watch, message->hello->rate);
         return TRUE;
     case AB_CLIENT_DISCONNECTED:
         return on_disconnected(watch, message->reason, error);
@@ -109,21 +142,36 @@ static gboolean on_message(Watch *watch, const AbClientMessage *message, GError 
         }
         return TRUE;
     case AB_CLIENT_TICK:
+        count_dropped(watch, message->time_us);
         return (watch->started || start(watch, error)) && flush(watch, error);
     default:
         return TRUE;
     }
 }
 
+/* The time is the stream's: what a slow reader has kept waiting is still printed. */
+static gboolean is_over(const Watch *watch) {
+    gint64 behind_us = watch->lost || watch->end_us == 0 ? 0 : watch->behind_us;
+    return watch->started &&
+           g_get_monotonic_time() - (behind_us >= SLOW_READER_US ? behind_us : 0) >= watch->end_us;
+}
+
 static gboolean follow(Watch *watch, GError **error) {
     subscribe(watch, NULL);
-    while (!watch->started || g_get_monotonic_time() < watch->end_us) {
+    while (!is_over(watch)) {
         const AbClientMessage *message = ab_client_poll(watch->client, POLL_MS);
         if (message && !on_message(watch, message, error)) {
             return FALSE;
         }
     }
-    return !watch->lost || ab_fail(error, AB_ERROR_IO, "%s", watch->lost);
+    if (watch->lost) {
+        return ab_fail(error, AB_ERROR_IO, "%s", watch->lost);
+    }
+    return watch->dropped == 0 ||
+           ab_fail(error, AB_ERROR_IO,
+                   "the frames of %" G_GINT64_FORMAT " ticks were lost; lower --rate, write to a "
+                   "file, or record with `serve --record`",
+                   watch->dropped);
 }
 
 static char *find_address(const Watch *watch, AbDaemonAddress *target, GError **error) {

@@ -11,6 +11,7 @@ typedef struct {
     /* argv[0] is the subcommand's name. FALSE gives exit status 1, or 2 for AB_ERROR_USAGE; the
      * error, if one is set, is printed. */
     gboolean (*run)(int argc, char **argv, GError **error);
+    gboolean takes_numbers; /* as operands, so they may be negative */
 } AbSubcommand;
 
 /* The SCENE options. Zero it to begin. */
@@ -18,13 +19,15 @@ typedef struct {
     char *config;
     char *avatar;
     char **clips;
+    char *controller;
 } AbSceneOptions;
 
 void ab_scene_options_clear(AbSceneOptions *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AbSceneOptions, ab_scene_options_clear)
 
 static inline AbConfigSources ab_scene_options_sources(const AbSceneOptions *options) {
-    return (AbConfigSources){options->config, options->avatar, (const char *const *)options->clips};
+    return (AbConfigSources){options->config, options->avatar, (const char *const *)options->clips,
+                             options->controller};
 }
 
 /* Takes the options out of argv, leaving the name and the operands. `entries` and `scene` may be

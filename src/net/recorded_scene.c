@@ -5,10 +5,12 @@
 #include "animblend/base/json.h"
 #include "animblend/import/json.h"
 #include "animblend/scene/config_files.h"
+#include "animblend/scene/cue.h"
 
 void ab_recorded_scene_write(JsonBuilder *json, const char *member, const AbBlueprint *blueprint,
                              const AbConfig *standing) {
     g_autoptr(xmlDoc) document = xmlCopyDoc(standing->document, TRUE);
+    ab_blueprint_copy_cues(blueprint, document);
     g_autofree char *text = ab_config_document_text(document);
     g_autofree char *folder = g_filename_display_name(standing->folder);
     g_autofree char *checksum = ab_config_checksum(ab_blueprint_config(blueprint));
@@ -22,16 +24,17 @@ void ab_recorded_scene_write(JsonBuilder *json, const char *member, const AbBlue
     json_builder_end_array(json);
 }
 
-static GStrv read_names(JsonNode *array) {
-    int count = ab_json_length(array);
-    GStrv names = g_new0(char *, count + 1);
-    for (int i = 0; i < count; i++) {
-        names[i] = g_strdup(ab_json_text(ab_json_at(array, i), ""));
+static GPtrArray *read_names(JsonNode *array) {
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    for (int i = 0; i < ab_json_length(array); i++) {
+        g_ptr_array_add(names, g_strdup(ab_json_text(ab_json_at(array, i), "")));
     }
     return names;
 }
 
-AbRecordedScene *ab_recorded_scene_read(JsonNode *root, const char *member) {
+AbRecordedScene *ab_recorded_scene_read(const AbRecord *record, const char *member) {
+    g_autoptr(JsonNode) root =
+        record->channel == AB_RECORD_JSON ? ab_record_json(record, NULL) : NULL;
     const char *text = ab_json_text(ab_json_get(root, member), NULL);
     if (!text) {
         return NULL;
@@ -52,7 +55,7 @@ void ab_recorded_scene_free(AbRecordedScene *scene) {
         g_free(scene->text);
         g_free(scene->folder);
         g_free(scene->checksum);
-        g_strfreev(scene->names);
+        g_clear_pointer(&scene->names, g_ptr_array_unref);
         g_free(scene);
     }
 }

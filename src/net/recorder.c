@@ -182,7 +182,7 @@ static const AbConfig *running_config(const AbRecorder *recorder) {
 }
 
 static gboolean open_file(AbRecorder *recorder, const char *path, gint64 now_us, GError **error) {
-    if (ab_config_uses_file(running_config(recorder), path)) {
+    if (ab_blueprint_uses_file(ab_scene_blueprint(recorder->scene), path)) {
         return ab_fail(error, AB_ERROR_USAGE,
                        "%s: the scene uses this file; choose another name for the recording", path);
     }
@@ -268,26 +268,4 @@ void ab_recorder_describe(AbRecorder *recorder, JsonBuilder *json) {
         ab_record_writer_describe(recorder->writer, json);
         json_builder_end_object(json);
     }
-}
-
-/* --- Until the service has moved to the calls above --- */
-
-AbRecorder *ab_recorder_open(const char *path, GError **error) {
-    g_autoptr(AbRecorder) recorder = ab_recorder_new(NULL);
-    recorder->writer = ab_record_writer_open(path, error);
-    if (!recorder->writer) {
-        return NULL;
-    }
-    g_autoptr(JsonBuilder) json = begin_json();
-    ab_json_add_string(json, "animblend", AB_VERSION);
-    add_json(recorder, 0, 0, json);
-    return g_steal_pointer(&recorder);
-}
-
-void ab_recorder_add_reload(AbRecorder *recorder, gint64 time_us, const AbConfig *config) {
-    g_autofree char *text = ab_config_document_text(config->document);
-    g_autoptr(JsonBuilder) json = begin_json();
-    ab_json_add_string(json, "reload", text);
-    ab_json_add_string(json, "folder", config->folder);
-    add_json(recorder, time_us, 0, json);
 }

@@ -9,6 +9,7 @@
 #include "animblend/base/destination.h"
 #include "animblend/base/error.h"
 #include "animblend/base/limits.h"
+#include "animblend/import/json.h"
 
 #define VERSION 1
 #define MAX_TIME_US (3660 * G_TIME_SPAN_DAY)
@@ -127,6 +128,12 @@ char *ab_record_text(const AbRecord *record) {
     gsize size = 0;
     const char *data = g_bytes_get_data(record->bytes, &size);
     return g_utf8_make_valid(size > 0 ? data : "", (gssize)size);
+}
+
+JsonNode *ab_record_json(const AbRecord *record, GError **error) {
+    gsize size = 0;
+    const char *data = g_bytes_get_data(record->bytes, &size);
+    return ab_json_parse(size > 0 ? data : "", size, error);
 }
 
 static void set_time(AbRecording *recording, gint64 time_us) {

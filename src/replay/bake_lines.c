@@ -1,4 +1,4 @@
-/* The lines are made by encoding the stream and decoding it again, so they are exactly what `watch`
+/* Rigs and frames are encoded as the stream and decoded again, so they are exactly what `watch`
  * would print. */
 #include "animblend/replay/bake_writer.h"
 #include "animblend/stream/stream_encoder.h"
@@ -9,17 +9,26 @@ typedef struct {
     AbBakeOutput output;
     AbStreamRoster *roster;
     AbWireDecoder *decoder;
-    GByteArray *stream; /* since the last tick */
+    GByteArray *stream; /* not yet in `text` */
     GString *text;
+    gint64 heard_until_us; /* the end of the speech that has been written, were none cut */
+    GError *fault;
 } Lines;
 
 static gboolean has(const Lines *lines, const AbCharacterView *character) {
     return ab_stream_roster_has(lines->roster, character->id);
 }
 
+static void convert_stream(Lines *lines) {
+    if (!lines->fault) {
+        ab_json_lines_convert(lines->text, lines->decoder, lines->stream, &lines->fault);
+    }
+    g_byte_array_set_size(lines->stream, 0);
+}
+
 static void on_added(const AbCharacterView *character, gpointer data) {
     Lines *lines = data;
-    if (!lines->output.character || g_str_equal(character->name, lines->output.character->name)) {
+    if (ab_bake_output_has(&lines->output, character)) {
         ab_stream_roster_add(lines->roster, lines->stream, character);
     }
 }
@@ -29,25 +38,41 @@ static void on_removed(const AbCharacterView *character, gpointer data) {
     ab_stream_roster_remove(lines->roster, lines->stream, character->id);
 }
 
-static void on_event(const AbEvent *event, gpointer data) {
-    Lines *lines = data;
-    if (has(lines, event->character)) {
-        ab_stream_write_event(lines->stream, event);
+static void append(Lines *lines, const AbCharacterView *character, AbClientMessage message) {
+    if (ab_bake_output_has(&lines->output, character)) {
+        g_autofree char *id = g_utf8_make_valid(message.id, -1);
+        message.id = id;
+        message.character = &(AbClientCharacter){.name = character->name};
+        convert_stream(lines);
+        ab_json_lines_append(lines->text, &message);
     }
+}
+
+static void on_event(const AbEvent *event, gpointer data) {
+    g_autofree char *detail = g_utf8_make_valid(event->detail, -1);
+    append(data, event->character,
+           (AbClientMessage){AB_CLIENT_EVENT, .time_us = event->time_us, .id = event->id,
+                             .event = &(AbClientEvent){event->name, event->state, detail}});
 }
 
 static void on_audio(const AbAudio *audio, gpointer data) {
     Lines *lines = data;
-    if (has(lines, audio->character)) {
-        ab_stream_write_audio(lines->stream, audio->character->id, audio, audio->start_us);
+    gsize count = g_bytes_get_size(audio->samples) / sizeof(gint16) / audio->channels;
+    if (ab_stream_audio_end_us(audio) > MAX(lines->output.from_us, audio->start_us)) {
+        lines->heard_until_us = MAX(lines->heard_until_us, ab_stream_audio_end_us(audio));
+        append(lines, audio->character,
+               (AbClientMessage){AB_CLIENT_AUDIO, .time_us = audio->start_us, .id = audio->id,
+                                 .audio =
+                                     &(AbClientAudio){audio->rate, audio->channels, count, NULL}});
     }
 }
 
 static void on_audio_cancelled(const AbCharacterView *character, const char *id, gint64 time_us,
                                gpointer data) {
     Lines *lines = data;
-    if (has(lines, character)) {
-        ab_stream_write_audio_cancel(lines->stream, character->id, id, time_us);
+    if (time_us >= lines->output.from_us || time_us < lines->heard_until_us) {
+        append(lines, character,
+               (AbClientMessage){AB_CLIENT_AUDIO_CANCEL, .time_us = time_us, .id = id});
     }
 }
 
@@ -56,22 +81,29 @@ static guint8 *extend(GByteArray *array, gsize size) {
     return array->data + array->len - size;
 }
 
-static gboolean add_tick(AbBakeWriter *writer, const AbScene *scene, gint64 tick, GError **error) {
+static gboolean flush(AbBakeWriter *writer, GError **error) {
     Lines *lines = (Lines *)writer;
-    gint64 time_us = ab_scene_tick_time_us(scene, tick);
-    for (int i = 0; i < ab_scene_character_count(scene); i++) {
-        const AbCharacterView *character = ab_scene_character(scene, i);
+    convert_stream(lines);
+    if (lines->fault) {
+        g_propagate_error(error, g_steal_pointer(&lines->fault));
+        return FALSE;
+    }
+    gboolean written =
+        ab_output_file_write(lines->output.file, lines->text->str, lines->text->len, error);
+    g_string_truncate(lines->text, 0);
+    return written;
+}
+
+static gboolean add_frame(AbBakeWriter *writer, const AbBakeFrame *frame, GError **error) {
+    Lines *lines = (Lines *)writer;
+    for (int i = 0; !lines->output.no_frames && i < ab_scene_character_count(frame->scene); i++) {
+        const AbCharacterView *character = ab_scene_character(frame->scene, i);
         if (has(lines, character)) {
             guint8 *room = extend(lines->stream, ab_stream_frame_size(character, FALSE));
-            ab_stream_encode_frame(room, character, tick, time_us, FALSE);
+            ab_stream_encode_frame(room, character, frame->index, frame->time_us, FALSE);
         }
     }
-    ab_wire_encode_tick(extend(lines->stream, AB_WIRE_TICK_BYTES), tick, time_us);
-    g_string_truncate(lines->text, 0);
-    gboolean converted = ab_json_lines_convert(lines->text, lines->decoder, lines->stream, error);
-    g_byte_array_set_size(lines->stream, 0);
-    return converted &&
-           ab_output_file_write(lines->output.file, lines->text->str, lines->text->len, error);
+    return flush(writer, error);
 }
 
 static void free_lines(AbBakeWriter *writer) {
@@ -80,6 +112,7 @@ static void free_lines(AbBakeWriter *writer) {
     ab_wire_decoder_free(lines->decoder);
     g_byte_array_unref(lines->stream);
     g_string_free(lines->text, TRUE);
+    g_clear_error(&lines->fault);
     g_free(lines);
 }
 
@@ -88,7 +121,8 @@ AbBakeWriter *ab_bake_lines_new(const AbBakeOutput *output) {
     *lines = (Lines){
         .base = {.listener = {on_added, on_removed, on_event, on_audio, on_audio_cancelled,
                               .data = lines},
-                 .add_tick = add_tick,
+                 .add_frame = add_frame,
+                 .finish = flush,
                  .free = free_lines},
         .output = *output,
         .roster = ab_stream_roster_new(),
@@ -96,6 +130,6 @@ AbBakeWriter *ab_bake_lines_new(const AbBakeOutput *output) {
         .stream = g_byte_array_new(),
         .text = g_string_new(NULL),
     };
-    ab_wire_write_hello(lines->stream, ab_blueprint_config(output->blueprint)->rate, 0);
+    ab_wire_write_hello(lines->stream, output->rate, 0);
     return &lines->base;
 }

@@ -19,10 +19,14 @@ static gboolean has_same_avatar(const AbCharacterInfo *a, const AbCharacterInfo 
            g_strcmp0(a->avatar_path, b->avatar_path) == 0;
 }
 
-static gboolean add_tick(AbBakeWriter *base, const AbScene *scene, gint64 tick G_GNUC_UNUSED,
-                         GError **error) {
+static gboolean check_length(AbBakeWriter *base, double seconds, GError **error) {
+    const AbTake *take = ((TakeWriter *)base)->take;
+    return ab_take_check_length(take->rig, (gint64)(seconds * take->rate) + 1, error);
+}
+
+static gboolean add_frame(AbBakeWriter *base, const AbBakeFrame *frame, GError **error) {
     TakeWriter *writer = (TakeWriter *)base;
-    const AbCharacterView *character = ab_scene_find_character(scene, writer->info->name);
+    const AbCharacterView *character = ab_scene_find_character(frame->scene, writer->info->name);
     if (character && !has_same_avatar(character->info, writer->info)) {
         return ab_fail(error, AB_ERROR_UNSUPPORTED,
                        "%s's avatar changes during the recording, which only .jsonl can hold",
@@ -66,10 +70,13 @@ static AbBakeWriter *take_writer_new(const AbBakeOutput *output,
         output->character ? output->character : ab_blueprint_character(output->blueprint, 0);
     TakeWriter *writer = g_new(TakeWriter, 1);
     *writer = (TakeWriter){
-        .base = {.add_tick = add_tick, .finish = finish, .free = free_writer},
+        .base = {.check_length = check_length,
+                 .add_frame = add_frame,
+                 .finish = finish,
+                 .free = free_writer},
         .file = output->file,
         .info = info,
-        .take = ab_take_new(info->rig, ab_blueprint_config(output->blueprint)->rate),
+        .take = ab_take_new(info->rig, output->rate),
         .pose = ab_local_pose_new(info->rig),
         .rotation = AB_QUAT_IDENTITY,
     };

@@ -2,97 +2,24 @@
 
 #include <string.h>
 
-#include "animblend/link/thrift.h"
-#include "animblend/mpeg4/file.h"
-
-/* Frames from files are sent this early. Lips that come just in time would be held back for audio,
- * which these files do not have. */
-#define FRAME_LEAD_US (500 * G_TIME_SPAN_MILLISECOND)
-
-typedef struct {
-    char *path;
-    const AbRecord *head; /* NULL at the end */
-
-    GBytes *bytes; /* of a recording that is not on disk */
-    AbRecording *recording;
-
-    AbMpeg4File *file;
-    int next_frame;
-    AbRecord frame_record;
-} Source;
+#include "animblend/base/destination.h"
+#include "animblend/base/error.h"
+#include "animblend/import/sound.h"
+#include "replay/record_source.h"
 
 struct AbInputs {
+    GPtrArray *paths;
     GPtrArray *sources;
+    AbFileRequest request;
     AbInputsSummary summary;
-
-    /* For the frames of files. */
-    int character;
-    gint64 first_number;
-    char *request_id;
+    GPtrArray *cuts; /* a message for each recording that falls short */
 };
 
-static void source_free(gpointer data) {
-    Source *source = data;
-    g_free(source->path);
-    g_clear_pointer(&source->bytes, g_bytes_unref);
-    g_clear_pointer(&source->recording, ab_recording_free);
-    g_clear_pointer(&source->file, ab_mpeg4_file_free);
-    g_clear_pointer(&source->frame_record.bytes, g_bytes_unref);
-    g_free(source);
-}
-
-static gint64 frame_due_us(const AbInputs *inputs, const AbMpeg4Frame *frame) {
-    return (frame->number - inputs->first_number) * AB_MPEG4_FRAME_US;
-}
-
-/* Makes the record in which GRETA would have sent a file's next frame. */
-static const AbRecord *read_frame(const AbInputs *inputs, Source *source) {
-    g_clear_pointer(&source->frame_record.bytes, g_bytes_unref);
-    if (source->next_frame == source->file->frame_count) {
-        return NULL;
-    }
-    AbMpeg4Frame *frame = &source->file->frames[source->next_frame++];
-    gint64 time_us = MAX(frame_due_us(inputs, frame) - FRAME_LEAD_US, 0);
-    const AbGretaMessage message = {
-        .stream = source->file->is_face ? AB_GRETA_FAP : AB_GRETA_BAP,
-        .type = source->file->is_face ? "FAPFrames" : "BAPFrames",
-        .id = inputs->request_id,
-        .time = (inputs->first_number * AB_MPEG4_FRAME_US + time_us) / G_TIME_SPAN_MILLISECOND,
-        .frame_count = 1,
-        .frames = frame,
-        .first_frame = -1,
-        .last_frame = -1,
-    };
-    source->frame_record = (AbRecord){time_us, (int)message.stream, inputs->character,
-                                      ab_thrift_encode_message(&message)};
-    return &source->frame_record;
-}
-
-static gboolean advance_source(const AbInputs *inputs, Source *source, GError **error) {
-    GError *cause = NULL;
-    source->head =
-        source->file ? read_frame(inputs, source) : ab_recording_next(source->recording, &cause);
-    if (cause) {
-        g_propagate_error(error, cause);
-    }
-    return cause == NULL;
-}
-
-static gboolean rewind_source(const AbInputs *inputs, Source *source, GError **error) {
-    source->head = NULL;
-    source->next_frame = 0;
-    if (!source->file) {
-        ab_recording_free(source->recording);
-        source->recording = source->bytes
-                                ? ab_recording_open_bytes(source->bytes, source->path, error)
-                                : ab_recording_open(source->path, error);
-    }
-    return (source->file || source->recording) && advance_source(inputs, source, error);
-}
+/* --- Opening --- */
 
 gboolean ab_inputs_rewind(AbInputs *inputs, GError **error) {
     for (guint i = 0; i < inputs->sources->len; i++) {
-        if (!rewind_source(inputs, inputs->sources->pdata[i], error)) {
+        if (!ab_record_source_rewind(inputs->sources->pdata[i], error)) {
             return FALSE;
         }
     }
@@ -101,7 +28,8 @@ gboolean ab_inputs_rewind(AbInputs *inputs, GError **error) {
 
 static void summarise_record(AbInputsSummary *summary, const AbRecord *record) {
     int channel = record->channel & ~AB_RECORD_OURS;
-    if (channel >= AB_RECORD_FAP && channel <= AB_RECORD_JSON) {
+    if ((channel >= AB_RECORD_FAP && channel <= AB_RECORD_LAST) ||
+        record->channel == AB_RECORD_END) {
         summary->end_us = MAX(summary->end_us, record->time_us);
     }
     summary->has_frames |= ab_record_is_from_greta(record);
@@ -110,26 +38,38 @@ static void summarise_record(AbInputsSummary *summary, const AbRecord *record) {
     summary->has_notices |= record->channel == AB_RECORD_JSON;
 }
 
-static gboolean summarise(AbInputs *inputs, Source *source, GError **error) {
+static gboolean summarise_recording(AbInputs *inputs, AbRecordSource *source, GError **error) {
     AbInputsSummary *summary = &inputs->summary;
-    if (source->file) {
-        const AbMpeg4Frame *last = &source->file->frames[source->file->frame_count - 1];
-        summary->end_us = MAX(summary->end_us, frame_due_us(inputs, last));
-        summary->has_frames = TRUE;
-        return TRUE;
+    gboolean readable = ab_record_source_rewind(source, error);
+    AbRecordedScene *start =
+        source->head ? ab_recorded_scene_read(source->head, AB_RECORDED_START) : NULL;
+    if (start) {
+        g_ptr_array_add(summary->scenes, start);
     }
-    gboolean readable = rewind_source(inputs, source, error);
-    for (; readable && source->head; readable = advance_source(inputs, source, error)) {
+    for (; readable && source->head; readable = ab_record_source_advance(source, error)) {
         summarise_record(summary, source->head);
     }
+    char *loss = readable ? ab_recording_describe_loss(source->recording, start != NULL) : NULL;
+    if (loss) {
+        g_ptr_array_add(inputs->cuts, loss);
+    }
+    summary->is_private |= !source->bytes && ab_file_is_private(source->path);
     return readable;
 }
 
 /* Takes `inputs`, whose sources have all been added. */
 static AbInputs *finish_opening(AbInputs *inputs, GError **error) {
+    AbInputsSummary *summary = &inputs->summary;
+    summary->has_records = inputs->sources->len > 0;
     gboolean readable = TRUE;
     for (guint i = 0; readable && i < inputs->sources->len; i++) {
-        readable = summarise(inputs, inputs->sources->pdata[i], error);
+        AbRecordSource *source = inputs->sources->pdata[i];
+        if (source->file) {
+            summary->end_us = MAX(summary->end_us, ab_record_source_frames_end_us(source));
+            summary->has_frames = TRUE;
+        } else {
+            readable = summarise_recording(inputs, source, error);
+        }
     }
     if (!readable || !ab_inputs_rewind(inputs, error)) {
         g_clear_pointer(&inputs, ab_inputs_free);
@@ -139,38 +79,56 @@ static AbInputs *finish_opening(AbInputs *inputs, GError **error) {
 
 static AbInputs *inputs_new(int character) {
     AbInputs *inputs = g_new(AbInputs, 1);
-    *inputs = (AbInputs){.sources = g_ptr_array_new_with_free_func(source_free),
-                         .character = character,
-                         .first_number = G_MAXINT32};
+    *inputs = (AbInputs){
+        .paths = g_ptr_array_new_with_free_func(g_free),
+        .sources = g_ptr_array_new_with_free_func((GDestroyNotify)ab_record_source_free),
+        .request = {.character = character, .first_number = G_MAXINT32},
+        .summary.scenes = g_ptr_array_new_with_free_func((GDestroyNotify)ab_recorded_scene_free),
+        .summary.scripts = g_ptr_array_new_with_free_func((GDestroyNotify)ab_script_unref),
+        .cuts = g_ptr_array_new_with_free_func(g_free),
+    };
     return inputs;
 }
 
-static Source *add_source(AbInputs *inputs, const char *path) {
-    Source *source = g_new0(Source, 1);
-    source->path = g_strdup(path);
-    g_ptr_array_add(inputs->sources, source);
-    return source;
-}
-
-static gboolean load_frames(AbInputs *inputs, Source *source, GError **error) {
-    source->file = ab_mpeg4_file_load(source->path, error);
-    if (!source->file) {
+/* Takes the script, which may be NULL. */
+static gboolean add_script(AbInputsSummary *summary, AbScript *script) {
+    if (!script) {
         return FALSE;
     }
-    inputs->first_number = MIN(inputs->first_number, source->file->frames[0].number);
-    if (!inputs->request_id) {
-        /* GRETA's ids are the request's name, "_" and a counter. */
-        g_autofree char *name = g_filename_display_basename(source->path);
-        inputs->request_id = g_strdup_printf("%.*s_1", (int)(strrchr(name, '.') - name), name);
+    g_ptr_array_add(summary->scripts, script);
+    summary->has_osc = TRUE;
+    gint64 time_us = 0;
+    for (guint i = 0; i < script->lines->len; i++) {
+        const AbScriptLine *line = ab_script_line(script, i);
+        time_us = line->time_us + (line->timing == AB_SCRIPT_AT ? 0 : time_us);
+        summary->end_us = MAX(summary->end_us, time_us);
     }
     return TRUE;
+}
+
+static gboolean add_file(AbInputs *inputs, const char *path, GError **error) {
+    g_ptr_array_add(inputs->paths, g_strdup(path));
+    if (ab_path_is_sound(path)) {
+        g_auto(AbSound) sound = {0};
+        inputs->summary.has_sounds = TRUE;
+        return ab_sound_load(path, &sound, error);
+    }
+    if (ab_path_is_script(path)) {
+        return add_script(&inputs->summary, ab_script_load(path, error));
+    }
+    AbRecordSource *source = ab_path_is_mpeg4(path)
+                                 ? ab_record_source_load_frames(path, &inputs->request, error)
+                                 : ab_record_source_new_recording(path, NULL);
+    if (source) {
+        g_ptr_array_add(inputs->sources, source);
+    }
+    return source != NULL;
 }
 
 AbInputs *ab_inputs_open(const char *const *paths, int character, GError **error) {
     g_autoptr(AbInputs) inputs = inputs_new(character);
     for (; *paths; paths++) {
-        Source *source = add_source(inputs, *paths);
-        if (ab_path_is_mpeg4(*paths) && !load_frames(inputs, source, error)) {
+        if (!add_file(inputs, *paths, error)) {
             return NULL;
         }
     }
@@ -179,26 +137,88 @@ AbInputs *ab_inputs_open(const char *const *paths, int character, GError **error
 
 AbInputs *ab_inputs_open_bytes(GBytes *bytes, const char *name, GError **error) {
     AbInputs *inputs = inputs_new(0);
-    add_source(inputs, name)->bytes = g_bytes_ref(bytes);
+    g_ptr_array_add(inputs->sources, ab_record_source_new_recording(name, bytes));
     return finish_opening(inputs, error);
 }
 
 void ab_inputs_free(AbInputs *inputs) {
     if (inputs) {
+        g_ptr_array_unref(inputs->paths);
         g_ptr_array_unref(inputs->sources);
-        g_free(inputs->request_id);
+        g_ptr_array_unref(inputs->summary.scenes);
+        g_ptr_array_unref(inputs->summary.scripts);
+        g_ptr_array_unref(inputs->cuts);
+        g_free(inputs->request.character_name);
+        g_free(inputs->request.id);
         g_free(inputs);
     }
 }
+
+/* --- Sound files --- */
+
+static void append_quoted(GString *line, const char *word) {
+    g_autoptr(GString) escaped = g_string_new(word);
+    g_string_replace(escaped, "\"", "\"\"", 0);
+    g_string_append_printf(line, " \"%s\"", escaped->str);
+}
+
+/* The request is named after the file. */
+static AbScript *speak(const char *character, const char *path, const char *timings,
+                       GError **error) {
+    g_autofree char *escaped = g_uri_escape_string(character, NULL, TRUE);
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *id = g_strndup(name, strrchr(name, '.') - name);
+    g_autofree char *folder = g_get_current_dir();
+    g_autoptr(GString) line = g_string_new(NULL);
+    g_string_printf(line, "0 \"/character/%s/speak\"", escaped);
+    append_quoted(line, absolute);
+    append_quoted(line, id);
+    if (timings) {
+        append_quoted(line, timings);
+    }
+    if (!g_utf8_validate(line->str, -1, NULL)) {
+        ab_error_set(error, AB_ERROR_INVALID, "%s: the path is not UTF-8; rename it", absolute);
+        return NULL;
+    }
+    return ab_script_parse(line->str, &(AbScriptPlace){path, 1, folder}, error);
+}
+
+gboolean ab_inputs_give_files(AbInputs *inputs, const char *character, const char *timings,
+                              GError **error) {
+    g_assert(inputs->request.character_name == NULL);
+    inputs->request.character_name = g_strdup(character);
+    int sounds = 0;
+    for (guint i = 0; i < inputs->paths->len; i++) {
+        const char *path = inputs->paths->pdata[i];
+        sounds += ab_path_is_sound(path);
+        if (ab_path_is_sound(path) &&
+            !add_script(&inputs->summary, speak(character, path, timings, error))) {
+            return FALSE;
+        }
+    }
+    return !timings || sounds == 1 ||
+           ab_fail(error, AB_ERROR_USAGE, "--timings goes with exactly one sound file");
+}
+
+/* --- Playing --- */
 
 const AbInputsSummary *ab_inputs_summary(const AbInputs *inputs) {
     return &inputs->summary;
 }
 
-static Source *find_earliest(const AbInputs *inputs) {
-    Source *earliest = NULL;
+gboolean ab_inputs_use_file(const AbInputs *inputs, const char *path) {
+    gboolean used = ab_paths_have_file(inputs->paths, path);
+    for (guint i = 0; i < inputs->summary.scripts->len; i++) {
+        used |= ab_paths_have_file(((AbScript *)inputs->summary.scripts->pdata[i])->files, path);
+    }
+    return used;
+}
+
+static AbRecordSource *find_earliest(const AbInputs *inputs) {
+    AbRecordSource *earliest = NULL;
     for (guint i = 0; i < inputs->sources->len; i++) {
-        Source *source = inputs->sources->pdata[i];
+        AbRecordSource *source = inputs->sources->pdata[i];
         if (source->head && (!earliest || source->head->time_us < earliest->head->time_us)) {
             earliest = source;
         }
@@ -207,20 +227,37 @@ static Source *find_earliest(const AbInputs *inputs) {
 }
 
 const AbRecord *ab_inputs_peek(const AbInputs *inputs) {
-    const Source *source = find_earliest(inputs);
+    const AbRecordSource *source = find_earliest(inputs);
     return source ? source->head : NULL;
 }
 
-gboolean ab_inputs_advance(AbInputs *inputs, GError **error) {
-    Source *source = find_earliest(inputs);
-    return !source || advance_source(inputs, source, error);
+const char *ab_inputs_character_name(const AbInputs *inputs, int index) {
+    const AbRecordSource *source = find_earliest(inputs);
+    g_assert(source != NULL && index >= 0);
+    const GPtrArray *names = source->scene ? source->scene->names : NULL;
+    if (!names) {
+        return source->file ? inputs->request.character_name : NULL;
+    }
+    return (guint)index < names->len ? names->pdata[index] : "";
 }
 
-void ab_record_report(const AbRecord *record, const char *format, ...) {
+gboolean ab_inputs_advance(AbInputs *inputs, GError **error) {
+    AbRecordSource *source = find_earliest(inputs);
+    return !source || ab_record_source_advance(source, error);
+}
+
+void ab_inputs_report(gint64 time_us, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     g_autofree char *text = g_utf8_make_valid(message, -1);
-    g_printerr("animblend: at %.3f s: %s\n", (double)record->time_us / G_USEC_PER_SEC, text);
+    g_printerr("animblend: at %.3f s: %s\n", (double)time_us / G_USEC_PER_SEC, text);
+}
+
+guint ab_inputs_report_cuts(const AbInputs *inputs) {
+    for (guint i = 0; i < inputs->cuts->len; i++) {
+        g_printerr("animblend: %s\n", (const char *)inputs->cuts->pdata[i]);
+    }
+    return inputs->cuts->len;
 }

@@ -1,153 +1,142 @@
-#include "animblend/replay/playback.h"
-
-#include "animblend/control/face_driver.h"
+#include "animblend/base/error.h"
 #include "animblend/control/greta_driver.h"
 #include "animblend/import/json.h"
 #include "animblend/link/thrift.h"
-#include "animblend/net/osc.h"
-#include "replay/playback_notices.h"
-
-struct AbPlayback {
-    AbScene *scene;
-    AbInputs *inputs;
-    AbPlaybackNotices *notices; /* NULL if the recording has its own */
-    gboolean told_of_stranger;
-};
+#include "replay/playback_state.h"
 
 AbPlayback *ab_playback_new(AbScene *scene, AbInputs *inputs) {
     const AbInputsSummary *summary = ab_inputs_summary(inputs);
     AbPlayback *playback = g_new(AbPlayback, 1);
-    *playback = (AbPlayback){.scene = scene, .inputs = inputs};
-    if (!summary->has_notices) {
-        playback->notices = ab_playback_notices_new(scene, summary->has_commands);
-    }
+    *playback = (AbPlayback){
+        .scene = scene,
+        .inputs = inputs,
+        .by_daemon = summary->has_notices,
+        .notices = ab_playback_notices_new(scene, summary->has_commands && !summary->has_notices),
+        .cues = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+    };
     return playback;
+}
+
+void ab_playback_set_options(AbPlayback *playback, const AbPlaybackOptions *options) {
+    playback->options = *options;
 }
 
 void ab_playback_free(AbPlayback *playback) {
     if (playback) {
-        g_clear_pointer(&playback->notices, ab_playback_notices_free);
+        ab_playback_notices_free(playback->notices);
+        g_hash_table_unref(playback->cues);
+        g_free(playback->sender);
         g_free(playback);
     }
 }
 
-static const AbCharacterView *find_character(AbPlayback *playback, const AbRecord *record) {
+void ab_playback_lose(AbPlayback *playback, const AbRecord *record, const GError *cause) {
+    playback->losses++;
+    if (!playback->options.follows) {
+        ab_inputs_report(record->time_us, "channel %d: %s", record->channel, cause->message);
+    }
+}
+
+/* A refusal is a loss only if the daemon accepted the command, which older ones did not record. */
+guint ab_playback_loss_count(const AbPlayback *playback) {
+    gboolean has_answers = ab_inputs_summary(playback->inputs)->scenes->len > 0;
+    return playback->losses + (has_answers && playback->refusals > playback->recorded_refusals
+                                   ? playback->refusals - playback->recorded_refusals
+                                   : 0);
+}
+
+const AbCharacterView *ab_playback_character(AbPlayback *playback, const AbRecord *record,
+                                             int index) {
+    const char *name = ab_inputs_character_name(playback->inputs, index);
+    if (name) {
+        return ab_scene_find_character(playback->scene, name);
+    }
     int count = ab_blueprint_character_count(ab_scene_blueprint(playback->scene));
-    if (record->character < count) {
-        return ab_scene_configured_character(playback->scene, record->character);
-    }
-    if (!playback->told_of_stranger) {
+    if (index >= count && !playback->told_of_stranger) {
         playback->told_of_stranger = TRUE;
-        ab_record_report(record,
-                         "skipping character number %d, as the scene has only %d; give the "
-                         "--config that was recorded with",
-                         record->character + 1, count);
+        g_autoptr(GError) error = NULL;
+        ab_error_set(&error, AB_ERROR_UNKNOWN,
+                     "skipping character number %d, as the scene has only %d; give the --config "
+                     "that was recorded with",
+                     index + 1, count);
+        ab_playback_lose(playback, record, error);
     }
-    return NULL;
+    return ab_scene_configured_character(playback->scene, index);
+}
+
+static const AbCharacterView *character_of(AbPlayback *playback, const AbRecord *record) {
+    return ab_playback_character(playback, record, record->character);
+}
+
+static AbGretaDriver *greta_of(const AbPlayback *playback, const AbCharacterView *character) {
+    return ab_scene_controller(playback->scene, character, &AB_GRETA_CONTROLLER);
 }
 
 /* NULL for a heartbeat, and for what cannot be decoded. */
-static AbGretaMessage *decode_message(const AbRecord *record) {
+static AbGretaMessage *decode_message(AbPlayback *playback, const AbRecord *record) {
     AbGretaMessage *message = NULL;
     g_autoptr(GError) error = NULL;
     if (!ab_thrift_decode(record->bytes, record->channel, AB_THRIFT_FIXED_LAYOUT, &message,
                           &error)) {
-        ab_record_report(record, "channel %d: %s", record->channel, error->message);
+        ab_playback_lose(playback, record, error);
     }
     return message;
 }
 
-static AbOscPacket *decode_packet(const AbRecord *record) {
-    g_autoptr(GError) error = NULL;
-    AbOscPacket *packet = ab_osc_decode(record->bytes, &error);
-    if (!packet) {
-        ab_record_report(record, "channel %d: %s", record->channel, error->message);
-    }
-    return packet;
-}
-
 static void play_thrift(AbPlayback *playback, const AbRecord *record) {
-    const AbCharacterView *character = find_character(playback, record);
+    const AbCharacterView *character = character_of(playback, record);
     AbGretaMessage *message =
-        character && ab_record_is_from_greta(record) ? decode_message(record) : NULL;
-    if (character && playback->notices) {
+        character && ab_record_is_from_greta(record) ? decode_message(playback, record) : NULL;
+    if (character && !playback->by_daemon) {
         ab_playback_notices_see_traffic(playback->notices, character, record, message != NULL);
     }
     if (message) {
-        ab_greta_driver_receive(
-            ab_scene_controller(playback->scene, character, &AB_GRETA_CONTROLLER), record->time_us,
-            message);
+        ab_greta_driver_receive(greta_of(playback, character), record->time_us, message);
     }
 }
 
-static gboolean run_command(AbPlayback *playback, gint64 time_us, const AbCommand *command,
-                            GError **error) {
-    AbOutcome outcome = {0};
-    if (!ab_scene_command(playback->scene, time_us, command, &outcome, error)) {
-        return FALSE;
-    }
-    return outcome.action != AB_ACTION_FML || !playback->notices ||
-           ab_playback_notices_see_fml(playback->notices, outcome.character, time_us, command,
-                                       error);
-}
-
-static void play_commands(AbPlayback *playback, const AbRecord *record) {
-    g_autoptr(AbOscPacket) packet = decode_packet(record);
-    for (int i = 0; packet && i < packet->count; i++) {
-        g_autoptr(GError) error = NULL;
-        if (!run_command(playback, record->time_us, &packet->commands[i], &error)) {
-            ab_record_report(record, "%s: %s", packet->commands[i].address, error->message);
-        }
-    }
-}
-
-static void play_face(AbPlayback *playback, const AbRecord *record) {
-    const AbCharacterView *character = find_character(playback, record);
-    g_autoptr(AbOscPacket) packet = character ? decode_packet(record) : NULL;
-    for (int i = 0; packet && i < packet->count; i++) {
-        ab_face_driver_receive(ab_scene_controller(playback->scene, character, &AB_FACE_CONTROLLER),
-                               record->time_us, &packet->commands[i]);
-    }
-}
-
-static gboolean reload(AbPlayback *playback, gint64 time_us, const char *text, const char *folder,
-                       GError **error) {
-    g_autoptr(GBytes) bytes = g_bytes_new_static(text, strlen(text));
-    g_autofree char *path = g_build_filename(folder, "(recorded configuration)", NULL);
-    AbConfig *config = ab_config_parse(bytes, path, error);
-    if (!config) {
-        return FALSE;
-    }
+static void reload(AbPlayback *playback, gint64 time_us, const AbRecordedScene *recorded,
+                   GError **error) {
+    const AbSceneChoice *choice = playback->options.choice;
+    AbConfig *config =
+        ab_scene_choice_reload(choice ? choice : &(AbSceneChoice){0}, recorded, error);
     const AbBlueprintOptions options = {.previous = ab_scene_blueprint(playback->scene)};
-    config->rate = ab_blueprint_config(options.previous)->rate;
-    g_autoptr(AbBlueprint) blueprint = ab_blueprint_new(config, &options, error);
+    if (config) {
+        config->rate = ab_blueprint_config(options.previous)->rate;
+    }
+    g_autoptr(AbBlueprint) blueprint = config ? ab_blueprint_new(config, &options, error) : NULL;
     if (blueprint) {
         ab_scene_reload(playback->scene, time_us, blueprint);
+    } else {
+        g_prefix_error(error, "a reload is lost, and the scene stays as it was: ");
     }
-    return blueprint != NULL;
+}
+
+static void notify(AbPlayback *playback, const AbRecord *record, const AbGretaNotice *notice) {
+    const AbCharacterView *character = character_of(playback, record);
+    if (character) { /* one that the engine refuses, it also refused when it was recorded */
+        ab_greta_driver_notify(greta_of(playback, character), record->time_us, notice, NULL);
+    }
 }
 
 /* Objects of a kind that this version does not know are skipped. */
 static void play_json(AbPlayback *playback, const AbRecord *record) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(JsonNode) root = ab_json_parse(g_bytes_get_data(record->bytes, NULL),
-                                             g_bytes_get_size(record->bytes), &error);
-    const char *configuration = ab_json_text(ab_json_get(root, "reload"), NULL);
+    g_autoptr(JsonNode) root = ab_record_json(record, &error);
+    const char *cue = ab_json_text(ab_json_get(root, "cue"), NULL);
     AbGretaNotice notice;
-    if (configuration) {
-        reload(playback, record->time_us, configuration,
-               ab_json_text(ab_json_get(root, "folder"), "."), &error);
+    if (ab_json_text(ab_json_get(root, AB_RECORDED_RELOAD), NULL)) {
+        g_autoptr(AbRecordedScene) recorded = ab_recorded_scene_read(record, AB_RECORDED_RELOAD);
+        reload(playback, record->time_us, recorded, &error);
+    } else if (cue) {
+        ab_scene_fail_cue(playback->scene, record->time_us, cue,
+                          ab_json_text(ab_json_get(root, "failed"), ""));
     } else if (root && JSON_NODE_HOLDS_OBJECT(root) &&
                ab_greta_notice_read(json_node_get_object(root), &notice)) {
-        const AbCharacterView *character = find_character(playback, record);
-        if (character) {
-            ab_greta_driver_notify(
-                ab_scene_controller(playback->scene, character, &AB_GRETA_CONTROLLER),
-                record->time_us, &notice, &error);
-        }
+        notify(playback, record, &notice);
     }
     if (error) {
-        ab_record_report(record, "channel %d: %s", record->channel, error->message);
+        ab_playback_lose(playback, record, error);
     }
 }
 
@@ -161,10 +150,11 @@ static void play(AbPlayback *playback, const AbRecord *record) {
         play_thrift(playback, record);
         break;
     case AB_RECORD_OSC:
-        play_commands(playback, record);
-        break;
     case AB_RECORD_FACE:
-        play_face(playback, record);
+    case AB_RECORD_SENDER:
+    case AB_RECORD_ANSWER:
+    case AB_RECORD_CUED:
+        ab_playback_play_osc(playback, record);
         break;
     case AB_RECORD_JSON:
         play_json(playback, record);
@@ -182,7 +172,7 @@ gboolean ab_playback_feed(AbPlayback *playback, gint64 time_us, GError **error) 
             return FALSE;
         }
     }
-    if (playback->notices) {
+    if (!playback->by_daemon) {
         ab_playback_notices_see_time(playback->notices, time_us);
     }
     return TRUE;
@@ -193,15 +183,14 @@ gboolean ab_playback_feed_exact(AbPlayback *playback, gint64 *end_us, GError **e
     gint64 last = G_MININT32;
     for (const AbRecord *record = NULL; (record = ab_inputs_peek(playback->inputs));) {
         const AbCharacterView *character =
-            ab_record_is_from_greta(record) ? find_character(playback, record) : NULL;
-        AbGretaMessage *message = character ? decode_message(record) : NULL;
+            ab_record_is_from_greta(record) ? character_of(playback, record) : NULL;
+        AbGretaMessage *message = character ? decode_message(playback, record) : NULL;
         for (int i = 0; message && i < message->frame_count; i++) {
             first = MIN(first, message->frames[i].number);
             last = MAX(last, message->frames[i].number);
         }
         if (message) {
-            ab_greta_driver_receive(
-                ab_scene_controller(playback->scene, character, &AB_GRETA_CONTROLLER), 0, message);
+            ab_greta_driver_receive(greta_of(playback, character), 0, message);
         }
         if (!ab_inputs_advance(playback->inputs, error)) {
             return FALSE;

@@ -1,1 +1,1 @@
-ab_module(replay USES export stream link)
+ab_module(replay USES export stream link PACKAGES samplerate sndfile)

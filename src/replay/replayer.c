@@ -2,10 +2,11 @@
 
 #include "animblend/base/error.h"
 #include "animblend/base/xml.h"
+#include "animblend/import/json.h"
 #include "animblend/link/pause.h"
 #include "animblend/link/thrift.h"
 #include "animblend/link/thrift_client.h"
-#include "animblend/net/osc_client.h"
+#include "replay/script_sender.h"
 
 #define REPLY_TIMEOUT_US (10 * G_TIME_SPAN_SECOND)
 /* After the last record. The daemon plays a little behind, and would take closed connections for a
@@ -24,6 +25,7 @@ typedef struct {
     AbOscClient *osc;
     gint64 shift_frames; /* of GRETA's clock, in this pass of a loop */
     gboolean told_of_skipping;
+    guint losses;
 } Replayer;
 
 static void replayer_clear(Replayer *replayer) {
@@ -38,12 +40,25 @@ static void replayer_clear(Replayer *replayer) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Replayer, replayer_clear)
 
-static int find_port(const Replayer *replayer, const AbRecord *record) {
-    if (record->character >= replayer->options->character_count) {
-        return AB_PORT_OFF;
+/* Gives TRUE, since playing goes on. */
+static gboolean lose(Replayer *replayer, const AbRecord *record, const GError *cause) {
+    ab_inputs_report(record->time_us, "channel %d: %s", record->channel, cause->message);
+    replayer->losses++;
+    return TRUE;
+}
+
+/* Of the options' characters, the one that an index in the present recording stands for; or -1. */
+static int find_character(const Replayer *replayer, int index) {
+    const AbReplayOptions *options = replayer->options;
+    const char *name = ab_inputs_character_name(replayer->inputs, index);
+    if (!name || !options->characters[0].name) {
+        return index < options->character_count ? index : -1;
     }
-    const AbReplayPorts *ports = &replayer->options->characters[record->character];
-    return record->channel == AB_RECORD_FACE ? ports->face : ports->streams[record->channel];
+    int found = options->character_count - 1;
+    while (found >= 0 && !g_str_equal(options->characters[found].name, name)) {
+        found--;
+    }
+    return found;
 }
 
 /* --- GRETA's part --- */
@@ -95,14 +110,14 @@ static GBytes *make_call(const Replayer *replayer, const AbRecord *record, GErro
     return message ? ab_thrift_encode_message(message) : ab_thrift_encode_heartbeat();
 }
 
-static gboolean push(Replayer *replayer, const AbRecord *record, int port, GError **error) {
+static gboolean push(Replayer *replayer, const AbRecord *record, int character, int port,
+                     GError **error) {
     g_autoptr(GError) fault = NULL;
     g_autoptr(GBytes) call = make_call(replayer, record, &fault);
     if (!call) {
-        ab_record_report(record, "channel %d: %s", record->channel, fault->message);
-        return TRUE;
+        return lose(replayer, record, fault);
     }
-    AbThriftClient **client = &replayer->characters[record->character].streams[record->channel];
+    AbThriftClient **client = &replayer->characters[character].streams[record->channel];
     if (!*client) {
         *client = ab_thrift_client_connect(replayer->options->host, port,
                                            replayer->options->cancellable, error);
@@ -126,19 +141,21 @@ static void report_refusals(Replayer *replayer) {
     }
 }
 
-static gboolean is_fml(const AbCommand *command) {
-    g_auto(GStrv) parts = g_strsplit(command->address, "/", -1);
-    return g_strv_length(parts) == 4 && g_str_equal(parts[1], "character") &&
-           g_str_equal(parts[3], "fml");
+/* Where GRETA's answer to a request is in the recording, asking GRETA again would play it twice.
+ * And /record would move the very recordings of the study aside. */
+static gboolean is_left_out(const Replayer *replayer, const AbCommand *command) {
+    const AbCommandRow *row = ab_command_row(command->address);
+    return row &&
+           (g_str_equal(row->info.address, "/record") ||
+            (row->action == AB_ACTION_FML && ab_inputs_summary(replayer->inputs)->has_frames));
 }
 
-/* Where GRETA's answer to a request is in the recording, asking GRETA again would play it twice. */
-static GBytes *without_requests(const AbOscPacket *packet) {
+static GBytes *select_commands(const Replayer *replayer, const AbOscPacket *packet) {
     g_autoptr(GByteArray) bundle = g_byte_array_new();
     ab_osc_bundle_begin(bundle);
     gboolean changed = FALSE;
     for (int i = 0; i < packet->count; i++) {
-        if (is_fml(&packet->commands[i])) {
+        if (is_left_out(replayer, &packet->commands[i])) {
             changed = TRUE;
         } else {
             g_autoptr(GBytes) message = ab_osc_encode(&packet->commands[i]);
@@ -153,21 +170,19 @@ static gboolean send_commands(Replayer *replayer, const AbRecord *record, GError
     g_autoptr(GError) fault = NULL;
     g_autoptr(AbOscPacket) packet = ab_osc_decode(record->bytes, &fault);
     if (!packet) {
-        ab_record_report(record, "channel %d: %s", record->channel, fault->message);
-        return TRUE;
+        return lose(replayer, record, fault);
     }
     if (!replayer->osc) {
         replayer->osc =
             ab_osc_client_new(replayer->options->host, replayer->options->osc_port, error);
     }
-    g_autoptr(GBytes) bytes = ab_inputs_summary(replayer->inputs)->has_frames
-                                  ? without_requests(packet)
-                                  : g_bytes_ref(record->bytes);
+    g_autoptr(GBytes) bytes = select_commands(replayer, packet);
     return replayer->osc && ab_osc_client_send(replayer->osc, bytes, error);
 }
 
-static gboolean send_face(Replayer *replayer, const AbRecord *record, int port, GError **error) {
-    GSocketConnection **connection = &replayer->characters[record->character].face;
+static gboolean send_face(Replayer *replayer, const AbRecord *record, int character, int port,
+                          GError **error) {
+    GSocketConnection **connection = &replayer->characters[character].face;
     if (!*connection) {
         g_autoptr(GSocketClient) connector = g_object_new(
             G_TYPE_SOCKET_CLIENT, "type", G_SOCKET_TYPE_DATAGRAM, "enable-proxy", FALSE, NULL);
@@ -187,34 +202,46 @@ static gboolean send_face(Replayer *replayer, const AbRecord *record, int port, 
 
 /* --- Timing --- */
 
+static gboolean skip(Replayer *replayer, const AbRecord *record) {
+    if (replayer->told_of_skipping) {
+        return TRUE;
+    }
+    replayer->told_of_skipping = TRUE;
+    const char *name = ab_inputs_character_name(replayer->inputs, record->character);
+    g_autofree char *number = g_strdup_printf("number %d", record->character + 1);
+    g_autoptr(GError) cause = NULL;
+    ab_error_set(&cause, AB_ERROR_UNKNOWN, "skipping character %s, which has no port for it",
+                 name ? name : number);
+    return lose(replayer, record, cause);
+}
+
 static gboolean play(Replayer *replayer, const AbRecord *record, GError **error) {
-    gboolean is_face = record->channel == AB_RECORD_FACE;
+    gboolean is_commands = record->channel == AB_RECORD_OSC;
+    gboolean is_face =
+        is_commands ? ab_osc_is_face_packet(record->bytes) : record->channel == AB_RECORD_FACE;
     if (!is_face && !ab_record_is_from_greta(record)) {
-        return record->channel != AB_RECORD_OSC || send_commands(replayer, record, error);
+        return !is_commands || send_commands(replayer, record, error);
     }
-    int port = find_port(replayer, record);
-    if (port > 0) {
-        return is_face ? send_face(replayer, record, port, error)
-                       : push(replayer, record, port, error);
+    int character = find_character(replayer, record->character);
+    if (character < 0) {
+        return skip(replayer, record);
     }
-    if (is_face && record->character == 0) {
+    const AbReplayPorts *ports = &replayer->options->characters[character];
+    int port = is_face ? ports->face : ports->streams[record->channel];
+    if (is_face && character == 0 && (is_commands || port <= 0)) {
         return send_commands(replayer, record, error); /* the OSC port takes its tracking too */
     }
-    if (port == 0) {
-        return ab_fail(error, AB_ERROR_INVALID,
-                       "the daemon picks its ports: give --fap, --bap, --audio and --face from its "
-                       "ready line");
+    if (port > 0) {
+        return (is_face ? send_face : push)(replayer, record, character, port, error);
     }
-    if (!replayer->told_of_skipping) {
-        replayer->told_of_skipping = TRUE;
-        ab_record_report(record, "skipping channel %d of character number %d, which has no port",
-                         record->channel, record->character + 1);
-    }
-    return TRUE;
+    return port == 0 ? ab_fail(error, AB_ERROR_INVALID,
+                               "the daemon picks its ports: give --fap, --bap, --audio and --face "
+                               "from its ready line")
+                     : skip(replayer, record);
 }
 
 /* FALSE with no error if it was cancelled. */
-static gboolean play_pass(Replayer *replayer, gint64 start_us, GError **error) {
+static gboolean play_records(Replayer *replayer, gint64 start_us, GError **error) {
     GCancellable *cancellable = replayer->options->cancellable;
     for (const AbRecord *record = NULL; (record = ab_inputs_peek(replayer->inputs));) {
         if (!ab_pause_until(cancellable, start_us + record->time_us) ||
@@ -226,16 +253,57 @@ static gboolean play_pass(Replayer *replayer, gint64 start_us, GError **error) {
     return TRUE;
 }
 
+typedef struct {
+    const GPtrArray *scripts;
+    AbReplayOptions options;
+    gint64 start_us;
+    guint losses;
+    GError *error;
+} Scripts;
+
+static gpointer play_scripts(gpointer data) {
+    Scripts *job = data;
+    ab_send_scripts(job->scripts, &job->options, job->start_us, &job->losses, &job->error);
+    return NULL;
+}
+
+/* Scripts wait for answers and events, so they have a thread of their own. */
+static gboolean play_pass(Replayer *replayer, gint64 start_us, GError **error) {
+    Scripts job = {ab_inputs_summary(replayer->inputs)->scripts, *replayer->options,
+                   .start_us = start_us};
+    if (job.scripts->len == 0) {
+        return play_records(replayer, start_us, error);
+    }
+    g_autoptr(GCancellable) stopping = job.options.cancellable = g_cancellable_new();
+    GThread *thread = g_thread_new("scripts", play_scripts, &job);
+    gboolean played = play_records(replayer, start_us, error);
+    if (!played) {
+        g_cancellable_cancel(stopping);
+    }
+    g_thread_join(thread);
+    replayer->losses += job.losses;
+    if (job.error) {
+        g_propagate_error(played ? error : NULL, job.error);
+    }
+    return played && !job.error;
+}
+
 gboolean ab_replay(AbInputs *inputs, const AbReplayOptions *options, GError **error) {
+    g_assert(options->character_count > 0);
+    const AbInputsSummary *summary = ab_inputs_summary(inputs);
     g_auto(Replayer) replayer = {.inputs = inputs,
                                  .options = options,
-                                 .characters = g_new0(Connections, options->character_count)};
-    gint64 pass_frames = (ab_inputs_summary(inputs)->end_us + LINGER_US) / AB_MPEG4_FRAME_US;
+                                 .characters = g_new0(Connections, options->character_count),
+                                 .losses = ab_inputs_report_cuts(inputs)};
+    gint64 linger_us = summary->has_records || options->loop ? LINGER_US : 0;
     gint64 start_us = g_get_monotonic_time();
     do {
         if (!play_pass(&replayer, start_us, error)) {
             return FALSE;
         }
+        gint64 length_us =
+            summary->scripts->len > 0 ? g_get_monotonic_time() - start_us : summary->end_us;
+        gint64 pass_frames = (MAX(length_us, summary->end_us) + linger_us) / AB_MPEG4_FRAME_US;
         start_us += pass_frames * AB_MPEG4_FRAME_US;
         replayer.shift_frames += pass_frames;
         if (!ab_pause_until(options->cancellable, start_us)) {
@@ -243,5 +311,13 @@ gboolean ab_replay(AbInputs *inputs, const AbReplayOptions *options, GError **er
         }
         report_refusals(&replayer);
     } while (options->loop && ab_inputs_rewind(inputs, error));
-    return !options->loop;
+    return !options->loop &&
+           (replayer.losses == 0 || ab_fail(error, AB_ERROR_INVALID, "played all but the above"));
+}
+
+JsonNode *ab_replay_fetch_status(AbOscClient *client, GError **error) {
+    g_autoptr(GBytes) question = ab_osc_message("/status", "");
+    g_autoptr(AbOscPacket) answer = ab_osc_client_call(client, question, error);
+    const char *text = answer ? ab_osc_text(answer->commands, 0) : NULL;
+    return text ? ab_json_parse(text, strlen(text), error) : NULL;
 }

@@ -1,4 +1,5 @@
 #include "scene/controllers.h"
+#include "scene/cues.h"
 #include "scene/objects.h"
 #include "scene/plan.h"
 
@@ -6,6 +7,7 @@ struct AbBlueprint {
     AbConfig *config;
     GPtrArray *classes;
     AbWorld *objects;
+    GArray *cues;
     GHashTable *casts; /* by ab_cast_key() */
     GPtrArray *plans;
     GPtrArray *warnings;
@@ -18,6 +20,7 @@ static void clear(gpointer data) {
     g_hash_table_unref(blueprint->casts);
     g_ptr_array_unref(blueprint->warnings);
     g_clear_pointer(&blueprint->objects, ab_world_free);
+    g_clear_pointer(&blueprint->cues, g_array_unref);
     g_ptr_array_unref(blueprint->classes);
     ab_config_free(blueprint->config);
 }
@@ -65,7 +68,8 @@ AbBlueprint *ab_blueprint_new(AbConfig *config, const AbBlueprintOptions *option
         .plans = g_ptr_array_new_with_free_func((GDestroyNotify)ab_plan_free),
         .warnings = g_ptr_array_new_with_free_func(g_free),
     };
-    if (!blueprint->objects) {
+    blueprint->cues = blueprint->objects ? ab_cues_read(config, error) : NULL;
+    if (!blueprint->cues) {
         return NULL;
     }
     g_autoptr(GHashTable) models =
@@ -114,6 +118,10 @@ const AbControllerClass *const *ab_blueprint_classes(const AbBlueprint *blueprin
 
 const AbWorld *ab_blueprint_objects(const AbBlueprint *blueprint) {
     return blueprint->objects;
+}
+
+const GArray *ab_blueprint_cues(const AbBlueprint *blueprint) {
+    return blueprint->cues;
 }
 
 gsize ab_blueprint_clip_bytes(const AbBlueprint *blueprint) {

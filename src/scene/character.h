@@ -5,7 +5,9 @@
 #pragma once
 
 #include "animblend/control/running.h"
+#include "animblend/scene/listener_tap.h"
 #include "animblend/scene/scene.h"
+#include "scene/cues.h"
 #include "scene/plan.h"
 
 typedef struct {
@@ -22,6 +24,8 @@ typedef struct {
 struct AbScene {
     AbBlueprint *blueprint;
     AbSurroundings around;
+    AbListenerTap host; /* so that the cues see every event */
+    AbCueRuns *cues;
     gint64 stepped;     /* the last tick; -1 at first */
     gboolean backwards; /* the order in which the last step posed its characters */
     guint32 last_id;
@@ -52,6 +56,9 @@ void ab_scene_reach(AbScene *scene, gint64 time_us);
 AbCharacter *ab_scene_add(AbScene *scene, const AbPlan *plan, const char *name);
 void ab_scene_remove(AbScene *scene, AbCharacter *character);
 void ab_scene_fit_workspaces(AbScene *scene);
+
+/* As ab_scene_has_work(), leaving out cues. */
+gboolean ab_scene_characters_have_work(const AbScene *scene);
 
 /* --- character.c --- */
 

@@ -41,7 +41,7 @@ static gboolean check_character(const xmlNode *character, GError **error) {
 
 /* What the schema cannot say. */
 static gboolean check_counts(const xmlNode *root, GError **error) {
-    static const char *const SINGLE[] = {"osc", "stream", "web", NULL};
+    static const char *const SINGLE[] = {"osc", "stream", "web", "recordings", NULL};
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     AB_XML_FOR_EACH (child, root) {
         if (!ab_xml_is(child, "character")) {
@@ -103,21 +103,44 @@ static gboolean set_path(xmlNode *element, const char *attribute, const char *pa
     return TRUE;
 }
 
-static gboolean apply_options(AbConfig *config, const AbConfigSources *sources, GError **error) {
-    xmlNode *character = ab_xml_child(config->root, "character");
-    if (!character && (sources->avatar || sources->clips)) {
-        return ab_xml_fail(error, config->root, "--avatar and --clips need a <character>");
-    }
-    if (sources->avatar && !set_path(character, "avatar", sources->avatar, error)) {
-        return FALSE;
-    }
-    for (const char *const *path = sources->clips; path && *path; path++) {
-        if (!set_path(xmlNewChild(character, NULL, (const xmlChar *)"clips", NULL), "file", *path,
-                      error)) {
-            return FALSE;
+static xmlNode *add_child(xmlNode *parent, const char *name) {
+    return xmlNewChild(parent, NULL, (const xmlChar *)name, NULL);
+}
+
+static gboolean set_controller(xmlNode *character, const char *path, GError **error) {
+    xmlNode *element = ab_xml_child(character, "controller");
+    return set_path(element ? element : add_child(character, "controller"), "file", path, error);
+}
+
+/* A recorded configuration may have it already. */
+static gboolean add_clips(xmlNode *character, const char *path, GError **error) {
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    AB_XML_FOR_EACH (child, character) {
+        if (ab_xml_is(child, "clips") && !ab_xml_text(child, "name", NULL) &&
+            g_str_equal(ab_xml_text(child, "file", ""), absolute)) {
+            return TRUE;
         }
     }
-    return TRUE;
+    return set_path(add_child(character, "clips"), "file", path, error);
+}
+
+gboolean ab_config_apply(xmlNode *character, const AbConfigSources *sources, GError **error) {
+    gboolean applied = !sources->avatar || set_path(character, "avatar", sources->avatar, error);
+    for (const char *const *path = sources->clips; applied && path && *path; path++) {
+        applied = add_clips(character, *path, error);
+    }
+    return applied &&
+           (!sources->controller || set_controller(character, sources->controller, error));
+}
+
+gboolean ab_config_apply_to_first(AbConfig *config, const AbConfigSources *sources,
+                                  GError **error) {
+    xmlNode *character = ab_xml_child(config->root, "character");
+    if (!character && (sources->avatar || sources->clips || sources->controller)) {
+        return ab_xml_fail(error, config->root,
+                           "--avatar, --clips and --controller need a <character>");
+    }
+    return ab_config_apply(character, sources, error);
 }
 
 static void forget_lines(xmlNode *element) {
@@ -134,7 +157,7 @@ AbConfig *ab_config_load(const AbConfigSources *sources, GError **error) {
     g_autoptr(AbConfig) config =
         bytes ? ab_config_parse(bytes, sources->config ? sources->config : "defaults", error)
               : NULL;
-    if (!config || !apply_options(config, sources, error)) {
+    if (!config || !ab_config_apply_to_first(config, sources, error)) {
         return NULL;
     }
     if (!sources->config) {
@@ -149,6 +172,15 @@ void ab_config_free(AbConfig *config) {
         g_free(config->folder);
         g_free(config);
     }
+}
+
+xmlNode *ab_config_find_character(const AbConfig *config, const char *name) {
+    AB_XML_FOR_EACH (child, config->root) {
+        if (ab_xml_is(child, "character") && g_str_equal(ab_xml_text(child, "name", ""), name)) {
+            return child;
+        }
+    }
+    return NULL;
 }
 
 char *ab_config_path(const AbConfig *config, const xmlNode *element, const char *attribute) {

@@ -1,6 +1,7 @@
 #include "animblend/scene/config_files.h"
 
 #include "animblend/base/destination.h"
+#include "animblend/scene/cue.h"
 
 /* Any attribute may be a path, so that no module's files can be forgotten here. */
 static gboolean names_file(const AbConfig *config, const xmlNode *element, const char *path) {
@@ -18,10 +19,19 @@ static gboolean names_file(const AbConfig *config, const xmlNode *element, const
     return FALSE;
 }
 
-gboolean ab_config_uses_file(const AbConfig *config, const char *path) {
-    return g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
-           (ab_path_is_same_file(config->document->name, path) ||
-            names_file(config, config->root, path));
+gboolean ab_blueprint_uses_file(const AbBlueprint *blueprint, const char *path) {
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+        return FALSE;
+    }
+    const GArray *cues = ab_blueprint_cues(blueprint);
+    for (guint i = 0; i < cues->len; i++) {
+        if (ab_paths_have_file(g_array_index(cues, AbCue, i).script->files, path)) {
+            return TRUE;
+        }
+    }
+    const AbConfig *config = ab_blueprint_config(blueprint);
+    return ab_path_is_same_file(config->document->name, path) ||
+           names_file(config, config->root, path);
 }
 
 char *ab_config_document_text(xmlDoc *document) {

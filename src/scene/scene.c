@@ -19,13 +19,19 @@ void ab_scene_fit_workspaces(AbScene *scene) {
     }
 }
 
+static void on_event(const AbEvent *event, gpointer scene) {
+    ab_cue_runs_see(((AbScene *)scene)->cues, event);
+}
+
 AbScene *ab_scene_new(AbBlueprint *blueprint, const AbSceneListener *listener) {
     AbScene *scene = g_new(AbScene, 1);
     *scene = (AbScene){
         .blueprint = ab_blueprint_ref(blueprint),
         .around = {.world = ab_world_new(ab_scene_recall_pose),
-                   .listener = listener ? *listener : (AbSceneListener){0},
+                   .listener = ab_listener_tap(&scene->host),
                    .rate = ab_blueprint_config(blueprint)->rate},
+        .host = {listener ? *listener : (AbSceneListener){0}, on_event, .data = scene},
+        .cues = ab_cue_runs_new(),
         .stepped = -1,
         .characters = g_ptr_array_new(),
         .busy = g_ptr_array_new(),
@@ -54,6 +60,7 @@ void ab_scene_free(AbScene *scene) {
     g_ptr_array_unref(scene->characters);
     g_ptr_array_unref(scene->busy);
     g_ptr_array_unref(scene->configured);
+    ab_cue_runs_free(scene->cues);
     ab_world_free(scene->around.world);
     g_ptr_array_unref(scene->workspaces);
     g_assert(ab_arena_in_use(scene->arena) == 0);
@@ -69,18 +76,14 @@ AbCharacter *ab_scene_add(AbScene *scene, const AbPlan *plan, const char *name) 
         scene->configured->pdata[plan->info.index] = character;
     }
     ab_character_wake(scene, character);
-    if (scene->around.listener.character_added) {
-        scene->around.listener.character_added(&character->view, scene->around.listener.data);
-    }
+    scene->around.listener.character_added(&character->view, scene->around.listener.data);
     return character;
 }
 
 void ab_scene_remove(AbScene *scene, AbCharacter *character) {
     ab_character_wake(scene, character);
     ab_binding_free(character->view.binding);
-    if (scene->around.listener.character_removed) {
-        scene->around.listener.character_removed(&character->view, scene->around.listener.data);
-    }
+    scene->around.listener.character_removed(&character->view, scene->around.listener.data);
     g_ptr_array_remove(scene->busy, character);
     guint index = character->plan->info.index;
     if (index < scene->configured->len && scene->configured->pdata[index] == character) {
@@ -180,6 +183,7 @@ static void pose_backwards(int first, int end, int thread, gpointer data) {
 void ab_scene_step_then(AbScene *scene, gint64 tick, AbPosedFunc posed, gpointer data) {
     g_assert(tick > scene->stepped);
     scene->around.now = MAX(scene->around.now, tick);
+    ab_cue_runs_advance(scene->cues, scene);
     attend_to_busy(scene);
     /* Each step starts where the last ended, with the characters that are still in the cache. */
     scene->backwards = !scene->backwards;
@@ -199,10 +203,14 @@ gboolean ab_scene_is_quiet(const AbScene *scene) {
             return FALSE;
         }
     }
-    return TRUE;
+    return !ab_cue_runs_go_on(scene->cues);
 }
 
 gboolean ab_scene_has_work(const AbScene *scene) {
+    return ab_scene_characters_have_work(scene) || ab_cue_runs_go_on(scene->cues);
+}
+
+gboolean ab_scene_characters_have_work(const AbScene *scene) {
     for (guint i = 0; i < scene->busy->len; i++) {
         const AbCharacter *character = scene->busy->pdata[i];
         if (ab_mixer_is_ending(character->mixer) || ab_binding_has_work(character->view.binding)) {

@@ -190,7 +190,14 @@ static void read_audio_cancel(AbWireDecoder *decoder, AbWireReader *reader) {
 }
 
 static void read_event(AbWireDecoder *decoder, AbWireReader *reader) {
-    address(decoder, AB_CLIENT_EVENT, ab_wire_get_u32(reader));
+    static const AbClientPose NO_POSE = {0};
+    static const AbClientRig NO_RIG = {.rest = &NO_POSE};
+    static const AbClientCharacter NOBODY = {0, "", "", &NO_RIG};
+    guint32 id = ab_wire_get_u32(reader);
+    if (id == NOBODY.id) {
+        decoder->message = (AbClientMessage){.type = AB_CLIENT_EVENT, .character = &NOBODY};
+    }
+    address(decoder, AB_CLIENT_EVENT, id);
     decoder->message.time_us = ab_wire_get_i64(reader);
     decoder->event.name = ab_wire_get_string(reader, decoder->memory);
     decoder->message.id = ab_wire_get_string(reader, decoder->memory);

@@ -1,4 +1,4 @@
-#include "wire/float_text.h"
+#include "animblend/wire/float_text.h"
 
 #include <math.h>
 #include <string.h>

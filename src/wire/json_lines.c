@@ -1,6 +1,6 @@
 #include "animblend/wire/json_lines.h"
 
-#include "wire/float_text.h"
+#include "animblend/wire/float_text.h"
 
 static void put_string(GString *out, const char *text) {
     if (!text) {

@@ -1,4 +1,4 @@
-"""The reference page and --help say the same."""
+"""The manual and --help say the same."""
 
 import re
 
@@ -7,25 +7,34 @@ import pytest
 from harness import ROOT, run
 
 PAGE = (ROOT / "docs/command-line.md").read_text(encoding="utf-8")
-SECTIONS = dict(re.findall(r"^###? (\w+)\n(.*?)(?=^#|\Z)", PAGE, re.M | re.S))
-SHARED = {"SCENE", "DAEMON"}
+MANUAL = "".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs").glob("*.md"))
+USAGES = dict(re.findall(r"^\| `([a-z]+)\b(.*?)` \|", PAGE, re.M))
 
 
-def documented_options(name):
-    text = SECTIONS[name]
-    cells = " ".join(re.findall(r"^\| (`-.*?) \|", text, re.M))
-    shared = (documented_options(each) for each in SHARED if f"animblend {name} {each}" in text)
-    return set(re.findall(r"--[\w-]+", cells)).union(*shared)
+def shared_options(name):
+    section = PAGE.split(f"## {name}\n")[1].split("\n## ")[0]
+    return set(re.findall(r"^\| `(--[\w-]+)", section, re.M))
 
 
-def test_every_subcommand_has_a_section():
-    assert set(re.findall(r"^  (\w+) ", run("--help").stdout, re.M)) == SECTIONS.keys() - SHARED
+def test_every_subcommand_has_a_row():
+    assert set(re.findall(r"^  (\w+) ", run("--help").stdout, re.M)) == USAGES.keys()
 
 
-@pytest.mark.parametrize("name", sorted(SECTIONS.keys() - SHARED))
-def test_its_options_are_those_of_its_help(name):
+@pytest.mark.parametrize("name", sorted(USAGES))
+def test_the_manual_has_the_options_of_its_help(name):
     text = run(name, "--help").stdout
     offered = set(re.findall(r"^  (?:-\w, )?(--[\w-]+)", text, re.M)) - {"--help"}
-    assert offered == documented_options(name)
+    for shared in {"SCENE", "DAEMON"} & set(USAGES[name].split()):
+        assert shared_options(shared) <= offered
+    assert {option for option in offered if not re.search(option + r"\b", MANUAL)} == set()
     assert f"Example:\n  animblend {name}" in text
     assert run(name, "--no-such-option").returncode == 2
+
+
+def test_send_tells_numbers_from_options_and_names(daemon):
+    assert daemon.run("send", "/character/agent/place", -1, 0, "-2.5e0").returncode == 0
+    assert daemon.watch(0)[1]["root"]["t"] == [-1, 0, -2.5]
+    assert daemon.run("send", "/spawn", "01", "agent").returncode == 0
+    assert daemon.run("send", "/spawn", "--", "-x", "agent").returncode == 0
+    assert daemon.run("send", "/spawn", "-y", "agent").returncode == 2
+    assert [each["name"] for each in daemon.status()["characters"]] == ["agent", "01", "-x"]

@@ -13,7 +13,7 @@ import greta
 import osc
 from glb_file import Glb
 from greta import BAP, FACE, LEFT_ELBOW, OSC
-from harness import PROGRAM, ROOT, TIMEOUT, wait_until
+from harness import PROGRAM, ROOT, TIMEOUT, Daemon, configuration, wait_until
 
 DEMO = ROOT / "config" / "demo" / "push-demo.abrec"
 SPEECH = '<bml><speech id="s"><tm id="a"/>Hello<tm id="b"/></speech></bml>'
@@ -22,9 +22,9 @@ SPEECH = '<bml><speech id="s"><tm id="a"/>Hello<tm id="b"/></speech></bml>'
 @pytest.fixture
 def bake(animblend, tmp_path):
     """Gives the lines, and leaves standard error in bake.errors."""
-    def run(*arguments):
+    def run(*arguments, status=0):
         result = animblend("bake", *arguments, "-o", tmp_path / "baked.jsonl")
-        assert result.returncode == 0, result.stderr
+        assert result.returncode == status, result.stderr
         run.errors = result.stderr
         return [json.loads(line) for line in (tmp_path / "baked.jsonl").read_text().splitlines()]
     return run
@@ -98,7 +98,7 @@ def test_a_script_of_commands_bakes_and_its_refusals_are_reported(bake, tmp_path
         (500_000, FACE, 0, osc.message("/avatar/parameters/v2/JawOpen", 1.0)),
         command(0.5, "/spawn", "twin", "agent"),
     ])
-    lines = bake(path, "--rate", 10)
+    lines = bake(path, "--rate", 10, status=1)
     frames = [line for line in of_type(lines, "frame") if line["character"] == "agent"]
     assert [frame["root"]["t"] for frame in frames] == [[0, 0, 0]] * 5 + [[1, 0, 2]] * 11
     assert frames[-1]["shapes"][lines[0]["shapes"].index("jawOpen")] > 0.9
@@ -106,7 +106,7 @@ def test_a_script_of_commands_bakes_and_its_refusals_are_reported(bake, tmp_path
     for cause in ("at 0.100 s: /character/agent/layer/action/play: ", "channel 5", "channel 2",
                   "character number 6", "/character/agent/fml: document:1"):
         assert cause in bake.errors
-    assert len(bake.errors.splitlines()) == 5
+    assert len(bake.errors.splitlines()) == 6 and "lacks the above" in bake.errors
 
 
 def test_requests_keep_their_ids_in_a_recording_without_notices(bake, tmp_path):
@@ -181,9 +181,9 @@ def test_a_failed_bake_leaves_the_old_output_and_nothing_else(animblend, tmp_pat
         assert result.returncode == status and cause in result.stderr, result.stderr
     full = subprocess.run(["prlimit", "--fsize=100000", PROGRAM, "bake", DEMO, "-o", out],
                           capture_output=True, text=True, check=False)
-    assert full.returncode == 1 and "out.jsonl: File too large" in full.stderr
+    assert full.returncode == 1 and re.search("out.jsonl: .*File too large", full.stderr)
     with subprocess.Popen([PROGRAM, "bake", "--seconds", "1e6", "-o", out]) as long:
-        wait_until(lambda: len(list(tmp_path.iterdir())) == 2)
+        wait_until(lambda: len(list(tmp_path.iterdir())) == 3)
         long.send_signal(signal.SIGINT)
         assert long.wait(TIMEOUT) == 1
     assert list(tmp_path.iterdir()) == [out] and out.read_text() == "precious"
@@ -235,16 +235,21 @@ def test_a_bake_of_a_recorded_run_is_what_watch_saw(serve, bake, tmp_path):
     assert ("first", "interrupted") in requests(baked)
 
 
-def test_a_full_disk_stops_the_recording_and_not_the_daemon(serve, bake, tmp_path):
-    record = tmp_path / "run.abrec"
-    daemon = serve(None, "--record", record, prefix=["prlimit", "--fsize=20000"])
-    with greta.Pusher(daemon.ports["agent.bap"]) as pusher:
-        for *_, call in gesture("long", 0, 20):
-            pusher.call(call)
-    wait_until(lambda: "the recording has stopped" in daemon.log())
-    assert "too large" in daemon.status()["recording"]["stopped"]
-    daemon.ok("/character/agent/stop")
-    assert ("long", "accepted") in requests(bake(record))
+def test_a_full_disk_stops_the_recording_and_not_the_daemon(bake, tmp_path):
+    record, config = tmp_path / "run.abrec", tmp_path / "scene.xml"
+    config.write_text(configuration())
+    daemon = Daemon(config, "--record", record, prefix=["prlimit", "--fsize=20000"])
+    try:
+        with greta.Pusher(daemon.ports["agent.bap"]) as pusher:
+            for *_, call in gesture("long", 0, 20):
+                pusher.call(call)
+        wait_until(lambda: "the recording has stopped" in daemon.log())
+        assert "too large" in daemon.status()["recording"]["stopped"]
+        daemon.ok("/character/agent/stop")
+        assert ("long", "accepted") in requests(bake(record, status=1))
+        assert "is lost: the file is cut off" in bake.errors
+    finally:
+        assert daemon.stop() == 1
 
 
 def replay_arguments(daemon):

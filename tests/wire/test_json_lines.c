@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "animblend/wire/float_text.h"
 #include "animblend/wire/json_lines.h"
-#include "wire/float_text.h"
 
 static const char *text_of(float value) {
     static char text[AB_FLOAT_TEXT_BYTES + 1];

@@ -9,6 +9,12 @@
 /* Whether both lead to one file that exists, by whatever links. Either may be NULL. */
 gboolean ab_path_is_same_file(const char *a, const char *b);
 
+/* Whether it is the same file as one of an array of paths. */
+gboolean ab_paths_have_file(const GPtrArray *paths, const char *path);
+
+/* Whether it exists, and is not for everyone to read. */
+gboolean ab_file_is_private(const char *path);
+
 /* Where the symbolic links in a path lead; a copy of it if there is no such file. */
 char *ab_path_follow(const char *path);
 

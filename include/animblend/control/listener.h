@@ -5,8 +5,8 @@
 #include "animblend/greta/message.h"
 
 typedef struct {
-    const AbCharacterView *character;
-    const char *name; /* such as "request" or "walk" */
+    const AbCharacterView *character; /* for an event of none, its id is 0 and its name "" */
+    const char *name;                 /* such as "request" or "walk" */
     const char *id;
     const char *state;
     const char *detail; /* no string is NULL */
@@ -22,6 +22,8 @@ typedef struct {
     GBytes *samples; /* interleaved, signed 16-bit little-endian; take a reference to keep them */
 } AbAudio;
 
+typedef struct AbCued AbCued;
+
 /* Any function may be NULL. All are called on the thread that is calling the scene, which they may
  * read but not change. */
 typedef struct {
@@ -35,4 +37,7 @@ typedef struct {
                             gpointer data);
     void (*greta_order)(const AbCharacterView *character, const AbGretaOrder *order, gpointer data);
     gpointer data;
+    /* A cue has run a line. Alone of these, it may change the scene as a host does after any
+     * command, short of reloading it. */
+    void (*cue_command)(const AbCued *cued, gpointer data);
 } AbSceneListener;

@@ -3,13 +3,14 @@
 
 #include <json-glib/json-glib.h>
 
+#include "animblend/net/recording.h"
 #include "animblend/scene/blueprint.h"
 
 typedef struct {
-    char *text;     /* the configuration, with its cues' lines in it */
-    char *folder;   /* where its paths start */
-    char *checksum; /* of the daemon's own configuration; or NULL */
-    GStrv names;    /* the characters, as the records that follow number them; or NULL */
+    char *text;       /* the configuration, with its cues' lines in it */
+    char *folder;     /* where its paths start */
+    char *checksum;   /* of the daemon's own configuration; or NULL */
+    GPtrArray *names; /* the characters, as the records that follow number them; or NULL */
 } AbRecordedScene;
 
 #define AB_RECORDED_START "scene"
@@ -20,8 +21,8 @@ typedef struct {
 void ab_recorded_scene_write(JsonBuilder *json, const char *member, const AbBlueprint *blueprint,
                              const AbConfig *standing);
 
-/* NULL if `root` is not such a record. */
-AbRecordedScene *ab_recorded_scene_read(JsonNode *root, const char *member);
+/* NULL if it is not such a record. */
+AbRecordedScene *ab_recorded_scene_read(const AbRecord *record, const char *member);
 void ab_recorded_scene_free(AbRecordedScene *scene);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbRecordedScene, ab_recorded_scene_free)
 

@@ -69,7 +69,3 @@ void ab_recorder_add_answer(AbRecorder *recorder, const char *address, const cha
 void ab_recorder_add_event(AbRecorder *recorder, const AbEvent *event);
 void ab_recorder_add_cue_command(AbRecorder *recorder, gint64 time_us, const char *cue,
                                  const AbCommand *command);
-
-/* Until the service has moved to the calls above. */
-AbRecorder *ab_recorder_open(const char *path, GError **error);
-void ab_recorder_add_reload(AbRecorder *recorder, gint64 time_us, const AbConfig *config);

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include <gio/gio.h>
+#include <json-glib/json-glib.h>
 
 /* The first three are those of AbGretaStream. */
 typedef enum {
@@ -15,6 +15,7 @@ typedef enum {
     AB_RECORD_JSON = 7,    /* every other input */
     AB_RECORD_SENDER = 8,  /* text: who sent the commands that follow */
     AB_RECORD_SPEECH = 9,  /* sound that did not come from GRETA, with its lips */
+    AB_RECORD_LAST = AB_RECORD_SPEECH,
     AB_RECORD_OURS = 0x80, /* added when the daemon's side wrote the message */
 
     AB_RECORD_END = AB_RECORD_OURS,                     /* text: why it ended early, or none */
@@ -34,8 +35,9 @@ static inline gboolean ab_record_is_from_greta(const AbRecord *record) {
     return record->channel >= AB_RECORD_FAP && record->channel <= AB_RECORD_AUDIO;
 }
 
-/* A record's bytes as UTF-8. */
+/* A record's bytes as UTF-8, and as JSON. */
 char *ab_record_text(const AbRecord *record);
+JsonNode *ab_record_json(const AbRecord *record, GError **error);
 
 /* Reads a recording, plain or gzip-compressed, one record at a time. */
 typedef struct AbRecording AbRecording;

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "animblend/greta/message.h"
+#include "animblend/net/osc_client.h"
 #include "animblend/replay/inputs.h"
 
 /* Where one character of the inputs goes. Any may be AB_PORT_OFF. */
 typedef struct {
     int streams[AB_GRETA_AUDIO + 1]; /* by AbGretaStream */
     int face;
+    char *name; /* NULL, in the first, to go by the order of characters alone */
 } AbReplayPorts;
 
 typedef struct {
@@ -19,6 +21,9 @@ typedef struct {
     GCancellable *cancellable; /* or NULL */
 } AbReplayOptions;
 
-/* Blocks until the inputs end. Ports are connected when first needed. Once cancelled it gives
- * FALSE, and may leave `error` unset. */
+/* Blocks until the inputs end. Ports are connected when first needed. It fails, after playing all
+ * that it can, if anything was lost. Once cancelled it gives FALSE, and may leave `error` unset. */
 gboolean ab_replay(AbInputs *inputs, const AbReplayOptions *options, GError **error);
+
+/* The daemon's answer to /status. */
+JsonNode *ab_replay_fetch_status(AbOscClient *client, GError **error);

@@ -1,10 +1,10 @@
 /* A configuration as a file among others, and as text. */
 #pragma once
 
-#include "animblend/scene/config.h"
+#include "animblend/scene/blueprint.h"
 
-/* Whether `path` is the configuration's own file, or one that it names. */
-gboolean ab_config_uses_file(const AbConfig *config, const char *path);
+/* Whether `path` is the configuration's own file, one that it names, or one that its cues read. */
+gboolean ab_blueprint_uses_file(const AbBlueprint *blueprint, const char *path);
 
 /* The document as it stands, in UTF-8. */
 char *ab_config_document_text(xmlDoc *document);

@@ -33,7 +33,8 @@ gint64 ab_scene_tick_time_us(const AbScene *scene, gint64 tick);
 /* The tick in which an input handed in at `time_us` would first show. */
 gint64 ab_scene_next_tick(const AbScene *scene, gint64 time_us);
 
-/* Poses every character for a tick later than the last; ticks may be skipped. Never allocates. */
+/* Poses every character for a tick later than the last; ticks may be skipped. Never allocates,
+ * but for the commands of cues that it begins with (cue.h). */
 void ab_scene_step(AbScene *scene, gint64 tick);
 
 /* The same, calling `posed` for each character while its pose is still in the processor's cache.
@@ -50,7 +51,7 @@ void ab_scene_recall_pose(const AbCharacterView *character);
 gboolean ab_scene_is_quiet(const AbScene *scene);
 
 /* TRUE while something is under way that will end by itself: a walk, a request, a motion that is
- * played once. What goes on for ever, such as a loop or idle life, does not count. */
+ * played once, a cue. What goes on for ever, such as a loop or idle life, does not count. */
 gboolean ab_scene_has_work(const AbScene *scene);
 
 /* Its objects, and its characters by place. */

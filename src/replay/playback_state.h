@@ -1,0 +1,30 @@
+/* What playback.c and playback_commands.c share. */
+#pragma once
+
+#include "animblend/net/osc.h"
+#include "animblend/replay/playback.h"
+#include "replay/playback_notices.h"
+
+struct AbPlayback {
+    AbScene *scene;
+    AbInputs *inputs;
+    AbPlaybackOptions options;
+    gboolean by_daemon; /* the records hold what came of each command, so it is not done again */
+    AbPlaybackNotices *notices;
+    gboolean told_of_stranger;
+    guint losses;
+    guint refusals, recorded_refusals;
+
+    char *sender;     /* of the recorded commands */
+    GHashTable *cues; /* the names of those that have been started; TRUE if they need serving */
+};
+
+/* Tells of something in a record that is lost to this run. */
+void ab_playback_lose(AbPlayback *playback, const AbRecord *record, const GError *cause);
+
+/* The character at an index in the present record's recording; NULL if it is not in the scene. */
+const AbCharacterView *ab_playback_character(AbPlayback *playback, const AbRecord *record,
+                                             int index);
+
+/* A record of AB_RECORD_OSC, _FACE, _SENDER, _ANSWER or _CUED. */
+void ab_playback_play_osc(AbPlayback *playback, const AbRecord *record);
