@@ -27,7 +27,6 @@ struct AbVmcSender {
     AbRig *rig;
     AbVmcBody body;
     AbVmcFace *face;
-    gboolean travel_in_hips;
     double rate; /* 0 for every tick */
 
     GPtrArray *datagrams;
@@ -137,9 +136,7 @@ AbVmcSender *ab_vmc_sender_new(const AbCharacterInfo *info, GError **error) {
     sender->socket = socket;
     sender->rig = ab_rig_ref(info->rig);
     sender->rate = ab_xml_number(element, "rate", 0);
-    sender->travel_in_hips = g_str_equal(ab_xml_text(element, "travel", "root"), "hips");
-    ab_vmc_body_init(&sender->body, sender->rig,
-                     g_str_equal(ab_xml_text(element, "rest", "t-pose"), "t-pose"));
+    ab_vmc_body_init(&sender->body, info, element);
     sender->face = ab_vmc_face_new(sender->rig, element);
     lay_out_datagrams(sender);
     return sender;
@@ -172,11 +169,9 @@ static void set_placement(Slot slot, const AbTransform *placement) {
 }
 
 static void fill(AbVmcSender *sender, const AbCharacterView *character, gint64 time_us) {
-    const AbTransform root = {character->position, character->rotation, AB_VEC3_ONE};
     AbTransform bones[AB_ROLE_COUNT];
-    ab_vmc_body_solve(&sender->body, character,
-                      sender->travel_in_hips ? root : AB_TRANSFORM_IDENTITY, bones);
-    set_placement(sender->root, sender->travel_in_hips ? &AB_TRANSFORM_IDENTITY : &root);
+    AbTransform root = ab_vmc_body_solve(&sender->body, character, bones);
+    set_placement(sender->root, &root);
     for (AbRole role = 0; role < AB_ROLE_COUNT; role++) {
         if (sender->bones[role].datagram) {
             set_placement(sender->bones[role], &bones[role]);

@@ -1,5 +1,6 @@
 #include "stream/vmc_body.h"
 
+#include "animblend/base/file.h"
 #include "animblend/curves/retarget.h"
 
 #define T_POSE_TOLERANCE (15 * AB_DEGREE)
@@ -31,45 +32,113 @@ static void find_t_pose(const AbRig *rig, AbQuat turns[AB_ROLE_COUNT]) {
     }
 }
 
-void ab_vmc_body_init(AbVmcBody *body, const AbRig *rig, gboolean t_pose) {
-    *body = (AbVmcBody){.rig = rig, .model = g_new(AbTransform, rig->joint_count)};
+static void find_t_pose_axes(AbVmcBody *body) {
+    const AbRig *rig = body->rig;
     AbQuat turns[AB_ROLE_COUNT];
     find_t_pose(rig, turns);
     for (AbRole role = 0; role < AB_ROLE_COUNT; role++) {
         int joint = rig->role_joints[role];
         if (joint >= 0) {
-            AbQuat in_t_pose = ab_quat_mul(turns[role], rig->joints[joint].model.r);
             body->parents[role] = parent_role(rig, role);
-            body->axes[role] = t_pose ? ab_quat_inverse(in_t_pose) : AB_QUAT_IDENTITY;
+            body->axes[role] =
+                ab_quat_inverse(ab_quat_mul(turns[role], rig->joints[joint].model.r));
         }
+    }
+}
+
+static gboolean is_vrm(const AbCharacterInfo *info) {
+    return info->rig->expression_count > 0 ||
+           (info->avatar_path && ab_path_has_extension(info->avatar_path, ".vrm"));
+}
+
+/* A VRM 0.x faces -Z. Unity mirrors it in Z rather than X, which is also a half turn about Y. */
+static AbQuat find_import_turn(const AbCharacterInfo *info) {
+    gboolean faces_back = ab_quat_rotate(info->rig->file_to_model.r, AB_VEC3_Z).z < 0;
+    return is_vrm(info) && faces_back ? ab_quat_about(AB_VEC3_Y, 180 * AB_DEGREE)
+                                      : AB_QUAT_IDENTITY;
+}
+
+/* The protocol asks for a VRM's own bones. Receivers load no other kind of file by themselves. */
+void ab_vmc_body_init(AbVmcBody *body, const AbCharacterInfo *info, const xmlNode *element) {
+    const char *rest = ab_xml_text(element, "rest", is_vrm(info) ? "avatar" : "t-pose");
+    *body = (AbVmcBody){
+        .rig = info->rig,
+        .rest = g_str_equal(rest, "avatar") ? AB_VMC_AVATAR : AB_VMC_T_POSE,
+        .travel_in_hips = g_str_equal(ab_xml_text(element, "travel", "root"), "hips"),
+        .import_turn = find_import_turn(info),
+        .posed = g_new(AbTransform, info->rig->joint_count),
+        .received = g_new(AbTransform, info->rig->joint_count),
+    };
+    if (body->rest == AB_VMC_T_POSE) {
+        find_t_pose_axes(body);
     }
 }
 
 void ab_vmc_body_clear(AbVmcBody *body) {
-    g_free(body->model);
+    g_free(body->posed);
+    g_free(body->received);
 }
 
-void ab_vmc_body_solve(AbVmcBody *body, const AbCharacterView *character, AbTransform root,
-                       AbTransform bones[AB_ROLE_COUNT]) {
-    const AbRig *rig = body->rig;
-    for (int joint = 0; joint < rig->joint_count; joint++) {
-        int parent = rig->joints[joint].parent;
-        body->model[joint] =
-            ab_transform_mul(parent < 0 ? root : body->model[parent],
-                             ab_pose_joint(character->layout, character->pose, joint));
-    }
+static void solve_t_pose(const AbVmcBody *body, AbTransform root,
+                         AbTransform bones[AB_ROLE_COUNT]) {
     AbTransform placed[AB_ROLE_COUNT];
     for (AbRole role = 0; role < AB_ROLE_COUNT; role++) {
-        if (rig->role_joints[role] < 0) {
+        if (body->rig->role_joints[role] < 0) {
             continue;
         }
-        const AbTransform *joint = &body->model[rig->role_joints[role]];
+        const AbTransform *joint = &body->posed[body->rig->role_joints[role]];
         AbQuat rotation = ab_quat_normalize(ab_quat_mul(joint->r, body->axes[role]));
         placed[role] = (AbTransform){joint->t, rotation, AB_VEC3_ONE};
         AbRole parent = body->parents[role];
-        bones[role] = parent == AB_ROLE_NONE ? placed[role]
-                                             : ab_transform_relative(placed[parent], placed[role]);
+        bones[role] =
+            ab_transform_relative(parent == AB_ROLE_NONE ? root : placed[parent], placed[role]);
     }
+}
+
+/* The receiver leaves joints without a role at rest, so the bones below them make up for that.
+ * `file` is where it has the file's origin. */
+static void solve_avatar(AbVmcBody *body, AbTransform file, AbTransform bones[AB_ROLE_COUNT]) {
+    const AbRig *rig = body->rig;
+    AbQuat turn = body->import_turn;
+    for (int i = 0; i < rig->joint_count; i++) {
+        const AbJoint *joint = &rig->joints[i];
+        AbTransform parent = joint->parent < 0 ? file : body->received[joint->parent];
+        AbTransform local = joint->parent < 0
+                                ? ab_transform_relative(rig->file_to_model, joint->rest)
+                                : joint->rest;
+        if (joint->role != AB_ROLE_NONE) {
+            AbTransform wanted = ab_transform_relative(parent, body->posed[i]);
+            local = (AbTransform){wanted.t, ab_quat_normalize(wanted.r), local.s};
+            bones[joint->role] = (AbTransform){
+                ab_quat_rotate(turn, local.t),
+                ab_quat_mul(ab_quat_mul(turn, local.r), ab_quat_inverse(turn)), AB_VEC3_ONE};
+        }
+        body->received[i] = ab_transform_mul(parent, local);
+    }
+}
+
+AbTransform ab_vmc_body_solve(AbVmcBody *body, const AbCharacterView *character,
+                              AbTransform bones[AB_ROLE_COUNT]) {
+    const AbRig *rig = body->rig;
+    g_assert(character->layout->rig == rig);
+    const AbTransform place = {character->position, character->rotation, AB_VEC3_ONE};
+    for (int joint = 0; joint < rig->joint_count; joint++) {
+        int parent = rig->joints[joint].parent;
+        body->posed[joint] =
+            ab_transform_mul(parent < 0 ? place : body->posed[parent],
+                             ab_pose_joint(character->layout, character->pose, joint));
+    }
+    if (body->rest == AB_VMC_T_POSE) {
+        AbTransform root = body->travel_in_hips ? AB_TRANSFORM_IDENTITY : place;
+        solve_t_pose(body, root, bones);
+        return root;
+    }
+    AbTransform file = body->travel_in_hips
+                           ? (AbTransform){AB_VEC3_ZERO, body->import_turn, rig->file_to_model.s}
+                           : ab_transform_mul(place, rig->file_to_model);
+    solve_avatar(body, file, bones);
+    return (AbTransform){file.t, ab_quat_mul(file.r, ab_quat_inverse(body->import_turn)),
+                         AB_VEC3_ONE};
 }
 
 char *ab_vmc_bone_name(AbRole role) {

@@ -35,6 +35,7 @@ static const struct {
     {"angry", "Angry", "browdownleft"},
     {"sad", "Sorrow", "mouthfrownleft"},
     {"relaxed", "Fun", "mouthsmileleft"},
+    {"surprised", "Surprised", NULL},
     {"neutral", "Neutral", NULL},
     {"lookUp", "LookUp", NULL},
     {"lookDown", "LookDown", NULL},

@@ -10,6 +10,7 @@ import pytest
 
 import harness
 import osc
+from glb_file import Glb
 
 UNITY_NAMES = {"ThumbMetacarpal": "ThumbProximal", "ThumbProximal": "ThumbIntermediate"}
 MIRROR = np.diag([-1, 1, 1, 1])
@@ -114,3 +115,30 @@ def test_character_that_only_loops(serve):
 
 def test_avatar_with_bone_axes_of_its_own(serve, data):
     check(*observe(serve, f'avatar="{data}/assets/rigs/rpm-brunette-t.glb"', "avatar"))
+
+
+@pytest.mark.parametrize("avatar, rest, mirror", [
+    ("vrm/debug_robot-vrm1.vrm", "", [-1, 1, 1, 1]),
+    ("vrm/isBinary_Overrides-vrm1.vrm", "", [-1, 1, 1, 1]),
+    ("vrm/Godette-vrm0.vrm", "", [1, 1, -1, 1]),
+    ("rigs/quaternius-male.glb", 'rest="avatar"', [-1, 1, 1, 1]),
+    ("rigs/mannequiny.glb", 'rest="avatar"', [-1, 1, 1, 1]),
+    ("rigs/kaykit-mage.glb", 'rest="avatar"', [-1, 1, 1, 1]),
+])
+def test_at_rest_each_bone_is_its_files_own_node(serve, data, avatar, rest, mirror):
+    path = data / "assets" / avatar
+    nodes = {node.get("name"): node for node in Glb(path.read_bytes()).json["nodes"]}
+    with socket.socket(type=socket.SOCK_DGRAM) as receiver:
+        receiver.bind((harness.HOST, 0))
+        receiver.settimeout(harness.TIMEOUT)
+        daemon = serve(f'<character name="a" avatar="{path}"><layer name="empty"/>'
+                       f'<vmc port="{receiver.getsockname()[1]}" {rest}/></character>')
+        sent = {}
+        while "/VMC/Ext/T" not in sent:
+            for address, *values in messages(receiver.recv(65536)):
+                sent[values[0] if address.endswith("/Pos") else address] = values[1:]
+    for joint in (each for each in daemon.watch(0.05)[0]["joints"] if each["role"]):
+        node, values = nodes[joint["name"]], sent[unity_name(joint["role"])]
+        own = matrix(node.get("translation", [0, 0, 0]), node.get("rotation", [0, 0, 0, 1]))
+        received = np.diag(mirror) @ matrix(values[:3], values[3:]) @ np.diag(mirror)
+        assert np.allclose(received, own, atol=1e-3), joint["name"]

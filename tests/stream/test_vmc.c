@@ -11,6 +11,7 @@
 #define SECOND G_USEC_PER_SEC
 
 typedef struct {
+    const char *avatar_path;
     AbRig *rig;
     AbLayout *layout;
     AbLocalPose *local;
@@ -94,7 +95,9 @@ static AbVmcSender *sender_new(Fixture *fixture, int port, const char *attribute
     char *text = g_strdup_printf("<character>\n<vmc port='%d' %s/></character>", port, attributes);
     g_autoptr(GBytes) bytes = g_bytes_new_take(text, strlen(text));
     g_autoptr(xmlDoc) document = ab_xml_parse(bytes, "scene.xml", NULL);
-    const AbCharacterInfo info = {.element = xmlDocGetRootElement(document), .rig = fixture->rig};
+    const AbCharacterInfo info = {.avatar_path = fixture->avatar_path,
+                                  .element = xmlDocGetRootElement(document),
+                                  .rig = fixture->rig};
     return ab_vmc_sender_new(&info, error);
 }
 
@@ -159,7 +162,7 @@ static AbTransform rebuilt(const Fixture *fixture, AbRole role) {
                                        : ab_transform_mul(parent, placement_of(fixture, name));
 }
 
-static void assert_rebuilt(const Fixture *fixture, gboolean with_rotations) {
+static void assert_rebuilt(const Fixture *fixture) {
     const AbTransform root = {fixture->view.position, fixture->view.rotation, AB_VEC3_ONE};
     for (AbRole role = 0; role < AB_ROLE_COUNT; role++) {
         AbTransform sent =
@@ -168,9 +171,26 @@ static void assert_rebuilt(const Fixture *fixture, gboolean with_rotations) {
             continue;
         }
         assert_vec3_near(rebuilt(fixture, role).t, sent.t, 1e-4);
-        if (with_rotations) {
-            assert_quat_near(rebuilt(fixture, role).r, sent.r, 0.01);
+    }
+}
+
+/* A receiver that has the file: each bone goes onto its own node, and the others stay at rest. */
+static void assert_copied(const Fixture *fixture) {
+    const AbRig *rig = fixture->rig;
+    const AbTransform root = {fixture->view.position, fixture->view.rotation, AB_VEC3_ONE};
+    AbTransform nodes[AB_ROLE_COUNT + 1] = {
+        ab_transform_mul(placement_of(fixture, "root"), rig->joints[0].rest)};
+    for (int i = 1; i < rig->joint_count; i++) {
+        const AbJoint *joint = &rig->joints[i];
+        if (joint->role == AB_ROLE_NONE) {
+            nodes[i] = ab_transform_mul(nodes[joint->parent], joint->rest);
+            continue;
         }
+        g_autofree char *name = ab_vmc_bone_name(joint->role);
+        nodes[i] = ab_transform_mul(nodes[joint->parent], placement_of(fixture, name));
+        AbTransform sent = ab_transform_mul(root, ab_local_pose_model(fixture->local, rig, i));
+        assert_vec3_near(nodes[i].t, sent.t, 1e-4);
+        assert_quat_near(nodes[i].r, sent.r, 0.01);
     }
 }
 
@@ -180,12 +200,34 @@ static void test_pose(Fixture *fixture, gconstpointer data) {
         fixture->local->joints[joint].r = random_rotation();
     }
     exchange(fixture, "rest='avatar'");
-    assert_rebuilt(fixture, TRUE);
+    assert_copied(fixture);
+    exchange(fixture, "rest='avatar' travel='hips'");
+    assert_copied(fixture);
     exchange(fixture, "");
-    assert_rebuilt(fixture, FALSE);
+    assert_rebuilt(fixture);
     exchange(fixture, "travel='hips'");
-    assert_rebuilt(fixture, FALSE);
+    assert_rebuilt(fixture);
     assert_vec3_near(placement_of(fixture, "root").t, AB_VEC3_ZERO, 0);
+}
+
+static void test_a_vrm_keeps_its_own_bones(Fixture *fixture, gconstpointer data) {
+    (void)data;
+    fixture->avatar_path = "ana.vrm";
+    exchange(fixture, "");
+    assert_copied(fixture);
+}
+
+/* Its file faces -Z, and Unity mirrors it in Z: (x, y, z) is (x, y, -z) on the wire. */
+static void test_a_vrm0_is_mirrored_as_unity_imports_it(Fixture *fixture, gconstpointer data) {
+    (void)data;
+    fixture->avatar_path = "ana.vrm";
+    fixture->rig->file_to_model.r = ab_quat_about(AB_VEC3_Y, 180 * AB_DEGREE);
+    exchange(fixture, "");
+    assert_quat_near(placement_of(fixture, "root").r, fixture->view.rotation, 0.01);
+    AbTransform rest = fixture->rig->joints[AB_ROLE_HIPS + 1].rest;
+    const float *v = g_hash_table_lookup(fixture->received, "Hips");
+    assert_vec3_near(((AbVec3){v[0], v[1], -v[2]}), rest.t, 1e-3);
+    assert_quat_near(((AbQuat){-v[3], -v[4], v[5], v[6]}), rest.r, 0.01);
 }
 
 /* A receiver whose model stands in a T-pose, unrotated, must lower its arms and do nothing else. */
@@ -226,7 +268,9 @@ static void test_own_expressions(Fixture *fixture, gconstpointer data) {
     ab_rig_add_expression(fixture->rig, "aa", FALSE, &(AbShapeBinding){0, 0.5F}, 1);
     ab_rig_add_expression(fixture->rig, "blink", FALSE, (AbShapeBinding[]){{1, 1}, {2, 1}}, 2);
     ab_rig_add_expression(fixture->rig, "blinkLeft", FALSE, &(AbShapeBinding){1, 1}, 1);
+    ab_rig_add_expression(fixture->rig, "surprised", FALSE, &(AbShapeBinding){2, 1}, 1);
     exchange(fixture, "");
+    g_assert_cmpfloat(value_of(fixture, "Surprised"), ==, 1);
     g_assert_cmpfloat(value_of(fixture, "A"), ==, 0.5);
     g_assert_cmpfloat(value_of(fixture, "Blink"), ==, 0.5);
     g_assert_cmpfloat(value_of(fixture, "Blink_L"), ==, 0);
@@ -268,6 +312,8 @@ static void add(const char *path, void (*test)(Fixture *, gconstpointer)) {
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     add("/vmc/pose", test_pose);
+    add("/vmc/vrm", test_a_vrm_keeps_its_own_bones);
+    add("/vmc/vrm0", test_a_vrm0_is_mirrored_as_unity_imports_it);
     add("/vmc/t-pose-and-handedness", test_t_pose_and_handedness);
     add("/vmc/names-of-weights", test_names_of_weights);
     add("/vmc/own-expressions", test_own_expressions);
