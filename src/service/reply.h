@@ -1,4 +1,6 @@
-/* The answer that a command is owed. For the engine's thread. */
+/* The answer that a command is owed. An answer names only its address, so those to one address
+ * reach their recipient in the order of their commands, even if a later one is ready first. For the
+ * engine's thread. */
 #pragma once
 
 #include "animblend/net/peer.h"
@@ -8,9 +10,15 @@ typedef struct AbReply AbReply;
 
 /* Where answers are accounted for. It must outlive the replies. */
 typedef struct {
+    GHashTable *owed; /* a GQueue of replies by address, oldest first */
     AbRecorder *recorder;
     guint64 answered, refused;
 } AbReplyLedger;
+
+void ab_reply_ledger_init(AbReplyLedger *ledger, AbRecorder *recorder);
+
+/* Every reply must have been sent. */
+void ab_reply_ledger_clear(AbReplyLedger *ledger);
 
 AbReply *ab_reply_new(AbPeer *recipient, const char *address, AbReplyLedger *ledger);
 

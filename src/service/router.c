@@ -110,8 +110,8 @@ static void forget_sender(AbPeer *sender, gpointer router) {
 
 AbRouter *ab_router_new(const AbHost *host, const AbRouterHandler *handler) {
     AbRouter *router = g_new(AbRouter, 1);
-    *router =
-        (AbRouter){.scene = host->scene, .handler = *handler, .ledger.recorder = host->recorder};
+    *router = (AbRouter){.scene = host->scene, .handler = *handler};
+    ab_reply_ledger_init(&router->ledger, host->recorder);
     router->inbox =
         ab_osc_inbox_new(host->queue, &(AbOscInboxHandler){run_packet, forget_sender, router});
     return router;
@@ -123,6 +123,7 @@ void ab_router_stop(AbRouter *router) {
 
 void ab_router_free(AbRouter *router) {
     g_assert(g_queue_is_empty(&router->subscribers.entries));
+    ab_reply_ledger_clear(&router->ledger);
     ab_osc_inbox_free(router->inbox);
     g_free(router);
 }
