@@ -13,10 +13,35 @@ install(FILES ${manual} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(DIRECTORY config/examples config/schema config/tables DESTINATION ${data_folder})
+install(DIRECTORY config/examples config/schema config/tables DESTINATION ${data_folder}
+        PATTERN __pycache__ EXCLUDE)
 install(FILES ${here}/animblend.xml ${PROJECT_BINARY_DIR}/generated/mannequin.glb
         DESTINATION ${data_folder})
-install(DIRECTORY src/clients/godot src/clients/unity DESTINATION ${data_folder}/clients)
+install(DIRECTORY src/clients/godot src/clients/python src/clients/unity
+        DESTINATION ${data_folder}/clients PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY src/clients/web/page/stream/ DESTINATION ${data_folder}/clients/javascript)
+install(FILES ${here}/package.json DESTINATION ${data_folder}/clients/javascript)
+install(FILES thrift/greta.thrift DESTINATION ${data_folder}/thrift)
+install(FILES tests/wire/vectors.json tests/wire/make_vectors.py
+        DESTINATION ${CMAKE_INSTALL_DOCDIR}/tests/wire)
+
+# Puts a symbolic link to an installed folder, `target`, at `name`. Both are under the prefix.
+function(install_link name target component)
+  cmake_path(GET name PARENT_PATH folder)
+  file(RELATIVE_PATH relative /${folder} /${target})
+  set(prefix "\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}")
+  install(CODE "file(MAKE_DIRECTORY \"${prefix}/${folder}\")
+                file(CREATE_LINK ${relative} \"${prefix}/${name}\" SYMBOLIC)"
+          COMPONENT ${component})
+endfunction()
+
+# The manual names these as they lie among the sources.
+install_link(${CMAKE_INSTALL_DOCDIR}/config ${data_folder} daemon)
+install_link(${CMAKE_INSTALL_DOCDIR}/thrift ${data_folder}/thrift daemon)
+install_link(${CMAKE_INSTALL_DOCDIR}/include/animblend ${CMAKE_INSTALL_INCLUDEDIR}/animblend client)
+
+# Where Debian's Python looks, so that the package needs no pip.
+install_link(lib/python3/dist-packages/animblend ${data_folder}/clients/python/animblend daemon)
 
 # systemd looks in lib/, whatever the machine's folder for libraries.
 install(FILES ${here}/animblend.service DESTINATION lib/systemd/system)
@@ -34,15 +59,15 @@ set(CPACK_PACKAGE_CONTACT "The animblend authors")
 set(CPACK_PACKAGE_DESCRIPTION
     "A daemon that takes the virtual-agent platform GRETA's MPEG-4 frames and speech,
 blends them with clips under masks, and streams the pose to Unity, Godot or a
-browser. The package includes the client library for C.")
+browser. The package includes clients for C, Python and JavaScript.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
-# dpkg-shlibdeps misses these: the FBX reader opens assimp at run time, the unit runs kill, and GIO
-# looks up the content types of the viewer's files.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libassimp5, procps, shared-mime-info")
+# dpkg-shlibdeps misses these: the FBX reader opens assimp at run time, the scripts run gpasswd,
+# the unit runs kill, and GIO looks up the content types of the viewer's files.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libassimp5, passwd, procps, shared-mime-info")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${here}/debian/conffiles ${here}/debian/postinst
                                        ${here}/debian/postrm ${here}/debian/prerm
                                        ${here}/debian/triggers)

@@ -113,7 +113,7 @@ void ab_acceptor_attach(GSocket *listener, AbAccess *access, GMainContext *conte
     g_autoptr(GSource) source = g_socket_create_source(listener, G_IO_IN, NULL);
     g_source_set_callback(source, G_SOURCE_FUNC(on_ready), acceptor, g_free);
     g_source_attach(source, context);
-    GSocket *twin = ab_access_twin(access, listener);
+    GSocket *twin = ab_access_add_twin(access, listener);
     if (twin) {
         ab_acceptor_attach(twin, access, context, handler);
     }

@@ -165,8 +165,12 @@ GSocket *ab_access_listen(const AbAccess *access, GSocketType type, int port, co
     return socket;
 }
 
-GSocket *ab_access_twin(const AbAccess *access, GSocket *socket) {
-    GSocket *twin = g_object_get_data(G_OBJECT(socket), TWIN_KEY);
+GSocket *ab_socket_twin(GSocket *socket) {
+    return g_object_get_data(G_OBJECT(socket), TWIN_KEY);
+}
+
+GSocket *ab_access_add_twin(const AbAccess *access, GSocket *socket) {
+    GSocket *twin = ab_socket_twin(socket);
     if (twin || !access->has_twins || g_socket_get_family(socket) != G_SOCKET_FAMILY_IPV4) {
         return twin;
     }

@@ -1,6 +1,7 @@
 #include "animblend/net/datagram.h"
 
 #include "animblend/net/osc.h"
+#include "net/kernel.h"
 
 /* More at a time saves polls; fewer lets the thread's other sockets have their turn. */
 #define PACKETS_PER_TURN 32
@@ -82,6 +83,11 @@ static GSource *new_source(GSocket *socket, Receiver *taken) {
     return source;
 }
 
+guint64 ab_datagram_count_drops(GSocket *socket) {
+    GSocket *twin = ab_socket_twin(socket);
+    return (guint64)ab_kernel_count_drops(socket) + (twin ? ab_kernel_count_drops(twin) : 0);
+}
+
 GSource *ab_datagram_source_new(GSocket *socket, AbAccess *access, AbDatagramFunc receive,
                                 gpointer data, GDestroyNotify destroy) {
     Receiver *receiver = g_atomic_rc_box_new0(Receiver);
@@ -90,7 +96,7 @@ GSource *ab_datagram_source_new(GSocket *socket, AbAccess *access, AbDatagramFun
     receiver->data = data;
     receiver->destroy = destroy;
     GSource *source = new_source(socket, receiver);
-    GSocket *twin = ab_access_twin(access, socket);
+    GSocket *twin = ab_access_add_twin(access, socket);
     if (twin) {
         g_autoptr(GSource) child = new_source(twin, g_atomic_rc_box_acquire(receiver));
         g_source_add_child_source(source, child);

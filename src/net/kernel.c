@@ -65,6 +65,12 @@ gint64 ab_kernel_find_owner(GSocketType type, GInetSocketAddress *own, GInetSock
     return is_listener || is_nobodys ? AB_OWNER_UNKNOWN : (gint64)answer.found.idiag_uid;
 }
 
+guint ab_kernel_count_drops(GSocket *socket) {
+    guint32 info[SK_MEMINFO_VARS] = {0};
+    getsockopt(g_socket_get_fd(socket), SOL_SOCKET, SO_MEMINFO, info, &(socklen_t){sizeof info});
+    return info[SK_MEMINFO_DROPS];
+}
+
 gboolean ab_kernel_is_unheard(GSocket *socket, int seconds) {
     struct tcp_info info;
     socklen_t size = sizeof info;

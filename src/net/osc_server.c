@@ -132,6 +132,7 @@ int ab_osc_server_port(const AbOscServer *server) {
 }
 
 void ab_osc_server_describe(AbOscServer *server, JsonBuilder *json) {
+    ab_json_add_int(json, "datagrams_dropped", ab_datagram_count_drops(server->udp));
     ab_json_add_int(json, "connections", server->slots.taken);
     ab_json_add_int(json, "connections_refused", server->slots.refusals);
 }

@@ -258,6 +258,7 @@ static void describe(gpointer data, JsonBuilder *json) {
         ab_json_add_int(json, "port", ab_socket_port(port->socket));
         ab_json_add_int(json, "packets", port->packets);
         ab_json_add_int(json, "malformed", port->malformed);
+        ab_json_add_int(json, "datagrams_dropped", ab_datagram_count_drops(port->socket));
         json_builder_end_object(json);
     }
     json_builder_end_array(json);

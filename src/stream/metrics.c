@@ -31,6 +31,7 @@ static const Metric METRICS[] = {
     {"osc_commands_total", "osc.commands", "Commands run or refused"},
     {"osc_commands_refused_total", "osc.commands_refused", "Commands answered with /error"},
     {"osc_malformed_total", "osc.malformed", "Input that could not be decoded"},
+    {"osc_datagrams_dropped_total", "osc.datagrams_dropped", "Lost to a full buffer"},
     {"osc_future_bundles", "osc.future_bundles", "Bundles waiting for their time"},
     {"osc_future_bundles_dropped_total", "osc.future_bundles_dropped", "Bundles past a limit"},
     {"osc_connections", "osc.connections", "Open OSC connections over TCP"},
@@ -61,6 +62,8 @@ static const Metric METRICS[] = {
     {"face_unknown_total", CHARACTER "face.unknown", "Face messages with an unknown name"},
     {"face_packets_total", "face_ports.character=character.packets", "Packets on a face port"},
     {"face_malformed_total", "face_ports.character=character.malformed", "Those that were not OSC"},
+    {"face_datagrams_dropped_total", "face_ports.character=character.datagrams_dropped",
+     "Those lost to a full buffer"},
 };
 
 /* One metric being written. */

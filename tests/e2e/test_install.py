@@ -1,6 +1,7 @@
 """What `cmake --install` and the Debian package put in place, used as a user would."""
 
 import gzip
+import os
 import re
 import shutil
 import subprocess
@@ -50,6 +51,9 @@ def test_package_has_every_part(package, root):
         "usr/lib/.*pkgconfig/animblend-client.pc",
         "usr/lib/sysusers.d/animblend.conf",
         "usr/share/animblend/clients/godot/.*gd",
+        "usr/share/animblend/clients/javascript/connection.js",
+        "usr/share/animblend/clients/python/animblend/py.typed",
+        "usr/share/animblend/thrift/greta.thrift",
         "usr/share/animblend/clients/unity/.*cs",
         "usr/share/animblend/examples/.*xml",
         "usr/share/animblend/mannequin.glb",
@@ -59,6 +63,46 @@ def test_package_has_every_part(package, root):
         assert any(re.fullmatch(pattern, name) for name in files), pattern
     kept_on_upgrade = output_of("dpkg-deb", "--info", package, "conffiles").split()
     assert kept_on_upgrade == ["/" + name for name in files if not name.startswith("usr/")]
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings}
+
+
+def test_every_link_of_the_installed_manual_leads_somewhere(root):
+    links = [(page, link) for page in (root / "usr/share/doc/animblend").rglob("*.md")
+             for link in re.findall(r"\]\((?!https?:)([^)]+)\)", page.read_text(encoding="utf-8"))]
+    assert len(links) > 100
+
+    def is_dead(page, link):
+        path, _, anchor = link.partition("#")
+        target = (page.parent / path).resolve() if path else page
+        return not (target.is_relative_to(root) and target.exists()) or (
+            anchor and anchor not in anchors_of(target))
+    assert [f"{page.name}: {link}" for page, link in links if is_dead(page, link)] == []
+
+
+def test_the_installed_clients_load(root):
+    packages = root / "usr/lib/python3/dist-packages"
+    assert output_of("env", f"PYTHONPATH={packages}", "/usr/bin/python3", "-Bc",
+                     "import animblend; print(animblend.__file__)").startswith(str(root))
+    client = root / "usr/share/animblend/clients/javascript/connection.js"
+    output_of("node", "--input-type=module", "--eval", f'import {{ Connection }} from "{client}"')
+
+
+def test_whoever_installs_the_package_joins_its_group(package, tmp_path):
+    """The programs that would change this machine are stand-ins that say how they were called."""
+    output_of("dpkg-deb", "--control", package, tmp_path)
+    for name in ("gpasswd", "getent", "systemd-sysusers", "systemctl"):
+        (tmp_path / name).write_text(f'#!/bin/sh\necho {name} "$@"\n')
+        (tmp_path / name).chmod(0o755)
+
+    def calls(user):
+        return output_of("env", "-i", f"PATH={tmp_path}:{os.defpath}", f"SUDO_UID={user}",
+                         tmp_path / "postinst", "configure")
+    assert "gpasswd --add nobody animblend" in calls(65534)
+    assert "gpasswd" not in calls(0)
 
 
 def test_package_names_its_libraries(package):

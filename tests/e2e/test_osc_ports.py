@@ -1,6 +1,7 @@
 """Commands, answers and events, by every route."""
 
 import json
+import signal
 import socket
 import time
 
@@ -183,3 +184,23 @@ def test_send_says_when_there_is_no_daemon(daemon, animblend):
         closed.bind(("127.0.0.1", 0))
         result = animblend("send", "--port", closed.getsockname()[1], "/status")
     assert result.returncode == 1 and "no daemon at 127.0.0.1:" in result.stderr
+
+
+def test_datagrams_that_the_kernel_drops_are_counted(daemon):
+    client, packet = daemon.osc(), osc.message("/error", "x" * 60_000)
+    daemon.process.send_signal(signal.SIGSTOP)
+    for _ in range(300):
+        client.send_packet(packet)
+    daemon.process.send_signal(signal.SIGCONT)
+    counts = wait_until(
+        lambda: (each := daemon.status()["osc"])["packets"] + each["datagrams_dropped"] == 300
+        and each)
+    assert counts["datagrams_dropped"] > 0
+
+
+def test_answers_to_one_address_keep_their_order(daemon):
+    client = daemon.osc("tcp")
+    client.send_packet(osc.bundle(
+        osc.message("/reload"), osc.message("/reload", "now"), osc.message(SPEED, 1)))
+    assert [client.answer()[:2] for _ in range(3)] == [
+        ["/ok", SPEED], ["/ok", "/reload"], ["/error", "/reload"]]

@@ -32,9 +32,10 @@ int ab_access_peer_timeout(const AbAccess *access);
 GSocket *ab_access_listen(const AbAccess *access, GSocketType type, int port, const char *purpose,
                           GError **error);
 
-/* Such a socket's twin on ::1, which is what "localhost" means to many programs. The socket owns
- * it. NULL if `bind` names an address, or the twin cannot be had. */
-GSocket *ab_access_twin(const AbAccess *access, GSocket *socket);
+/* Gives such a socket a twin on ::1, which is what "localhost" means to many programs, unless it
+ * has one. The socket owns it. NULL if `bind` names an address, or the twin cannot be had. */
+GSocket *ab_access_add_twin(const AbAccess *access, GSocket *socket);
+GSocket *ab_socket_twin(GSocket *socket);
 
 /* Whether the address is this machine's or allowed. A refusal is counted and logged. */
 gboolean ab_access_admits(AbAccess *access, GSocketAddress *peer);
