@@ -149,8 +149,9 @@ int ab_glb_add_sparse_vectors(AbGlb *glb, const AbVec3 *vectors, guint count) {
     g_autoptr(GArray) indices = g_array_new(FALSE, FALSE, sizeof(guint32));
     g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(AbVec3));
     for (guint32 i = 0; i < count; i++) {
-        /* The first is always stored, because glTF has no empty sparse accessor. */
-        if (i == 0 || vectors[i].x != 0 || vectors[i].y != 0 || vectors[i].z != 0) {
+        /* glTF has no empty sparse accessor, so the last is stored if no other is. */
+        gboolean is_needed = i + 1 == count && indices->len == 0;
+        if (is_needed || vectors[i].x != 0 || vectors[i].y != 0 || vectors[i].z != 0) {
             g_array_append_val(indices, i);
             g_array_append_val(values, vectors[i]);
         }

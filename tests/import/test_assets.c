@@ -23,7 +23,7 @@ static const Asset ASSETS[] = {
     {"fbx/cmu-91_48.fbx", 41, 0, 1},
     {"fbx/maya_anim_pivot_rotate_7700_ascii.fbx", 0, 0, 1},
     {"fbx/maya_blend_shape_cube_7700_binary.fbx", 0, 2, 1},
-    {"fbx/maya_human_ik_7400_binary.fbx", 52, 0, 1},
+    {"fbx/maya_human_ik_7400_binary.fbx", 52, 0, 0},
     {"fbx/maya_kenney_character_7700_binary.fbx", 32, 0, 1},
     {"fbx/pab-walk.fbx", 52, 0, 1},
     {"fbx/rocketbox-Female_Adult_01.fbx", 55, 0, 1},
