@@ -3,6 +3,7 @@
 
 #include "anim/fade.h"
 #include "anim/player.h"
+#include "animblend/anim/idling.h"
 
 /* All that a tick reads of a layer. The spec's fields are copied, to spare a cache miss. */
 typedef struct {
@@ -37,6 +38,7 @@ typedef struct {
     float *own_mask; /* once a part has been set */
     float set_parts[AB_PART_COUNT];
     AbLayerHistory history;
+    const AbIdling *idling;
 } AbLayerExtra;
 
 /* One allocation holds this, the layers, their clocks and the parameters. */
@@ -112,6 +114,9 @@ gboolean ab_override_in_model_space(const AbLayout *layout, AbWorkspace *workspa
 
 /* After any change to a layer's motion, speed or parameters. */
 void ab_mixer_retime(AbMixer *mixer);
+
+/* After its player has been retimed. */
+void ab_mixer_pace_idling(AbMixer *mixer, int layer);
 
 /* Lets the motions play on whose stall is over within that time. */
 void ab_mixer_end_stalls(AbMixer *mixer, double seconds);

@@ -48,6 +48,7 @@ void ab_mixer_retime(AbMixer *mixer) {
     for (int i = 0; i < mixer->layer_count; i++) {
         mixer->layers[i].player.stalled = mixer->extras[i].history.stall > 0;
         ab_player_retime(&mixer->layers[i].player, mixer->parameters, ground_speed_for(mixer, i));
+        ab_mixer_pace_idling(mixer, i);
         moves_root = moves_root || mixer->spec->layers[i].root_motion;
         mixer->live |= (guint64)(mixer->layers[i].player.motion || mixer->extras[i].feeds) << i;
     }

@@ -78,6 +78,28 @@ void ab_posing_turn(AbPosing *posing, int joint, AbQuat turn) {
     ab_posing_set_model_rotation(posing, joint, ab_quat_mul(turn, before));
 }
 
+/* The rotation, as seen from a joint's rest pose; -1 stands for the model. */
+static AbQuat in_rest_axes(const AbRig *rig, int joint, AbVec3 about) {
+    return ab_quat_exp(
+        joint < 0 ? about : ab_quat_rotate(ab_quat_inverse(rig->joints[joint].model.r), about));
+}
+
+void ab_posing_bend(AbPosing *posing, int joint, AbVec3 about) {
+    if (joint >= 0) {
+        AbQuat local = ab_pose_rotation(posing->layout, posing->pose, joint);
+        AbQuat turn = in_rest_axes(posing->layout->rig, joint, about);
+        ab_posing_set_local_rotation(posing, joint, ab_quat_mul(local, turn));
+    }
+}
+
+void ab_posing_bend_from_above(AbPosing *posing, int joint, AbVec3 about) {
+    if (joint >= 0) {
+        AbQuat local = ab_pose_rotation(posing->layout, posing->pose, joint);
+        AbQuat turn = in_rest_axes(posing->layout->rig, posing->layout->parents[joint], about);
+        ab_posing_set_local_rotation(posing, joint, ab_quat_mul(turn, local));
+    }
+}
+
 void ab_posing_set_model_position(AbPosing *posing, int joint, AbVec3 position) {
     int lane = posing->layout->lanes[AB_CHANNEL_TRANSLATION][joint];
     g_assert(lane >= 0);

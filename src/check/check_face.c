@@ -2,6 +2,7 @@
 
 #include "animblend/base/error.h"
 #include "animblend/base/names.h"
+#include "animblend/control/alive.h"
 #include "animblend/face/setup.h"
 #include "animblend/replay/output_file.h"
 #include "animblend/scene/config_files.h"
@@ -47,6 +48,12 @@ void ab_check_mapper(AbReport *report, const AbMapper *mapper) {
         if (features[i].shown_by && (i == 0 || features[i].missing != features[i - 1].missing)) {
             check_missing(report, &features[i], idle);
         }
+    }
+    if (rig->role_joints[AB_ROLE_HEAD] >= 0 && !ab_mapper_can_blink(mapper)) {
+        ab_report_finding(report, AB_FINDING_NOTE,
+                          "Give it eyeBlinkLeft and eyeBlinkRight, a VRM blink or lid bones, or "
+                          "name its own in a <mapper> table (docs/mapper-tables.md).",
+                          "the avatar cannot blink");
     }
     if (unshown->len > 0 && (ab_rig_is_humanoid(rig) || rig->shape_count > 0)) {
         ab_report_finding(report, AB_FINDING_NOTE,

@@ -193,6 +193,9 @@ gboolean ab_binding_prepare(AbBinding *binding, float seconds) {
     FOR_EACH_WITH (prepare, slot, binding) {
         busy |= slot->class->prepare(slot->self, seconds);
     }
+    if (binding && binding->character->voice.speaking) {
+        ab_world_note_speech(binding->around->world, binding->around->now);
+    }
     return busy;
 }
 

@@ -7,6 +7,7 @@ struct AbWorld {
     void (*recall)(const AbCharacterView *character);
     GHashTable *characters_by_id, *characters_by_name;
     AbGrid *characters;
+    gint64 silent_from; /* a tick */
 
     GPtrArray *objects;
     GHashTable *objects_by_serial, *objects_by_id;
@@ -114,6 +115,14 @@ void ab_world_visit_characters(const AbWorld *world, AbVec3 centre, float radius
                                AbCharacterFunc visit, gpointer data) {
     ab_grid_visit(world->characters, centre, radius, offer_character,
                   &(Search){centre, radius, .visit_character = visit, .data = data});
+}
+
+void ab_world_note_speech(AbWorld *world, gint64 tick) {
+    world->silent_from = tick + 2;
+}
+
+gboolean ab_world_has_speech(const AbWorld *world, gint64 tick) {
+    return tick < world->silent_from;
 }
 
 static float reach_of(const AbObject *object) {

@@ -11,7 +11,7 @@
 #define DEFAULT_RATE 60
 
 static const char DEFAULT_CONFIG[] =
-    "<animblend><character name='agent'><greta/></character></animblend>";
+    "<animblend><character name='agent'><greta/><alive/></character></animblend>";
 
 static gboolean check_single(const xmlNode *parent, const char *name, GError **error) {
     const xmlNode *first = ab_xml_child(parent, name);

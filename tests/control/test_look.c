@@ -45,21 +45,61 @@ static void test_eyes_lead_and_all_share(void) {
     g_assert_cmpfloat_with_epsilon(yaw(stage, AB_ROLE_HIPS), 0, 1e-4);
 }
 
-static void test_limits_and_release(void) {
+static void test_wide_turn_and_release(void) {
     g_autoptr(TestStage) stage = test_stage_new("gym", "<layer name='l'/>");
     g_autoptr(TestStage) still = test_stage_new("gym", "<layer name='l'/>");
-    test_stage_send(stage, "look 0.1 1.67 -50");
+    test_stage_send(stage, "look 86.6 1.67 -50");
     test_stage_run(stage, 3);
-    test_stage_send(stage, "look -0.1 1.67 -50");
-    test_stage_run(stage, 3);
-    g_assert_cmpfloat_with_epsilon(yaw(stage, AB_ROLE_UPPER_CHEST), 40, 0.1);
-    g_assert_cmpfloat_with_epsilon(yaw(stage, AB_ROLE_HEAD), 110, 0.1);
-    g_assert_cmpfloat_with_epsilon(yaw(stage, AB_ROLE_LEFT_EYE), 144.4, 0.1);
+    g_assert_cmpfloat_with_epsilon(yaw(stage, AB_ROLE_HEAD), 90, 0.1);
+    g_assert_cmpfloat_with_epsilon(yaw(stage, AB_ROLE_LEFT_EYE), 120, 0.1);
     test_stage_send(stage, "look");
     test_stage_run(stage, 0.1);
-    g_assert_cmpfloat(yaw(stage, AB_ROLE_HEAD), >, 80);
+    g_assert_cmpfloat(yaw(stage, AB_ROLE_HEAD), >, 65);
     test_stage_run(stage, 4);
     g_assert_cmpfloat(test_stage_difference(stage, still, AB_PARTS_ALL), <, 1e-4);
+}
+
+static void test_each_part_has_its_limit(void) {
+    static const struct {
+        const char *shares;
+        AbRole role;
+        float degrees;
+    } PARTS[] = {{"eyes='0' head='0'", AB_ROLE_UPPER_CHEST, 40},
+                 {"eyes='0' trunk='0'", AB_ROLE_HEAD, 70},
+                 {"head='0' trunk='0'", AB_ROLE_LEFT_EYE, 34.4F}};
+    for (guint i = 0; i < G_N_ELEMENTS(PARTS); i++) {
+        g_autofree char *xml = g_strdup_printf("<look %s/><layer name='l'/>", PARTS[i].shares);
+        g_autoptr(TestStage) stage = test_stage_new("gym", xml);
+        test_stage_send(stage, "look 50 1.67 0");
+        test_stage_run(stage, 3);
+        g_assert_cmpfloat_with_epsilon(yaw(stage, PARTS[i].role), PARTS[i].degrees, 0.1);
+    }
+}
+
+static void look_round(TestStage *stage, double degrees) {
+    test_stage_send(stage, "look %f 1.67 %f", 2 * sin(degrees * AB_DEGREE), 2 * cos(degrees * AB_DEGREE));
+}
+
+static void test_a_target_behind_is_given_up(void) {
+    static const float TARGETS_AND_EYES[][2] = {{120, 120}, {135, 0}, {120, 0}, {-100, -100}, {180, 0}};
+    g_autoptr(TestStage) stage = test_stage_new("gym", "<layer name='l'/>");
+    for (guint i = 0; i < G_N_ELEMENTS(TARGETS_AND_EYES); i++) {
+        look_round(stage, TARGETS_AND_EYES[i][0]);
+        test_stage_run(stage, 3);
+        g_assert_cmpfloat_with_epsilon(yaw(stage, AB_ROLE_LEFT_EYE), TARGETS_AND_EYES[i][1], 2);
+    }
+}
+
+static void test_eyes_never_flip(void) {
+    static const double DEGREES_A_TICK[] = {0.7, 3, 7};
+    g_autoptr(TestStage) stage = test_stage_new("gym", "<layer name='l'/>");
+    for (int tick = 0; tick < 2400; tick++) {
+        AbQuat before = test_stage_local(stage, AB_ROLE_LEFT_EYE).r;
+        look_round(stage, tick < 1800 ? tick * DEGREES_A_TICK[tick / 600] : tick / 70 % 2 * 200 - 100.0);
+        test_stage_step(stage);
+        float turn = ab_quat_angle(before, test_stage_local(stage, AB_ROLE_LEFT_EYE).r);
+        g_assert_cmpfloat(turn * 60 / AB_DEGREE, <, 700);
+    }
 }
 
 static float nod_while_looking(const char *settings) {
@@ -130,7 +170,10 @@ int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/look/settles", test_settles_on_reachable_points);
     g_test_add_func("/look/shares", test_eyes_lead_and_all_share);
-    g_test_add_func("/look/limits-and-release", test_limits_and_release);
+    g_test_add_func("/look/release", test_wide_turn_and_release);
+    g_test_add_func("/look/limits", test_each_part_has_its_limit);
+    g_test_add_func("/look/behind", test_a_target_behind_is_given_up);
+    g_test_add_func("/look/no-flip", test_eyes_never_flip);
     g_test_add_func("/look/nods", test_nods_are_kept_or_replaced);
     g_test_add_func("/look/eye-shapes", test_eye_shapes);
     g_test_add_func("/look/head-alone", test_head_alone_undoes_a_posture);

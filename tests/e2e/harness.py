@@ -1,5 +1,6 @@
 """Starts the program and talks to it."""
 
+import contextlib
 import json
 import os
 import pathlib
@@ -143,4 +144,9 @@ class Daemon:
         return next(int(line.split()[1]) for line in lines if line.startswith(field + ":"))
 
     def descriptors(self):
-        return len(os.listdir(f"/proc/{self.process.pid}/fd"))
+        """Threads open their event descriptors whenever they first run, so those are left out."""
+        count = 0
+        for entry in pathlib.Path(f"/proc/{self.process.pid}/fd").iterdir():
+            with contextlib.suppress(FileNotFoundError):
+                count += os.readlink(entry) != "anon_inode:[eventfd]"
+        return count

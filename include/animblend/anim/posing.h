@@ -32,6 +32,12 @@ void ab_posing_set_model_position(AbPosing *posing, int joint, AbVec3 position);
 /* Turns a joint about its own origin, by a rotation in model space. */
 void ab_posing_turn(AbPosing *posing, int joint, AbQuat turn);
 
+/* Turn a joint by a small rotation vector, whose axes are the model's in the rest pose and have
+ * since moved with the joint itself, or with its parent. They need no model space, so they are
+ * cheap. A joint of -1 is skipped. */
+void ab_posing_bend(AbPosing *posing, int joint, AbVec3 about);
+void ab_posing_bend_from_above(AbPosing *posing, int joint, AbVec3 about);
+
 /* Call it after writing a joint's lanes directly. */
 void ab_posing_forget(AbPosing *posing, int joint);
 

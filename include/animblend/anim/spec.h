@@ -2,6 +2,8 @@
  * is filled while loading, read-only from then on, and outlives its mixers. */
 #pragma once
 
+#include <libxml/tree.h>
+
 #include "animblend/anim/motion.h"
 #include "animblend/base/limits.h"
 #include "animblend/base/name_index.h"
@@ -14,6 +16,7 @@ typedef struct {
     const char *name;
     const char *source;     /* the controller whose feeds it shows; NULL if it plays motions */
     const AbMotion *motion; /* looping from the start; or NULL */
+    const xmlNode *machine; /* the element that chooses its motions instead; or NULL */
     float weight, offset, speed;
     const float *mask;
     gboolean additive;

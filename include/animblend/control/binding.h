@@ -33,6 +33,11 @@ static inline gint64 ab_binding_now_us(const AbBinding *binding) {
     return ab_tick_time_us(binding->around->now, binding->around->rate);
 }
 
+/* The same in seconds. */
+static inline double ab_binding_seconds(const AbBinding *binding) {
+    return (double)binding->around->now / binding->around->rate;
+}
+
 static inline void ab_binding_emit(const AbBinding *binding, const char *name, const char *id,
                                    const char *state, const char *detail) {
     ab_surroundings_emit(binding->around, binding->character, name, id, state, detail);

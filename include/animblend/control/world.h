@@ -53,6 +53,10 @@ typedef void (*AbCharacterFunc)(const AbCharacterView *character, gpointer data)
 void ab_world_visit_characters(const AbWorld *world, AbVec3 centre, float radius,
                                AbCharacterFunc visit, gpointer data);
 
+/* Whether anyone spoke in that tick or the one before, so that a silent crowd need not search. */
+void ab_world_note_speech(AbWorld *world, gint64 tick);
+gboolean ab_world_has_speech(const AbWorld *world, gint64 tick);
+
 /* --- Objects. A pointer holds until the object is removed; keep its serial for longer. --- */
 
 /* Copies all but the serial and the cell, over the object of that id or into a new one. */

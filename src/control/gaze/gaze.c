@@ -10,7 +10,7 @@ struct AbGazeController {
     AbBinding *binding;
     AbLook *look;    /* NULL on a rig without a head */
     AbTarget target; /* from the command */
-    AbTarget glance;
+    AbTarget glance, attended;
     float glance_seconds; /* left */
 };
 
@@ -39,7 +39,7 @@ static gpointer load(AbCharacterLoading *loading, GError **error) {
 
 static void reset(gpointer self, float fade) {
     AbGazeController *gaze = self;
-    gaze->target = gaze->glance = AB_NO_TARGET;
+    gaze->target = gaze->glance = gaze->attended = AB_NO_TARGET;
     if (fade == 0 && gaze->look) {
         ab_look_cut(gaze->look);
     }
@@ -91,6 +91,29 @@ void ab_gaze_glance(AbGazeController *gaze, AbTarget target, float seconds) {
     gaze->glance_seconds = seconds;
 }
 
+void ab_gaze_attend(AbGazeController *gaze, AbTarget target) {
+    gaze->attended = target;
+}
+
+static const AbTarget *chosen(const AbGazeController *gaze) {
+    if (gaze->glance.kind != AB_TARGET_NONE) {
+        return &gaze->glance;
+    }
+    return gaze->target.kind != AB_TARGET_NONE ? &gaze->target : &gaze->attended;
+}
+
+void ab_gaze_stop_attending(AbGazeController *gaze, float fade) {
+    if (fade == 0 && gaze->look && chosen(gaze) == &gaze->attended) {
+        ab_look_cut(gaze->look);
+    }
+    gaze->attended = AB_NO_TARGET;
+}
+
+const AbTarget *ab_gaze_target(const AbGazeController *gaze) {
+    static const AbTarget NOTHING = {.kind = AB_TARGET_NONE};
+    return gaze->look && !ab_look_has_given_up(gaze->look) ? chosen(gaze) : &NOTHING;
+}
+
 static gboolean prepare(gpointer self, float seconds) {
     AbGazeController *gaze = self;
     const AbWorld *world = gaze->binding->around->world;
@@ -99,12 +122,13 @@ static gboolean prepare(gpointer self, float seconds) {
     }
     gaze->glance_seconds = MAX(gaze->glance_seconds - seconds, 0);
     gboolean glancing = ab_target_follow(&gaze->glance, world);
-    return ab_target_follow(&gaze->target, world) || glancing;
+    return ab_target_follow(&gaze->target, world) || glancing ||
+           ab_target_follow(&gaze->attended, world);
 }
 
 static void apply(gpointer self, AbPosing *posing, float seconds) {
     const AbGazeController *gaze = self;
-    const AbTarget *target = gaze->glance.kind == AB_TARGET_NONE ? &gaze->target : &gaze->glance;
+    const AbTarget *target = chosen(gaze);
     if (gaze->look) {
         AbVec3 point = ab_posing_to_model(posing, target->point);
         ab_look_apply(gaze->look, target->kind == AB_TARGET_NONE ? NULL : &point, seconds, posing);

@@ -12,8 +12,13 @@ static const float STIFFNESS[AB_LOOK_PARTS] = {5, 8, 20};
 #define POSTURE_STIFFNESS 3.0F
 
 #define NEAREST_FOCUS 0.05F      /* metres */
-#define BEHIND (150 * AB_DEGREE) /* beyond this, it keeps to the shoulder it looks over */
 #define AT_REST 1e-4F
+#define FASTEST_EYES (450 * AB_DEGREE) /* a second, in their sockets */
+
+/* From the way that the hips face: a target past the first is given up until it is within the
+ * second again. */
+#define HARDEST_TURN (125 * AB_DEGREE)
+#define EASY_TURN (110 * AB_DEGREE)
 
 /* A joint on the way from the top of the rig to the head. */
 typedef struct {
@@ -33,13 +38,13 @@ struct AbLook {
     GArray *chain;     /* of Link */
     AbVec3 eye_offset; /* from the head, in its own space */
 
-    gboolean engaged;
+    gboolean engaged, given_up;
     Follower posture;
     Follower turns[AB_LOOK_PARTS]; /* added turns; for the eyes, the gaze's direction itself */
     float eye_weight, eye_weight_rate;
     float head_weight, head_weight_rate;
     float nearness, nearness_rate; /* 1 / distance */
-    float target_yaw;
+    AbAngles socket; /* where the eyes were aimed, from the head, at the last tick */
     AbVec3 origin; /* between the eyes, at the last tick */
     AbVec3 anchor; /* the gaze is measured from this still point, so a swaying head makes no lag */
 };
@@ -107,7 +112,11 @@ void ab_look_free(AbLook *look) {
 }
 
 void ab_look_cut(AbLook *look) {
-    look->engaged = FALSE;
+    look->engaged = look->given_up = FALSE;
+}
+
+gboolean ab_look_has_given_up(const AbLook *look) {
+    return look->given_up;
 }
 
 static AbAngles head_direction(const AbLook *look, const float *pose) {
@@ -154,10 +163,6 @@ static void follow_target(AbLook *look, AbVec3 target, float seconds) {
     AbVec3 way = ab_vec3_sub(target, look->origin);
     AbAngles goal = ab_angles_of(way);
     goal.yaw = remainderf(goal.yaw - look->posture.value.yaw, 2 * AB_PI);
-    if (fabsf(goal.yaw) > BEHIND && look->target_yaw != 0) {
-        goal.yaw = copysignf(goal.yaw, look->target_yaw);
-    }
-    look->target_yaw = goal.yaw;
 
     float yaws[AB_LOOK_PARTS];
     float pitches[AB_LOOK_PARTS];
@@ -238,8 +243,49 @@ static void follow_posture(AbLook *look, const float *pose, float seconds) {
     follow(&look->posture, own, POSTURE_STIFFNESS, seconds);
 }
 
+/* A joint's turn from its rest pose. */
+static AbQuat turn_of(AbPosing *posing, int joint) {
+    return joint < 0 ? AB_QUAT_IDENTITY
+                     : ab_quat_mul(ab_posing_model(posing, joint).r,
+                                   ab_quat_inverse(posing->layout->rig->joints[joint].model.r));
+}
+
+static gboolean can_hold(AbLook *look, AbVec3 target, AbPosing *posing) {
+    const int *joints = look->layout->rig->role_joints;
+    AbVec3 ahead = ab_quat_rotate(turn_of(posing, joints[AB_ROLE_HIPS]), AB_VEC3_Z);
+    AbVec3 way = ab_vec3_sub(target, ab_posing_model(posing, joints[AB_ROLE_HEAD]).t);
+    float limit = cosf(look->given_up ? EASY_TURN : HARDEST_TURN);
+    look->given_up = ab_vec3_dot(ahead, way) < limit * ab_vec3_length(way);
+    return !look->given_up;
+}
+
+/* The point to aim the eyes at, so that they turn towards `focus` no faster than eyes can. */
+static AbVec3 pace_eyes(AbLook *look, AbVec3 focus, AbPosing *posing, float seconds) {
+    AbQuat facing = turn_of(posing, look->layout->rig->role_joints[AB_ROLE_HEAD]);
+    AbVec3 way = ab_quat_rotate(ab_quat_inverse(facing), ab_vec3_sub(focus, look->origin));
+    AbAngles was = look->socket;
+    look->socket = ab_angles_in_eye_range(ab_angles_of(way));
+    float turn = hypotf(look->socket.yaw - was.yaw, look->socket.pitch - was.pitch);
+    if (turn <= FASTEST_EYES * seconds) {
+        return focus;
+    }
+    float share = FASTEST_EYES * seconds / turn;
+    look->socket = (AbAngles){was.yaw + (look->socket.yaw - was.yaw) * share,
+                              was.pitch + (look->socket.pitch - was.pitch) * share};
+    AbVec3 paced = ab_quat_rotate(ab_quat_mul(facing, ab_angles_rotation(look->socket)), AB_VEC3_Z);
+    return ab_vec3_add(look->origin, ab_vec3_scale(paced, ab_vec3_length(way)));
+}
+
+static void aim_eyes(AbLook *look, AbTransform head, AbPosing *posing, float seconds) {
+    AbVec3 gaze = ab_quat_rotate(ab_angles_rotation(look->turns[AB_LOOK_EYES].value), AB_VEC3_Z);
+    AbVec3 focus = ab_vec3_add(look->anchor, ab_vec3_scale(gaze, 1 / MAX(look->nearness, 1e-3F)));
+    ab_eyes_aim(&look->eyes, look->layout, head, look->origin,
+                pace_eyes(look, focus, posing, seconds), look->eye_weight, posing->pose);
+}
+
 void ab_look_apply(AbLook *look, const AbVec3 *target, float seconds, AbPosing *posing) {
     float *pose = posing->pose;
+    target = target && can_hold(look, *target, posing) ? target : NULL;
     if (!look->engaged) {
         if (!target) {
             return;
@@ -247,6 +293,7 @@ void ab_look_apply(AbLook *look, const AbVec3 *target, float seconds, AbPosing *
         engage(look, pose);
         seconds = 0;
     }
+    float real_seconds = seconds;
     seconds *= look->settings.speed;
     float wanted = target ? 1 : 0;
     ab_spring_follow(&look->eye_weight, &look->eye_weight_rate, wanted,
@@ -266,10 +313,6 @@ void ab_look_apply(AbLook *look, const AbVec3 *target, float seconds, AbPosing *
     AbTransform head = ab_posing_model(posing, look->layout->rig->role_joints[AB_ROLE_HEAD]);
     look->origin = ab_transform_point(head, look->eye_offset);
     if (look->settings.shares[AB_LOOK_EYES] > 0) {
-        AbVec3 gaze =
-            ab_quat_rotate(ab_angles_rotation(look->turns[AB_LOOK_EYES].value), AB_VEC3_Z);
-        AbVec3 focus =
-            ab_vec3_add(look->anchor, ab_vec3_scale(gaze, 1 / MAX(look->nearness, 1e-3F)));
-        ab_eyes_aim(&look->eyes, look->layout, head, look->origin, focus, look->eye_weight, pose);
+        aim_eyes(look, head, posing, real_seconds);
     }
 }

@@ -36,3 +36,6 @@ void ab_look_apply(AbLook *look, const AbVec3 *target, float seconds, AbPosing *
 
 /* Lets go at once. */
 void ab_look_cut(AbLook *look);
+
+/* Whether its last target was too far behind to be held. */
+gboolean ab_look_has_given_up(const AbLook *look);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "animblend/base/names.h"
+#include "animblend/mpeg4/eye.h"
 
 /* What a blendshape at 1 does to the gaze, as shares of AB_EYE_RANGE. */
 typedef struct {
@@ -77,9 +78,17 @@ gboolean ab_eyes_can_turn(const AbEyes *eyes) {
 
 /* `head` is the head's turn from its rest pose. */
 static AbAngles in_socket(AbQuat head, AbVec3 from, AbVec3 to) {
-    AbAngles angles = ab_angles_of(ab_quat_rotate(ab_quat_inverse(head), ab_vec3_sub(to, from)));
-    return (AbAngles){ab_clamp(angles.yaw, -AB_EYE_RANGE.yaw, AB_EYE_RANGE.yaw),
-                      ab_clamp(angles.pitch, -AB_EYE_RANGE.pitch, AB_EYE_RANGE.pitch)};
+    return ab_angles_in_eye_range(
+        ab_angles_of(ab_quat_rotate(ab_quat_inverse(head), ab_vec3_sub(to, from))));
+}
+
+static void show_shapes(const AbEyes *eyes, AbAngles turn, float weight, float *shapes) {
+    for (guint i = 0; i < eyes->shapes->len; i++) {
+        const GazeShape *shape = &g_array_index(eyes->shapes, GazeShape, i);
+        float along = shape->turn.yaw * turn.yaw / AB_EYE_RANGE.yaw +
+                      shape->turn.pitch * turn.pitch / AB_EYE_RANGE.pitch;
+        shapes[shape->shape] += (MAX(along, 0) * shape->gain - shapes[shape->shape]) * weight;
+    }
 }
 
 static void aim_bone(const AbLayout *layout, int joint, AbTransform parent, AbQuat head,
@@ -106,11 +115,73 @@ void ab_eyes_aim(const AbEyes *eyes, const AbLayout *layout, AbTransform head, A
     }
     /* Where bones turn the eyes, the shapes must not turn them again. */
     AbAngles turn = has_bones(eyes) ? (AbAngles){0} : in_socket(facing, origin, point);
+    show_shapes(eyes, turn, weight, pose + layout->scalar_offset);
+}
+
+gboolean ab_eyes_use_bones(const AbEyes *eyes, const AbRig *rig) {
+    return has_bones(eyes) && !(rig->gaze.by_expression && eyes->shapes->len > 0);
+}
+
+static int either_bone(const AbEyes *eyes) {
+    return eyes->joints[eyes->joints[0] < 0];
+}
+
+int ab_eyes_probe(const AbEyes *eyes, const AbLayout *layout) {
+    if (ab_eyes_use_bones(eyes, layout->rig)) {
+        return ab_weights_index(layout, AB_CHANNEL_ROTATION, either_bone(eyes));
+    }
+    return eyes->shapes->len == 0 ? -1
+                                  : ab_weights_index(layout, AB_CHANNEL_SHAPE,
+                                                     g_array_index(eyes->shapes, GazeShape, 0).shape);
+}
+
+AbAngles ab_eyes_shown(const AbEyes *eyes, const float *shapes) {
+    AbAngles sum = {0};
+    AbAngles counts = {0}; /* of the shapes that turn left, and down */
     for (guint i = 0; i < eyes->shapes->len; i++) {
         const GazeShape *shape = &g_array_index(eyes->shapes, GazeShape, i);
-        float along = shape->turn.yaw * turn.yaw / AB_EYE_RANGE.yaw +
-                      shape->turn.pitch * turn.pitch / AB_EYE_RANGE.pitch;
-        float *value = &pose[layout->scalar_offset + shape->shape];
-        *value += (MAX(along, 0) * shape->gain - *value) * weight;
+        float share = shape->gain > 0 ? shapes[shape->shape] / shape->gain : 0;
+        sum = (AbAngles){sum.yaw + share * shape->turn.yaw, sum.pitch + share * shape->turn.pitch};
+        counts = (AbAngles){counts.yaw + MAX(shape->turn.yaw, 0),
+                            counts.pitch + MAX(shape->turn.pitch, 0)};
+    }
+    return (AbAngles){AB_EYE_RANGE.yaw * sum.yaw / MAX(counts.yaw, 1),
+                      AB_EYE_RANGE.pitch * sum.pitch / MAX(counts.pitch, 1)};
+}
+
+AbAngles ab_eyes_read(const AbEyes *eyes, const AbPosing *posing) {
+    const AbLayout *layout = posing->layout;
+    if (!ab_eyes_use_bones(eyes, layout->rig)) {
+        return ab_eyes_shown(eyes, ab_posing_shapes(posing));
+    }
+    int joint = either_bone(eyes);
+    int parent = layout->parents[joint];
+    AbQuat above = parent < 0 ? AB_QUAT_IDENTITY : layout->rig->joints[parent].model.r;
+    AbQuat turn = ab_quat_mul(ab_quat_mul(above, ab_pose_rotation(layout, posing->pose, joint)),
+                              ab_quat_inverse(layout->rig->joints[joint].model.r));
+    return ab_angles_of(ab_quat_rotate(turn, AB_VEC3_Z));
+}
+
+/* Eyes that something else has turned past their range are not pulled back. */
+static float within(float from, float by, float range) {
+    return ab_clamp(from + by, MIN(from, -range), MAX(from, range));
+}
+
+void ab_eyes_turn(const AbEyes *eyes, AbAngles by, AbPosing *posing) {
+    const AbRig *rig = posing->layout->rig;
+    AbAngles from = ab_eyes_read(eyes, posing);
+    AbAngles to = {within(from.yaw, by.yaw, AB_EYE_RANGE.yaw),
+                   within(from.pitch, by.pitch, AB_EYE_RANGE.pitch)};
+    if (!ab_eyes_use_bones(eyes, rig)) {
+        show_shapes(eyes, to, 1, ab_posing_shapes(posing));
+        return;
+    }
+    AbVec3 down = {to.pitch - from.pitch, 0, 0};
+    AbVec3 left = {0, to.yaw - from.yaw, 0};
+    for (int side = 0; side < 2; side++) {
+        int joint = eyes->joints[side];
+        AbVec3 about = {down.x * ab_eye_share(rig, joint, down),
+                        left.y * ab_eye_share(rig, joint, left), 0};
+        ab_posing_bend_from_above(posing, joint, about);
     }
 }
