@@ -3,8 +3,12 @@
 #include "animblend/base/xml.h"
 #include "animblend/control/body.h"
 #include "animblend/control/gaze.h"
+#include "animblend/control/greta_driver.h"
 #include "control/alive/idling.h"
 #include "control/alive/life.h"
+
+/* The hips may have 10 cm to go. */
+#define WAKING_SECONDS 1.0F
 
 typedef struct {
     AbLegs legs;
@@ -81,6 +85,7 @@ static void pace_clips(Alive *alive) {
 
 static void set_amount(Alive *alive, gboolean awake, float amount, float fade) {
     alive->awake = awake;
+    fade = fade > 0 && amount > alive->amount.to.x ? MAX(fade, WAKING_SECONDS) : fade;
     ab_glide_to(&alive->amount, (AbVec3){amount, (float)(amount > 0), 0},
                 ab_binding_seconds(alive->binding), fade);
 }
@@ -118,7 +123,7 @@ static gpointer bind(gpointer self, gconstpointer data, AbBinding *binding) {
 static gboolean do_alive(gpointer self, const AbCall *call, G_GNUC_UNUSED GError **error) {
     Alive *alive = self;
     float amount = ab_call_number(call, 0, 1);
-    if (alive->awake && amount == alive->amount.to.x && call->fade >= alive->amount.seconds) {
+    if (alive->awake && amount == alive->amount.to.x && call->fade > 0) {
         return TRUE;
     }
     set_amount(alive, TRUE, amount, call->fade);
@@ -158,6 +163,12 @@ static AbWatching classify(const AbTarget *target) {
     return target->kind == AB_TARGET_CHARACTER && face ? AB_WATCHING_FACE : AB_WATCHING_THING;
 }
 
+static gboolean greta_has_face(const AbCharacterView *character) {
+    gconstpointer greta = ab_character_controller(character, &AB_GRETA_CONTROLLER);
+    return greta &&
+           (character->greta_weights[AB_PART_EYES] > 0.5F || !AB_GRETA_CONTROLLER.is_quiet(greta));
+}
+
 static gboolean prepare(gpointer self, G_GNUC_UNUSED float seconds) {
     Alive *alive = self;
     const AbBinding *binding = alive->binding;
@@ -176,7 +187,8 @@ static gboolean prepare(gpointer self, G_GNUC_UNUSED float seconds) {
     alive->situation = (AbSituation){.speaking = binding->character->voice.speaking,
                                      .listening = attention->listening,
                                      .pause = ab_attention_hears_pause(attention, time),
-                                     .watching = classify(target)};
+                                     .watching = classify(target),
+ .greta = greta_has_face(binding->character)};
     if (target->id != alive->watched) {
         alive->watched = target->id;
         ab_blinks_prompt(&alive->life.blinks, time);

@@ -30,6 +30,7 @@ typedef struct {
     gboolean listening;
     gboolean pause; /* the speaker that it listens to is silent, or has just finished */
     AbWatching watching;
+    gboolean greta; /* GRETA has the face, or is about to */
 } AbSituation;
 
 /* --- posture.c --- */
@@ -83,8 +84,7 @@ AbBlinks ab_blinks_start(AbChance intervals, AbChance doubles, double time);
 void ab_blinks_prompt(AbBlinks *blinks, double time);
 
 /* Gives how far the lids are to close, 0..1. */
-float ab_blinks_advance(AbBlinks *blinks, const AbSituation *now, const AbFaceReading *face,
-                        gboolean greta_has_eyes);
+float ab_blinks_advance(AbBlinks *blinks, const AbSituation *now, const AbFaceReading *face);
 
 /* --- glances.c --- */
 

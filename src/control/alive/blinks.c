@@ -20,7 +20,7 @@
 #define LONG_AGO (-1e9)
 
 AbBlinks ab_blinks_start(AbChance intervals, AbChance doubles, double time) {
-    float due = ab_chance_between(&doubles, 0.2F, 1);
+    float due = ab_chance_between(&doubles, 0.35F, 1.1F);
     return (AbBlinks){intervals, doubles, LONG_AGO, LONG_AGO, time, due, LONG_AGO, LONG_AGO, FALSE};
 }
 
@@ -69,18 +69,17 @@ static void count_down(AbBlinks *blinks, double time, float pace) {
     blinks->counted = time;
 }
 
-float ab_blinks_advance(AbBlinks *blinks, const AbSituation *now, const AbFaceReading *face,
-                        gboolean greta_has_eyes) {
+float ab_blinks_advance(AbBlinks *blinks, const AbSituation *now, const AbFaceReading *face) {
     gboolean conversing = now->speaking || now->listening;
     float pace = now->amounts[AB_LIFE_BLINK] *
                  (conversing ? CONVERSING_A_MINUTE : RESTING_A_MINUTE) / 60 / (1 + DOUBLED);
-    yield_to_others(blinks, now->time, face, greta_has_eyes);
+    yield_to_others(blinks, now->time, face, now->greta);
     while (pace > 0 && next_blink(blinks, pace) <= now->time) {
         double time = next_blink(blinks, pace);
         count_down(blinks, time, pace);
         blinks->due += ab_chance_interval(&blinks->intervals, INTERVAL_DEVIATION);
         blinks->last = time;
-        if (ab_chance_of(&blinks->doubles, DOUBLED) && !greta_has_eyes) {
+        if (ab_chance_of(&blinks->doubles, DOUBLED) && !now->greta) {
             blinks->again = time + DOUBLE_SECONDS;
         }
     }

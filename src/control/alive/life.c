@@ -88,6 +88,7 @@ static void move_trunk(AbLife *life, const AbLiving *body, const AbSituation *no
         .breath = ab_breath_advance(&life->breath, now) * now->amounts[AB_LIFE_BREATH],
         .stance = ab_vec3_scale(ab_weight_advance(&life->weight, now->time), sway),
         .drift = ab_vec3_scale(ab_drift_advance(&life->trunk, now->time), sway),
+        .ease = MIN(sway, 1),
         .standing = follow(&life->standing, (float)standing, FREEING_STIFFNESS, seconds),
         .resting = follow(&life->resting, (float)resting, FREEING_STIFFNESS, seconds),
     };
@@ -120,10 +121,9 @@ static gboolean others_move_eyes(const AbLife *life, const AbFaceReading *face,
            (greta_has_eyes && hypotf(now.yaw, now.pitch) > OTHERS_EYE_TURN);
 }
 
-static void move_eyes(AbLife *life, const AbLiving *body, const AbSituation *now,
+static void move_eyes(AbLife *life, const AbSituation *now,
                       const AbFaceReading *face, AbHeadLife *shown, float seconds) {
-    gboolean greta_has_eyes = body->binding->character->greta_weights[AB_PART_EYES] > 0.5F;
-    gboolean yields = others_move_eyes(life, face, greta_has_eyes, seconds);
+    gboolean yields = others_move_eyes(life, face, now->greta, seconds);
     life->layers_eyes = face->eyes;
     double shifted = life->glances.shifted;
     ab_glances_advance(&life->glances, now, shown);
@@ -134,13 +134,13 @@ static void move_eyes(AbLife *life, const AbLiving *body, const AbSituation *now
     }
     shown->eye_share = follow(&life->eye_share, (float)!yields, YIELDING_STIFFNESS, seconds);
     shown->layers_eye_pitch = face->eyes.pitch;
-    shown->blink = ab_blinks_advance(&life->blinks, now, face, greta_has_eyes);
+    shown->blink = ab_blinks_advance(&life->blinks, now, face);
 }
 
 static void move_head(AbLife *life, const AbLiving *body, const AbSituation *now,
                       const AbFaceReading *face, float seconds) {
     AbHeadLife shown = {0};
-    move_eyes(life, body, now, face, &shown, seconds);
+    move_eyes(life, now, face, &shown, seconds);
     float sway = now->amounts[AB_LIFE_SWAY];
     AbVec3 drift = ab_vec3_scale(ab_drift_advance(&life->head, now->time), sway * HEAD_DRIFT);
     float stress =

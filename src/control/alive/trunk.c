@@ -4,6 +4,7 @@
 
 #define WIDEST_SHIFT 0.05F /* metres */
 #define DRIFT 0.005F
+#define KNEE_DROP 0.003F /* a locked knee would magnify every move of the hips */
 #define PELVIS_TILT (3.2F * AB_DEGREE)
 #define PELVIS_TURN (3 * AB_DEGREE)
 #define COUNTER_TILT 1.35F /* the shoulders slope against the hips */
@@ -42,7 +43,8 @@ gboolean ab_trunk_is_standing(const AbLegs *legs, AbPosing *posing) {
 static AbVec3 shift_weight(const AbTrunkLife *life, const AbLegs *legs, AbPosing *posing) {
     AbVec3 stance = ab_vec3_scale(life->stance, life->standing);
     AbVec3 drift = ab_vec3_scale(life->drift, DRIFT * life->standing);
-    AbVec3 shift = {stance.x * WIDEST_SHIFT + drift.z, 0, stance.z * 2 * DRIFT + drift.x};
+    float unlocked = life->ease * life->standing;
+    AbVec3 shift = {stance.x * WIDEST_SHIFT + drift.z, -unlocked * unlocked * KNEE_DROP, stance.z * 2 * DRIFT + drift.x};
     AbVec3 turn = {0, stance.y * PELVIS_TURN, stance.x * PELVIS_TILT};
     if (!legs || ab_vec3_length(shift) + ab_vec3_length(turn) == 0) {
         return AB_VEC3_ZERO;
