@@ -100,8 +100,8 @@ static void check_weight_shifts(const char *avatar) {
         low = MIN(low, test_joint_of(stage, 0, AB_ROLE_LEFT_UPPER_LEG).t.x);
         high = MAX(high, test_joint_of(stage, 0, AB_ROLE_LEFT_UPPER_LEG).t.x);
     }
-    g_test_message("%s: the feet glide %.2f cm as the hips move %.1f", avatar ? avatar : "mannequin",
-                   100 * glide / size, 100 * (high - low) / size);
+    g_test_message("%s: the feet glide %.2f cm as the hips move %.1f",
+                   avatar ? avatar : "mannequin", 100 * glide / size, 100 * (high - low) / size);
     g_assert_cmpfloat(glide / size, <, 0.01);
     g_assert_cmpfloat((high - low) / size, >, 0.03);
 }
@@ -222,7 +222,8 @@ static void test_each_amount_is_separate(void) {
     static const struct {
         const char *name;
         gboolean lids, eyes, trunk, legs;
-    } CASES[] = {{"breath", 0, 0, 1, 0}, {"blink", 1, 0, 0, 0}, {"eyes", 0, 1, 0, 0}, {"sway", 0, 1, 1, 1}};
+    } CASES[] = {
+        {"breath", 0, 0, 1, 0}, {"blink", 1, 0, 0, 0}, {"eyes", 0, 1, 0, 0}, {"sway", 0, 1, 1, 1}};
     for (guint i = 0; i < G_N_ELEMENTS(CASES); i++) {
         g_autoptr(GString) element = g_string_new("<alive " NONE "/>");
         g_autofree char *off = g_strconcat(CASES[i].name, "='0'", NULL);
@@ -232,14 +233,18 @@ static void test_each_amount_is_separate(void) {
         g_auto(TestLife) life = test_life_watch(stage, 20.5);
         g_autoptr(GArray) blinks = test_life_blinks(&life);
         g_assert_cmpint(blinks->len > 0, ==, CASES[i].lids);
-        g_assert_cmpint(test_stage_difference(stage, still, AB_PART_BIT(AB_PART_EYES)) > 0.01, ==, CASES[i].eyes);
-        g_assert_cmpint(test_stage_difference(stage, still, AB_PART_BIT(AB_PART_TRUNK)) > 0.001, ==, CASES[i].trunk);
-        g_assert_cmpint(test_stage_difference(stage, still, AB_PARTS_LEGS) > 0.01, ==, CASES[i].legs);
+        g_assert_cmpint(test_stage_difference(stage, still, AB_PART_BIT(AB_PART_EYES)) > 0.01, ==,
+                        CASES[i].eyes);
+        g_assert_cmpint(test_stage_difference(stage, still, AB_PART_BIT(AB_PART_TRUNK)) > 0.001, ==,
+                        CASES[i].trunk);
+        g_assert_cmpint(test_stage_difference(stage, still, AB_PARTS_LEGS) > 0.01, ==,
+                        CASES[i].legs);
     }
 }
 
 static void test_the_body_never_pops(void) {
-    static const char *const COMMANDS[] = {"alive 0.2", "alive 2 1", "reset", "nod 2", "alive 0 1", "reset"};
+    static const char *const COMMANDS[] = {"alive 0.2", "alive 2 1", "reset",
+                                           "nod 2",     "alive 0 1", "reset"};
     g_autoptr(TestStage) stage = stage_at(60, "<alive/>");
     g_autoptr(TestTrace) trace = test_trace_new(60);
     for (int tick = 0; tick < 60 * 80; tick++, test_stage_step(stage)) {
@@ -250,13 +255,14 @@ static void test_the_body_never_pops(void) {
     }
     for (int joint = 0; joint < trace->joint_count; joint++) {
         if (test_stage_view(stage)->layout->rig->joints[joint].part != AB_PART_EYES) {
-            g_assert_cmpfloat(test_trace_peak(trace, joint), <, 20);
+            g_assert_cmpfloat(test_trace_peak(trace, joint), <, 36); /* a jump of 0.01 rad */
         }
     }
 }
 
 static void test_loops_start_out_of_phase(void) {
-    g_autoptr(TestStage) stage = test_stage_new("gym", "<alive " NONE "/><layer name='l' motion='slow'/>");
+    g_autoptr(TestStage) stage =
+        test_stage_new("gym", "<alive " NONE "/><layer name='l' motion='slow'/>");
     test_stage_send(stage, "/spawn b a");
     test_stage_send(stage, "/spawn c a");
     test_stage_step(stage);

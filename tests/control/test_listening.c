@@ -11,7 +11,8 @@
 static void step_with_speaker(TestStage *stage, int speaker) {
     for (int i = 0; i < ab_scene_character_count(stage->scene); i++) {
         AbCharacterView *view = (AbCharacterView *)ab_scene_character(stage->scene, i);
-        view->voice = (AbVoiceState){i == speaker, (float)(i == speaker && stage->tick % 126 < 96), 0};
+        view->voice =
+            (AbVoiceState){i == speaker, (float)(i == speaker && stage->tick % 126 < 96), 0};
     }
     test_stage_step(stage);
 }
@@ -36,7 +37,8 @@ static void test_listeners_turn_to_the_speaker(void) {
         g_assert_cmpint(MAX(one, other), >, 12);
         g_assert_cmpint(one, !=, other);
         g_assert_cmpfloat(MIN(gaze_miss(stage, speaker, (speaker + 1) % 3),
-                              gaze_miss(stage, speaker, (speaker + 2) % 3)), <, 6);
+                              gaze_miss(stage, speaker, (speaker + 2) % 3)),
+                          <, 6);
     }
     for (int tick = 0; tick < 60 * 14; tick++) {
         step_with_speaker(stage, -1);
@@ -53,7 +55,8 @@ static void test_look_and_attend_off_win(void) {
         step_with_speaker(looking, 1);
         step_with_speaker(aloof, 1);
         g_assert_cmpfloat(gaze_miss(aloof, 0, 1), >, 20);
-        g_assert_true(tick < 90 || test_miss(looking, 0, AB_ROLE_LEFT_EYE, (AbVec3){-1, 1.5F, 2}) < 1);
+        g_assert_true(tick < 90 ||
+                      test_miss(looking, 0, AB_ROLE_LEFT_EYE, (AbVec3){-1, 1.5F, 2}) < 1);
     }
 }
 
@@ -158,7 +161,8 @@ static void test_a_tracker_has_the_eyes_until_it_is_lost(void) {
         }
         if (tick > 60) {
             g_assert_cmpfloat(test_stage_shape(stage, "eyeBlinkLeft"), <, 1e-3);
-            g_assert_cmpfloat(test_stage_difference(stage, tracked, AB_PART_BIT(AB_PART_EYES)), <, 0.01);
+            g_assert_cmpfloat(test_stage_difference(stage, tracked, AB_PART_BIT(AB_PART_EYES)), <,
+                              0.01);
         }
     }
     g_auto(TestLife) life = test_life_watch(stage, 20);

@@ -77,11 +77,13 @@ static void test_each_part_has_its_limit(void) {
 }
 
 static void look_round(TestStage *stage, double degrees) {
-    test_stage_send(stage, "look %f 1.67 %f", 2 * sin(degrees * AB_DEGREE), 2 * cos(degrees * AB_DEGREE));
+    test_stage_send(stage, "look %f 1.67 %f", 2 * sin(degrees * AB_DEGREE),
+                    2 * cos(degrees * AB_DEGREE));
 }
 
 static void test_a_target_behind_is_given_up(void) {
-    static const float TARGETS_AND_EYES[][2] = {{120, 120}, {135, 0}, {120, 0}, {-100, -100}, {180, 0}};
+    static const float TARGETS_AND_EYES[][2] = {
+        {120, 120}, {135, 0}, {120, 0}, {-100, -100}, {180, 0}};
     g_autoptr(TestStage) stage = test_stage_new("gym", "<layer name='l'/>");
     for (guint i = 0; i < G_N_ELEMENTS(TARGETS_AND_EYES); i++) {
         look_round(stage, TARGETS_AND_EYES[i][0]);
@@ -95,7 +97,8 @@ static void test_eyes_never_flip(void) {
     g_autoptr(TestStage) stage = test_stage_new("gym", "<layer name='l'/>");
     for (int tick = 0; tick < 2400; tick++) {
         AbQuat before = test_stage_local(stage, AB_ROLE_LEFT_EYE).r;
-        look_round(stage, tick < 1800 ? tick * DEGREES_A_TICK[tick / 600] : tick / 70 % 2 * 200 - 100.0);
+        look_round(stage,
+                   tick < 1800 ? tick * DEGREES_A_TICK[tick / 600] : tick / 70 % 2 * 200 - 100.0);
         test_stage_step(stage);
         float turn = ab_quat_angle(before, test_stage_local(stage, AB_ROLE_LEFT_EYE).r);
         g_assert_cmpfloat(turn * 60 / AB_DEGREE, <, 700);

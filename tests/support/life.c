@@ -17,7 +17,8 @@ AbTransform test_joint_of(const TestStage *stage, int character, AbRole role) {
 
 float test_miss(const TestStage *stage, int character, AbRole role, AbVec3 point) {
     AbTransform joint = test_joint_of(stage, character, role);
-    return ab_vec3_angle(ab_quat_rotate(joint.r, AB_VEC3_Z), ab_vec3_sub(point, joint.t)) / AB_DEGREE;
+    return ab_vec3_angle(ab_quat_rotate(joint.r, AB_VEC3_Z), ab_vec3_sub(point, joint.t)) /
+           AB_DEGREE;
 }
 
 void test_life_add(TestLife *life, const TestStage *stage, int character) {

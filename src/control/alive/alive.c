@@ -188,7 +188,7 @@ static gboolean prepare(gpointer self, G_GNUC_UNUSED float seconds) {
                                      .listening = attention->listening,
                                      .pause = ab_attention_hears_pause(attention, time),
                                      .watching = classify(target),
- .greta = greta_has_face(binding->character)};
+                                     .greta = greta_has_face(binding->character)};
     if (target->id != alive->watched) {
         alive->watched = target->id;
         ab_blinks_prompt(&alive->life.blinks, time);

@@ -64,7 +64,8 @@ static void address_listeners(AbAttention *attention, const AbBinding *binding, 
     if (time >= attention->lapse_time || isinf(attention->lapse_time)) {
         gboolean answers = attention->watched && isinf(attention->lapse_time);
         if (!answers) {
-            turn_to(attention, choose(binding, AUDIENCE_REACH, consider_listener, attention->watched), time);
+            turn_to(attention,
+                    choose(binding, AUDIENCE_REACH, consider_listener, attention->watched), time);
         }
         attention->lapse_time = time + ab_chance_between(&attention->chance, 3, 6);
     }
@@ -108,7 +109,8 @@ void ab_attention_advance(AbAttention *attention, const AbBinding *binding) {
         attention->watched = attention->next;
     }
     const AbCharacterView *speaker =
-        attention->listening ? ab_world_character(binding->around->world, attention->speaker) : NULL;
+        attention->listening ? ab_world_character(binding->around->world, attention->speaker)
+                             : NULL;
     if (speaker && speaker->voice.loudness > LOUD) {
         attention->voiced = time;
     }

@@ -1,6 +1,7 @@
 /* The behaviours of idle life. Each is a schedule of events at exact times, which its `advance`
  * works through, however long ago it was last called. Lengths are for an adult, angles are in
- * radians, and times are seconds on the scene's clock. The figures' sources are in docs/alive.md. */
+ * radians, and times are seconds on the scene's clock. The figures' sources are in docs/alive.md.
+ */
 #pragma once
 
 #include "control/alive/chance.h"

@@ -1,4 +1,5 @@
-/* When to blink. The wait is counted in mean intervals, so a change of rate takes effect at once. */
+/* When to blink. The wait is counted in mean intervals, so a change of rate takes effect at once.
+ */
 #include "control/alive/behaviours.h"
 
 #define RESTING_A_MINUTE 16.0F

@@ -86,7 +86,8 @@ static void plan_aversion(AbGlances *glances, double time, float amount) {
     Aversion kind = glances->speaking ? SPEAKERS : LISTENERS;
     gboolean possible = glances->watching == AB_WATCHING_FACE && amount > 0;
     float wait = possible ? ab_chance_interval(&glances->aversions, 0.4F) : 0;
-    glances->next_aversion = possible ? time + wait * (kind.every - kind.lasting) / amount : INFINITY;
+    glances->next_aversion =
+        possible ? time + wait * (kind.every - kind.lasting) / amount : INFINITY;
 }
 
 static void come_back(AbGlances *glances, double time) {

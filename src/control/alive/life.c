@@ -117,12 +117,13 @@ static gboolean others_move_eyes(const AbLife *life, const AbFaceReading *face,
                                  gboolean greta_has_eyes, float seconds) {
     AbAngles now = face->eyes;
     float moved = hypotf(now.yaw - life->layers_eyes.yaw, now.pitch - life->layers_eyes.pitch);
-    return face->eyes_tracked || (life->begun && seconds > 0 && moved > OTHERS_EYE_SPEED * seconds) ||
+    return face->eyes_tracked ||
+           (life->begun && seconds > 0 && moved > OTHERS_EYE_SPEED * seconds) ||
            (greta_has_eyes && hypotf(now.yaw, now.pitch) > OTHERS_EYE_TURN);
 }
 
-static void move_eyes(AbLife *life, const AbSituation *now,
-                      const AbFaceReading *face, AbHeadLife *shown, float seconds) {
+static void move_eyes(AbLife *life, const AbSituation *now, const AbFaceReading *face,
+                      AbHeadLife *shown, float seconds) {
     gboolean yields = others_move_eyes(life, face, now->greta, seconds);
     life->layers_eyes = face->eyes;
     double shifted = life->glances.shifted;
@@ -143,8 +144,8 @@ static void move_head(AbLife *life, const AbLiving *body, const AbSituation *now
     move_eyes(life, now, face, &shown, seconds);
     float sway = now->amounts[AB_LIFE_SWAY];
     AbVec3 drift = ab_vec3_scale(ab_drift_advance(&life->head, now->time), sway * HEAD_DRIFT);
-    float stress =
-        sway * follow(&life->stress, body->binding->character->voice.stress, STRESS_STIFFNESS, seconds);
+    float stress = sway * follow(&life->stress, body->binding->character->voice.stress,
+                                 STRESS_STIFFNESS, seconds);
     shown.turn.yaw = shown.turn.yaw * body->presence + drift.y;
     shown.turn.pitch = shown.turn.pitch * body->presence + drift.x + stress * STRESS_PITCH;
     shown.tilt = drift.z;

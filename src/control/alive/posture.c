@@ -80,8 +80,8 @@ static void shift_weight(AbWeight *weight) {
     stance.x = to_both ? 0 : side * ab_chance_between(chance, LEAST_SHIFT, 1);
     float seconds = SHIFT_SECONDS * (1 + 0.3F * fabsf(stance.x - was));
     ab_glide_to(&weight->stance, stance, weight->next, seconds);
-    weight->next += SHORTEST_STANCE * powf(LONGEST_STANCE / SHORTEST_STANCE,
-                                           ab_chance_between(chance, 0, 1));
+    weight->next +=
+        SHORTEST_STANCE * powf(LONGEST_STANCE / SHORTEST_STANCE, ab_chance_between(chance, 0, 1));
 }
 
 AbVec3 ab_weight_advance(AbWeight *weight, double time) {

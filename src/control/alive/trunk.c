@@ -30,7 +30,8 @@ void ab_trunk_mark_live(const AbRig *rig, AbChannels *live) {
 gboolean ab_trunk_is_standing(const AbLegs *legs, AbPosing *posing) {
     const int *joints = posing->layout->rig->role_joints;
     for (AbSide side = AB_SIDE_LEFT; side <= AB_SIDE_RIGHT; side++) {
-        AbVec3 hip = ab_posing_model(posing, joints[ab_role_on_side(AB_ROLE_LEFT_UPPER_LEG, side)]).t;
+        AbVec3 hip =
+            ab_posing_model(posing, joints[ab_role_on_side(AB_ROLE_LEFT_UPPER_LEG, side)]).t;
         AbVec3 ankle = ab_posing_model(posing, joints[ab_role_on_side(AB_ROLE_LEFT_FOOT, side)]).t;
         if (hip.y < 0.9F * legs->pelvis.y || ankle.y > legs->ankle_height + 0.04F * legs->size) {
             return FALSE;
@@ -44,14 +45,16 @@ static AbVec3 shift_weight(const AbTrunkLife *life, const AbLegs *legs, AbPosing
     AbVec3 stance = ab_vec3_scale(life->stance, life->standing);
     AbVec3 drift = ab_vec3_scale(life->drift, DRIFT * life->standing);
     float unlocked = life->ease * life->standing;
-    AbVec3 shift = {stance.x * WIDEST_SHIFT + drift.z, -unlocked * unlocked * KNEE_DROP, stance.z * 2 * DRIFT + drift.x};
+    AbVec3 shift = {stance.x * WIDEST_SHIFT + drift.z, -unlocked * unlocked * KNEE_DROP,
+                    stance.z * 2 * DRIFT + drift.x};
     AbVec3 turn = {0, stance.y * PELVIS_TURN, stance.x * PELVIS_TILT};
     if (!legs || ab_vec3_length(shift) + ab_vec3_length(turn) == 0) {
         return AB_VEC3_ZERO;
     }
     /* A clip may have turned the hips away from the root's heading. */
     const AbJoint *hips = &posing->layout->rig->joints[legs->hips];
-    AbQuat turned = ab_quat_mul(ab_posing_model(posing, legs->hips).r, ab_quat_inverse(hips->model.r));
+    AbQuat turned =
+        ab_quat_mul(ab_posing_model(posing, legs->hips).r, ab_quat_inverse(hips->model.r));
     AbQuat heading = ab_quat_about(AB_VEC3_Y, ab_quat_twist(turned, AB_VEC3_Y));
     ab_legs_shift_pelvis(legs, posing, ab_quat_rotate(heading, ab_vec3_scale(shift, legs->size)),
                          ab_quat_exp(ab_quat_rotate(heading, turn)));
@@ -89,12 +92,14 @@ void ab_trunk_show(const AbTrunkLife *life, const AbLegs *legs, AbPosing *posing
     AbVec3 seated = {life->stance.z, life->stance.y, -life->stance.x};
     AbVec3 sway = ab_vec3_add(ab_vec3_mul(life->drift, TRUNK_DRIFT),
                               ab_vec3_scale(ab_vec3_mul(seated, SEATED_SHIFT), 1 - life->standing));
-    AbVec3 spine = ab_vec3_add(ab_vec3_scale(sway, life->resting),
-                               (AbVec3){-life->breath * CHEST_RISE, -pelvis.y / 2, -pelvis.z * COUNTER_TILT});
+    AbVec3 spine =
+        ab_vec3_add(ab_vec3_scale(sway, life->resting),
+                    (AbVec3){-life->breath * CHEST_RISE, -pelvis.y / 2, -pelvis.z * COUNTER_TILT});
     if (ab_vec3_length(spine) + life->breath == 0) {
         return;
     }
-    AbVec3 chest = ab_vec3_add(pelvis, bend_evenly(posing, AB_ROLE_SPINE, AB_ROLE_UPPER_CHEST, spine));
+    AbVec3 chest =
+        ab_vec3_add(pelvis, bend_evenly(posing, AB_ROLE_SPINE, AB_ROLE_UPPER_CHEST, spine));
     raise_shoulders(posing, life->breath * SHOULDER_RISE, chest);
     bend_evenly(posing, AB_ROLE_NECK, AB_ROLE_HEAD, ab_vec3_scale(chest, -1));
 }

@@ -4,10 +4,10 @@
 #include "animblend/control/legs.h"
 
 typedef struct {
-    float breath;  /* the lungs' fullness */
-    AbVec3 stance; /* as in AbWeight */
-    AbVec3 drift;  /* within 1 along each axis */
-    float ease; /* 0..1: how far the knees unlock */
+    float breath;   /* the lungs' fullness */
+    AbVec3 stance;  /* as in AbWeight */
+    AbVec3 drift;   /* within 1 along each axis */
+    float ease;     /* 0..1: how far the knees unlock */
     float standing; /* 0..1: how far the legs are free to shift the weight */
     float resting;  /* 0..1: how far the trunk is free to sway */
 } AbTrunkLife;

@@ -11,7 +11,7 @@ static const float STIFFNESS[AB_LOOK_PARTS] = {5, 8, 20};
  * a head that stays turned is brought round. */
 #define POSTURE_STIFFNESS 3.0F
 
-#define NEAREST_FOCUS 0.05F      /* metres */
+#define NEAREST_FOCUS 0.05F /* metres */
 #define AT_REST 1e-4F
 #define FASTEST_EYES (450 * AB_DEGREE) /* a second, in their sockets */
 
@@ -44,8 +44,8 @@ struct AbLook {
     float eye_weight, eye_weight_rate;
     float head_weight, head_weight_rate;
     float nearness, nearness_rate; /* 1 / distance */
-    AbAngles socket; /* where the eyes were aimed, from the head, at the last tick */
-    AbVec3 origin; /* between the eyes, at the last tick */
+    AbAngles socket;               /* where the eyes were aimed, from the head, at the last tick */
+    AbVec3 origin;                 /* between the eyes, at the last tick */
     AbVec3 anchor; /* the gaze is measured from this still point, so a swaying head makes no lag */
 };
 

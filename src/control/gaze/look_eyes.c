@@ -130,9 +130,10 @@ int ab_eyes_probe(const AbEyes *eyes, const AbLayout *layout) {
     if (ab_eyes_use_bones(eyes, layout->rig)) {
         return ab_weights_index(layout, AB_CHANNEL_ROTATION, either_bone(eyes));
     }
-    return eyes->shapes->len == 0 ? -1
-                                  : ab_weights_index(layout, AB_CHANNEL_SHAPE,
-                                                     g_array_index(eyes->shapes, GazeShape, 0).shape);
+    return eyes->shapes->len == 0
+               ? -1
+               : ab_weights_index(layout, AB_CHANNEL_SHAPE,
+                                  g_array_index(eyes->shapes, GazeShape, 0).shape);
 }
 
 AbAngles ab_eyes_shown(const AbEyes *eyes, const float *shapes) {

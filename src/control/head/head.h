@@ -22,7 +22,7 @@ typedef struct {
     float tilt;    /* radians, towards its right shoulder */
     AbAngles gaze; /* away from where the eyes were looking */
     float blink, brows;
-    float eye_share;       /* 0 leaves the eyes as they are, and the lids with them */
+    float eye_share;        /* 0 leaves the eyes as they are, and the lids with them */
     float layers_eye_pitch; /* which the lids have already followed */
 } AbHeadLife;
 
