@@ -1,22 +1,21 @@
-#include <json-glib/json-glib.h>
+#include <errno.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "animblend/base/error.h"
 #include "animblend/base/file.h"
-#include "animblend/base/limits.h"
+#include "animblend/import/sound.h"
 #include "animblend/link/fml_source.h"
+#include "animblend/speech/timings.h"
+#include "cli/requester.h"
 #include "cli/subcommand.h"
-#include "cli/target.h"
+
+/* Of the blobs in one command, leaving room for its address and id. */
+#define MAX_BLOB_BYTES (AB_MAX_OSC_BYTES - 4096)
+
+#define PIECE_BYTES 262144
 
 extern const AbSubcommand ab_subcommand_say;
-
-/* The arguments of /event/request. */
-enum {
-    EVENT_CHARACTER,
-    EVENT_ID,
-    EVENT_STATE,
-    EVENT_DETAIL,
-};
 
 typedef struct {
     AbDaemonAddress target;
@@ -24,7 +23,9 @@ typedef struct {
     char *id;
     char *text;
     char *language;
-    gboolean wait;
+    char *timings;
+    int pcm_rate, channels;
+    gboolean interrupt, wait;
 } Arguments;
 
 static void arguments_clear(Arguments *arguments) {
@@ -32,9 +33,32 @@ static void arguments_clear(Arguments *arguments) {
     g_free(arguments->character);
     g_free(arguments->id);
     g_free(arguments->text);
+    g_free(arguments->timings);
     g_free(arguments->language);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arguments, arguments_clear)
+
+static gboolean check_usage(const Arguments *arguments, int argc, char **argv, GError **error) {
+    if (argc != (arguments->text ? 1 : 2)) {
+        return ab_fail(error, AB_ERROR_USAGE,
+                       "expected either one FML, BML or sound file, or --text");
+    }
+    if (arguments->language && !arguments->text) {
+        return ab_fail(error, AB_ERROR_USAGE, "--language goes with --text");
+    }
+    if (arguments->timings && arguments->text) {
+        return ab_fail(error, AB_ERROR_USAGE, "--timings goes with a sound");
+    }
+    if ((arguments->pcm_rate != 0) != (!arguments->text && g_str_equal(argv[1], "-")) ||
+        (arguments->channels != 1 && !arguments->pcm_rate)) {
+        return ab_fail(error, AB_ERROR_USAGE,
+                       "raw samples come from standard input: --pcm RATE [--channels N] -");
+    }
+    g_autoptr(GError) cause = NULL;
+    return !arguments->pcm_rate ||
+           ab_sound_check_format(arguments->pcm_rate, arguments->channels, &cause) ||
+           ab_fail(error, AB_ERROR_USAGE, "--pcm: %s", cause->message);
+}
 
 static gboolean parse(Arguments *arguments, int *argc, char ***argv, GError **error) {
     const GOptionEntry entries[] = {
@@ -42,143 +66,198 @@ static gboolean parse(Arguments *arguments, int *argc, char ***argv, GError **er
          "TEXT"},
         {"language", 0, 0, G_OPTION_ARG_STRING, &arguments->language,
          "The language of --text, as GRETA names it (english)", "NAME"},
+        {"timings", 0, 0, G_OPTION_ARG_FILENAME, &arguments->timings,
+         "The phones, visemes or words of the sound", "FILE"},
+        {"pcm", 0, 0, G_OPTION_ARG_INT, &arguments->pcm_rate,
+         "Stream 16-bit little-endian samples from standard input, given as -", "RATE"},
+        {"channels", 0, 0, G_OPTION_ARG_INT, &arguments->channels, "Of --pcm (1)", "N"},
+        {"interrupt", 0, 0, G_OPTION_ARG_NONE, &arguments->interrupt,
+         "Stop what is being said, instead of waiting for it", NULL},
         {"character", 0, 0, G_OPTION_ARG_STRING, &arguments->character,
-         "Who speaks (the first that is linked to GRETA)", "NAME"},
+         "Who speaks (the first that can)", "NAME"},
         {"id", 0, 0, G_OPTION_ARG_STRING, &arguments->id, "The request's id in events", "ID"},
         {"wait", 0, 0, G_OPTION_ARG_NONE, &arguments->wait,
          "Return when it has ended; with status 1 unless it finished", NULL},
         AB_TARGET_ENTRIES(&arguments->target),
         G_OPTION_ENTRY_NULL,
     };
-    if (!ab_subcommand_parse(&ab_subcommand_say, entries, NULL, argc, argv, error)) {
-        return FALSE;
-    }
-    if (*argc != (arguments->text ? 1 : 2)) {
-        return ab_fail(error, AB_ERROR_USAGE, "expected either one FML or BML file, or --text");
-    }
-    return arguments->text || !arguments->language ||
-           ab_fail(error, AB_ERROR_USAGE, "--language goes with --text");
+    return ab_subcommand_parse(&ab_subcommand_say, entries, NULL, argc, argv, error) &&
+           check_usage(arguments, *argc, *argv, error);
 }
 
-/* The file is checked here as well as by the daemon, which would not know its name. */
-static GBytes *read_document(const char *path, GError **error) {
-    g_autoptr(GBytes) bytes = ab_file_load(path, AB_MAX_FML_BYTES, error);
-    g_autoptr(AbFml) fml = bytes ? ab_fml_read(bytes, path, error) : NULL;
+static AbArgument text_argument(const char *text) {
+    return (AbArgument){AB_ARGUMENT_STRING, .data = text ? text : "",
+                        .size = text ? strlen(text) : 0};
+}
+
+static AbArgument blob_argument(GBytes *bytes) {
+    return (AbArgument){AB_ARGUMENT_BLOB, .data = g_bytes_get_data(bytes, NULL),
+                        .size = g_bytes_get_size(bytes)};
+}
+
+static gboolean connect_to(AbRequester *requester, Arguments *arguments, AbAbility ability,
+                           GError **error) {
+    return ab_requester_connect(requester, &arguments->target, arguments->character, ability,
+                                error) &&
+           (!arguments->wait || ab_requester_subscribe(requester, error)) &&
+           (!arguments->interrupt || ab_requester_call(requester, "stop", NULL, 0, error));
+}
+
+/* --- Text and documents --- */
+
+static gboolean say_text(AbRequester *requester, Arguments *arguments, GError **error) {
+    const AbArgument values[] = {text_argument(arguments->text), text_argument(arguments->id),
+                                 text_argument(arguments->language)};
+    return connect_to(requester, arguments, AB_ABILITY_TEXT, error) &&
+           ab_requester_begin(requester, "say", values, G_N_ELEMENTS(values), error);
+}
+
+static gboolean send_document(AbRequester *requester, Arguments *arguments, AbArgument source,
+                              GError **error) {
+    if (arguments->timings) {
+        return ab_fail(error, AB_ERROR_USAGE, "--timings goes with a sound");
+    }
+    const AbArgument values[] = {source, text_argument(arguments->id)};
+    return connect_to(requester, arguments, AB_ABILITY_FML, error) &&
+           ab_requester_begin(requester, "fml", values, G_N_ELEMENTS(values), error);
+}
+
+static gboolean check_document(GBytes *file, const char *path, GError **error) {
+    g_autoptr(AbFml) fml = ab_fml_read(file, path, error);
     for (guint i = 0; fml && i < fml->warnings->len; i++) {
         g_printerr("animblend: warning: %s\n", (char *)fml->warnings->pdata[i]);
     }
-    return fml ? g_steal_pointer(&bytes) : NULL;
+    return fml != NULL;
 }
 
-/* The first argument of the `fml` command. A document goes whole, so the daemon may be anywhere. */
-static GBytes *read_source(const Arguments *arguments, const char *path, AbArgumentType *type,
-                           GError **error) {
-    if (arguments->text || g_str_has_prefix(path, AB_GRETA_PATH_PREFIX)) {
-        char *text = arguments->text ? ab_fml_from_text(arguments->text, arguments->language, error)
-                                     : g_strdup(path);
-        *type = AB_ARGUMENT_STRING;
-        return text ? g_bytes_new_take(text, strlen(text)) : NULL;
+/* --- Sound --- */
+
+/* Leaves `*file` NULL without the option. `sound` is NULL for a stream. */
+static gboolean read_timings(const char *path, const AbSound *sound, GBytes **file,
+                             GError **error) {
+    if (!path || !(*file = ab_file_load(path, MAX_BLOB_BYTES, error))) {
+        return !path;
     }
-    *type = AB_ARGUMENT_BLOB;
-    return read_document(path, error);
+    g_autoptr(AbTimings) timings =
+        ab_timings_parse(g_bytes_get_data(*file, NULL), g_bytes_get_size(*file), error);
+    if (timings &&
+        (!sound || ab_timings_fit(timings, (double)ab_sound_frames(sound) / sound->rate, error))) {
+        return TRUE;
+    }
+    g_prefix_error(error, "%s: ", path);
+    return FALSE;
 }
 
-static AbOscPacket *call_plain(AbOscClient *client, const char *address, GError **error) {
-    g_autoptr(GBytes) message = ab_osc_message(address, "");
-    return ab_osc_client_call(client, message, error);
-}
-
-static char *ask_first_character(AbOscClient *client, GError **error) {
-    g_autoptr(AbOscPacket) answer = call_plain(client, "/status", error);
-    g_autoptr(JsonNode) status =
-        answer ? json_from_string(ab_osc_text(answer->commands, 0), error) : NULL;
-    if (!status) {
-        return NULL;
-    }
-    g_autoptr(JsonReader) reader = json_reader_new(status);
-    if (json_reader_read_member(reader, "greta") && json_reader_read_element(reader, 0) &&
-        json_reader_read_member(reader, "character") && json_reader_get_string_value(reader)) {
-        return g_strdup(json_reader_get_string_value(reader));
-    }
-    ab_error_set(error, AB_ERROR_UNKNOWN, "none of the daemon's characters has a <greta> element");
-    return NULL;
-}
-
-static gboolean get_ready(AbOscClient *client, Arguments *arguments, GError **error) {
-    if (!arguments->character) {
-        arguments->character = ask_first_character(client, error);
-    }
-    if (!arguments->character || !arguments->wait) {
-        return arguments->character != NULL;
-    }
-    g_autoptr(AbOscPacket) answer = call_plain(client, "/subscribe", error);
-    return answer != NULL;
-}
-
-/* Gives the request's id. */
-static char *send_request(AbOscClient *client, const Arguments *arguments, AbArgumentType type,
-                          GBytes *source, GError **error) {
-    g_autofree char *name = g_uri_escape_string(arguments->character, NULL, FALSE);
-    g_autofree char *address = g_strdup_printf("/character/%s/fml", name);
+static gboolean open_stream(AbRequester *requester, Arguments *arguments, const AbSound *format,
+                            GBytes *timings, GError **error) {
+    g_autofree char *made_up = g_strdup_printf("stream-%08x", g_random_int());
     const AbArgument values[] = {
-        {type, .data = g_bytes_get_data(source, NULL), .size = g_bytes_get_size(source)},
-        {AB_ARGUMENT_STRING, .data = arguments->id,
-         .size = arguments->id ? strlen(arguments->id) : 0},
+        text_argument(arguments->id ? arguments->id : made_up),
+        {AB_ARGUMENT_NUMBER, .number = format->rate},
+        {AB_ARGUMENT_NUMBER, .number = format->channels},
+        timings ? blob_argument(timings) : text_argument(NULL),
     };
-    g_autoptr(GBytes) message = ab_osc_encode(&(AbCommand){address, arguments->id ? 2 : 1, values});
-    g_autoptr(AbOscPacket) answer = ab_osc_client_call(client, message, error);
-    return answer ? g_strdup(ab_osc_text(answer->commands, 1)) : NULL;
+    return connect_to(requester, arguments, AB_ABILITY_SOUND, error) &&
+           ab_requester_begin(requester, "speak/open", values, G_N_ELEMENTS(values), error);
 }
 
-static gboolean await_end(AbOscClient *client, const char *character, const char *id,
-                          GError **error) {
-    for (;;) {
-        g_autoptr(AbOscPacket) packet = ab_osc_client_receive(client, AB_OSC_NO_TIMEOUT, error);
-        if (!packet) {
+static gboolean write_stream(AbRequester *requester, const char *data, gsize size, GError **error) {
+    const AbArgument values[] = {text_argument(requester->id),
+                                 {AB_ARGUMENT_BLOB, .data = data, .size = size}};
+    return size > 0 ? ab_requester_call(requester, "speak/write", values, 2, error)
+                    : ab_requester_call(requester, "speak/close", values, 1, error);
+}
+
+static gboolean stream_sound(AbRequester *requester, const AbSound *sound, GError **error) {
+    gsize size = 0;
+    const char *data = g_bytes_get_data(sound->samples, &size);
+    for (gsize at = 0; at < size; at += PIECE_BYTES) {
+        if (!write_stream(requester, data + at, MIN(PIECE_BYTES, size - at), error)) {
             return FALSE;
         }
-        const AbCommand *event = packet->commands;
-        if (!g_str_equal(event->address, "/event/request") ||
-            !g_str_equal(ab_osc_text(event, EVENT_CHARACTER), character) ||
-            !g_str_equal(ab_osc_text(event, EVENT_ID), id)) {
-            continue;
+    }
+    return write_stream(requester, NULL, 0, error);
+}
+
+/* One that is too large for a command goes as a stream. */
+static gboolean say_sound(AbRequester *requester, Arguments *arguments, GBytes *file,
+                          const char *path, GError **error) {
+    g_auto(AbSound) sound = {0};
+    g_autoptr(GBytes) timings = NULL;
+    if (!ab_sound_decode(file, &sound, error)) {
+        g_prefix_error(error, "%s: ", path);
+        return FALSE;
+    }
+    if (!read_timings(arguments->timings, &sound, &timings, error)) {
+        return FALSE;
+    }
+    const AbArgument values[] = {blob_argument(file), text_argument(arguments->id),
+                                 timings ? blob_argument(timings) : text_argument(NULL)};
+    if (values[0].size + values[2].size > MAX_BLOB_BYTES) {
+        return open_stream(requester, arguments, &sound, timings, error) &&
+               stream_sound(requester, &sound, error);
+    }
+    return connect_to(requester, arguments, AB_ABILITY_SOUND, error) &&
+           ab_requester_begin(requester, "speak", values, G_N_ELEMENTS(values), error);
+}
+
+/* The stream is opened at the first sample, however long its maker takes to start. */
+static gboolean say_input(AbRequester *requester, Arguments *arguments, GError **error) {
+    const AbSound format = {arguments->pcm_rate, arguments->channels, NULL};
+    g_autofree char *piece = g_malloc(PIECE_BYTES);
+    g_autoptr(GBytes) timings = NULL;
+    if (!read_timings(arguments->timings, NULL, &timings, error)) {
+        return FALSE;
+    }
+    for (gssize size = 1; size > 0;) {
+        size = read(STDIN_FILENO, piece, PIECE_BYTES);
+        if (size < 0 || (size == 0 && !requester->id)) {
+            return ab_fail(error, AB_ERROR_IO, "standard input: %s",
+                           size < 0 ? g_strerror(errno) : "it is empty");
         }
-        const char *state = ab_osc_text(event, EVENT_STATE);
-        const char *detail = ab_osc_text(event, EVENT_DETAIL);
-        if (g_str_equal(state, "finished")) {
-            return TRUE;
-        }
-        if (g_str_equal(state, "failed") || g_str_equal(state, "interrupted")) {
-            return ab_fail(error, AB_ERROR_IO, "%s: %s%s%s", id, state, *detail ? ": " : "",
-                           detail);
+        if (!(requester->id || open_stream(requester, arguments, &format, timings, error)) ||
+            !write_stream(requester, piece, size, error)) {
+            return FALSE;
         }
     }
+    return TRUE;
+}
+
+/* A file goes whole, so the daemon may be anywhere. It is checked here too, since the daemon would
+ * not know its name. */
+static gboolean say_file(AbRequester *requester, Arguments *arguments, const char *path,
+                         GError **error) {
+    if (g_str_has_prefix(path, AB_GRETA_PATH_PREFIX)) {
+        return send_document(requester, arguments, text_argument(path), error);
+    }
+    gboolean is_xml = ab_path_has_extension(path, ".xml") || ab_path_has_extension(path, ".bml") ||
+                      ab_path_has_extension(path, ".fml");
+    g_autoptr(GBytes) file =
+        ab_file_load(path, is_xml ? AB_MAX_FML_BYTES : AB_MAX_SOUND_BYTES, error);
+    if (file &&
+        (is_xml || ab_fml_is_document(g_bytes_get_data(file, NULL), g_bytes_get_size(file)))) {
+        return check_document(file, path, error) &&
+               send_document(requester, arguments, blob_argument(file), error);
+    }
+    return file && say_sound(requester, arguments, file, path, error);
 }
 
 static gboolean run(int argc, char **argv, GError **error) {
-    g_auto(Arguments) arguments = {0};
+    g_auto(Arguments) arguments = {.channels = 1};
+    g_auto(AbRequester) requester = {0};
     if (!parse(&arguments, &argc, &argv, error)) {
         return FALSE;
     }
-    AbArgumentType type = AB_ARGUMENT_BLOB;
-    g_autoptr(GBytes) source = read_source(&arguments, argv[1], &type, error);
-    g_autoptr(AbOscClient) client = source ? ab_target_connect(&arguments.target, error) : NULL;
-    if (!client || !get_ready(client, &arguments, error)) {
-        return FALSE;
-    }
-    g_autofree char *id = send_request(client, &arguments, type, source, error);
-    if (!id) {
-        return FALSE;
-    }
-    puts(id);
-    fflush(stdout);
-    return !arguments.wait || await_end(client, arguments.character, id, error);
+    gboolean sent = arguments.text       ? say_text(&requester, &arguments, error)
+                    : arguments.pcm_rate ? say_input(&requester, &arguments, error)
+                                         : say_file(&requester, &arguments, argv[1], error);
+    return sent && (!arguments.wait || ab_requester_await_end(&requester, error));
 }
 
 const AbSubcommand ab_subcommand_say = {
     .name = "say",
     .operands = "[FILE]",
-    .summary = "Have GRETA play an FML or BML file, or say a text",
+    .summary = "Speak a text, a sound, or an FML or BML file",
     .example = "animblend say --text \"Hello\" --wait",
     .run = run,
 };

@@ -116,6 +116,7 @@ AbFml *ab_fml_read(GBytes *bytes, const char *name, GError **error) {
 void ab_fml_free(AbFml *fml) {
     if (fml) {
         g_bytes_unref(fml->text);
+        g_free(fml->words);
         g_ptr_array_unref(fml->warnings);
         g_free(fml);
     }
@@ -148,20 +149,37 @@ static gboolean check_text(const char *text, const char *what, GError **error) {
     return TRUE;
 }
 
-char *ab_fml_from_text(const char *text, const char *language, GError **error) {
+char *ab_fml_from_text(const char *text, const char *language, AbComposition composition,
+                       GError **error) {
     language = language ? language : "english";
     if (!check_text(text, "text", error) || !check_text(language, "language", error)) {
         return NULL;
     }
     return g_markup_printf_escaped("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-                                   "<fml-apml>\n"
+                                   "<fml-apml composition=\"%s\">\n"
                                    "  <bml>\n"
                                    "    <speech id=\"s1\" start=\"0.0\" language=\"%s\">"
                                    "<tm id=\"tm1\"/>%s<tm id=\"tm2\"/></speech>\n"
                                    "  </bml>\n"
                                    "  <fml/>\n"
                                    "</fml-apml>\n",
-                                   language, text);
+                                   ab_composition_name(composition), language, text);
+}
+
+char *ab_spoken_text(const char *text) {
+    GString *spoken = g_string_new(NULL);
+    gboolean spaced = FALSE;
+    for (const char *c = text; *c; c = g_utf8_next_char(c)) {
+        gssize size = g_utf8_next_char(c) - c;
+        if (spoken->len + spaced + size > AB_MAX_SPOKEN_TEXT_BYTES) {
+            break;
+        }
+        if (!g_ascii_isspace(*c)) {
+            g_string_append_len(g_string_append_len(spoken, " ", spaced), c, size);
+        }
+        spaced = g_ascii_isspace(*c) && spoken->len > 0;
+    }
+    return g_string_free(spoken, FALSE);
 }
 
 /* An empty document replaces nothing: it takes a speech to stop the lips, and a movement to stop

@@ -25,6 +25,7 @@ typedef struct {
     AbFml *fml;
     GHashTable *ids;     /* of all elements, to the first that has each */
     GHashTable *markers; /* "SPEECH:MARKER" */
+    GString *words;
 } Examination;
 
 static const char *name_of(const xmlNode *element) {
@@ -47,11 +48,25 @@ static void warn(Examination *exam, const xmlNode *element, const char *format, 
     g_ptr_array_add(warnings, g_utf8_make_valid(located, -1));
 }
 
+static gboolean is_container(const xmlNode *element) {
+    return ab_xml_is(element, "fml") || ab_xml_is(element, "bml") || ab_xml_is(element, "fml-apml");
+}
+
 static void collect_ids(Examination *exam, const xmlNode *element, const char *speech) {
-    const char *id = ab_xml_text(element, "id", NULL);
+    const char *id = is_container(element) ? NULL : ab_xml_text(element, "id", NULL);
     if (id && speech) {
-        g_hash_table_add(exam->markers, g_strdup_printf("%.255s:%s", speech, id));
-    } else if (id && !g_hash_table_contains(exam->ids, id)) {
+        char *marker = g_strdup_printf("%.255s:%s", speech, id);
+        if (ab_xml_is(element, "tm") && g_hash_table_lookup(exam->markers, marker)) {
+            warn(exam, element, "duplicate id \"%.64s\": this <speech> already has that marker",
+                 id);
+        }
+        g_hash_table_replace(exam->markers, marker,
+                             ab_xml_is(element, "tm") ? (xmlNode *)element : NULL);
+    } else if (id && g_hash_table_contains(exam->ids, id)) {
+        warn(exam, element,
+             "duplicate id \"%.64s\": line %ld has it too, so references to it are ambiguous", id,
+             xmlGetLineNo(g_hash_table_lookup(exam->ids, id)));
+    } else if (id) {
         g_hash_table_insert(exam->ids, (char *)id, (xmlNode *)element);
     }
     AB_XML_FOR_EACH (child, element) {
@@ -121,15 +136,21 @@ static void add_to_outline(Examination *exam, const xmlNode *element, AbContent 
     outline->content = MAX(outline->content, content);
 }
 
-static gboolean has_words(const xmlNode *element) {
+/* A marker parts two words. */
+static void collect_words(const xmlNode *element, GString *words) {
     for (const xmlNode *child = element->children; child; child = child->next) {
-        gboolean text = child->type == XML_TEXT_NODE || child->type == XML_CDATA_SECTION_NODE;
-        gboolean markup = child->type == XML_ELEMENT_NODE && !ab_xml_is(child, "description");
-        if ((text && !xmlIsBlankNode(child)) || (markup && has_words(child))) {
-            return TRUE;
+        if (child->type == XML_TEXT_NODE) {
+            g_string_append(words, (const char *)child->content);
+        } else if (child->type == XML_ELEMENT_NODE && !ab_xml_is(child, "description")) {
+            collect_words(child, g_string_append_c(words, ' '));
         }
     }
-    return FALSE;
+}
+
+static gboolean add_words(Examination *exam, const xmlNode *speech) {
+    gsize before = exam->words->len;
+    collect_words(speech, g_string_append_c(exam->words, ' '));
+    return before + strspn(exam->words->str + before, " \t\r\n") < exam->words->len;
 }
 
 static void examine_speech(Examination *exam, const xmlNode *speech) {
@@ -143,13 +164,27 @@ static void examine_speech(Examination *exam, const xmlNode *speech) {
         }
         check_times(exam, child);
     }
-    add_to_outline(exam, speech, has_words(speech) ? AB_CONTENT_SPEECH : AB_CONTENT_MOTION);
+    add_to_outline(exam, speech, add_words(exam, speech) ? AB_CONTENT_SPEECH : AB_CONTENT_MOTION);
 }
 
 static void examine_action(Examination *exam, const xmlNode *action) {
     check_times(exam, action);
     gboolean facial = g_strv_contains(FACIAL, name_of(action));
+    exam->fml->outline.only_speaks = FALSE;
+    exam->fml->outline.shifts |= g_str_has_suffix(name_of(action), "Shift");
     add_to_outline(exam, action, facial ? AB_CONTENT_FACE : AB_CONTENT_MOTION);
+}
+
+/* Its `main` is the id of the intention that the unit is built round. */
+static void check_unit(Examination *exam, const xmlNode *unit) {
+    const char *main = ab_xml_text(unit, "main", "");
+    if (!g_hash_table_contains(exam->ids, main)) {
+        warn(
+            exam, unit,
+            "<ideationalunit> has main=\"%.64s\", which names nothing here and can make GRETA fail "
+            "the request",
+            main);
+    }
 }
 
 static void examine_intention(Examination *exam, const xmlNode *intention) {
@@ -157,6 +192,9 @@ static void examine_intention(Examination *exam, const xmlNode *intention) {
     gboolean points = ab_xml_is(intention, "deictic") && ab_xml_text(intention, "target", NULL);
     if (g_strv_contains(TYPED, name) && !points && !ab_xml_text(intention, "type", NULL)) {
         warn(exam, intention, "<%s> has no type, which can make GRETA fail the request", name);
+    }
+    if (ab_xml_is(intention, "ideationalunit")) {
+        check_unit(exam, intention);
     }
     if (ab_xml_text(intention, "id", NULL)) {
         examine_action(exam, intention);
@@ -187,6 +225,9 @@ static void examine_section(Examination *exam, const xmlNode *section) {
         return;
     }
     AB_XML_FOR_EACH (child, section) {
+        if (is_container(child) && !xmlFirstElementChild(child)) {
+            continue; /* some generators leave an empty one, which does no harm */
+        }
         if (intentions) {
             examine_intention(exam, child);
         } else if (ab_xml_is(child, "speech")) {
@@ -216,9 +257,11 @@ static AbComposition read_composition(Examination *exam, const xmlNode *root) {
 void ab_fml_examine(AbFml *fml, const xmlNode *root) {
     g_autoptr(GHashTable) ids = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) markers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Examination exam = {fml, ids, markers};
+    g_autoptr(GString) words = g_string_new(NULL);
+    Examination exam = {fml, ids, markers, words};
     collect_ids(&exam, root, NULL);
-    fml->outline = (AbFmlOutline){read_composition(&exam, root), AB_CONTENT_NOTHING, 0, 0};
+    fml->outline =
+        (AbFmlOutline){read_composition(&exam, root), AB_CONTENT_NOTHING, .only_speaks = TRUE};
     AB_XML_FOR_EACH (child, root) {
         if (fml->kind == AB_FML_BML) {
             examine_behaviour(&exam, child);
@@ -226,6 +269,7 @@ void ab_fml_examine(AbFml *fml, const xmlNode *root) {
             examine_section(&exam, child);
         }
     }
+    fml->words = ab_spoken_text(words->str);
     if (fml->outline.content == AB_CONTENT_NOTHING) {
         warn(&exam, root, "there is nothing here that GRETA will play");
     }

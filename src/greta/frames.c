@@ -7,6 +7,9 @@
 /* Audio may come 230 ms after its start, and lips 80 ms before it. */
 #define AUDIO_WAIT_US 350000
 
+/* The first frames of any request may be this late, and are caught up with. */
+#define USUAL_LATENESS_US 400000
+
 /* What a message's id says. */
 typedef struct {
     char *name; /* NULL if it names no request */
@@ -36,9 +39,10 @@ static AbTrackKind track_of(AbGretaStream stream, const AbMpeg4Frame *frame) {
     return ab_faps_are_speech(&frame->faps) ? AB_TRACK_LIPS : AB_TRACK_EXPRESSION;
 }
 
-static gboolean is_any_request_under_way(const AbGretaSession *session) {
+/* Whether a request is under way that may have an expression of its own. */
+static gboolean is_expression_expected(const AbGretaSession *session) {
     AB_FOR_EACH_REQUEST(request, session) {
-        if (request->sent && ab_request_is_open(request)) {
+        if (request->sent && ab_request_is_open(request) && !request->outline.only_speaks) {
             return TRUE;
         }
     }
@@ -52,12 +56,13 @@ static gboolean attribute(AbGretaSession *session, gint64 time_us, Label label, 
         return FALSE;
     }
     if (label.name) {
-        frame->request = ab_roster_find_named(session, time_us, label.name, label.counter, kind);
+        frame->request =
+            ab_roster_find_named(session, time_us, label.name, label.counter, kind, frame->at);
     } else if (kind != AB_TRACK_EXPRESSION) {
         frame->request = ab_roster_find_unnamed(session, time_us, frame->at);
     } else if (ab_faps_exceed_blink(&frame->frame.faps)) {
-        frame->request = ab_roster_find_expresser(session);
-        return time_us >= session->muted_until_us || is_any_request_under_way(session);
+        frame->request = ab_roster_find_expresser(session, time_us, &frame->frame.faps);
+        return time_us >= session->muted_until_us || is_expression_expected(session);
     }
     return !frame->request || !(frame->request->dropped_tracks & AB_TRACK_BIT(kind));
 }
@@ -73,6 +78,20 @@ static void note_arrival(const AbQueuedFrame *frame, gint64 time_us, AbTrackKind
         request->lips_unfinished = frame->frame.faps.values[1] != 0;
     }
     ab_request_extend(request, kind, frame->at);
+}
+
+/* A request that begins well after its time is played late rather than skipped. */
+static void note_effect(AbGretaSession *session, gint64 time_us, const AbQueuedFrame *frame,
+                        AbTrackKind kind) {
+    AbRequest *request = frame->request;
+    gint64 late_us = time_us - session->clock.offset_us - frame->at;
+    if (!request->has_effect && late_us > USUAL_LATENESS_US && late_us <= AB_MAX_DELAY_US &&
+        !ab_greta_session_is_playing(session)) {
+        request->delay_us = late_us + (kind == AB_TRACK_LIPS ? 0 : AB_PLAIN_DELAY_US);
+    }
+    request->has_effect = TRUE;
+    request->least_late_us =
+        MIN(request->least_late_us, time_us - ab_session_lag(session) - frame->at);
 }
 
 static gboolean has_room(AbGretaSession *session, gint64 time_us, const AbFrameTrack *track,
@@ -97,7 +116,7 @@ static void refuse(AbGretaSession *session, gint64 time_us, AbFrameTrack *track,
     if (!frame->request || frame->request->dropped_tracks == AB_TRACKS_ALL) {
         session->muted_until_us = time_us + AB_SILENCE_US;
     }
-    if (track->kind == AB_TRACK_EXPRESSION && !is_any_request_under_way(session)) {
+    if (track->kind == AB_TRACK_EXPRESSION && !is_expression_expected(session)) {
         ab_faps_undo_blink(&frame->frame.faps);
         ab_frame_track_add(track, frame);
     }
@@ -106,7 +125,9 @@ static void refuse(AbGretaSession *session, gint64 time_us, AbFrameTrack *track,
 static void receive(AbGretaSession *session, gint64 time_us, Label label, AbTrackKind kind,
                     const AbMpeg4Frame *sent) {
     AbFrameTrack *track = &session->playback.tracks[kind];
-    AbQueuedFrame frame = {ab_greta_clock_frame_at(&session->clock, sent->number), .frame = *sent};
+    AbQueuedFrame frame = {
+        ab_greta_clock_frame_at(&session->clock, sent->number + session->runs.shift),
+        .frame = *sent};
     if (!has_room(session, time_us, track, frame.at) || !ab_frame_track_keep_news(track, &frame)) {
         return;
     }
@@ -117,6 +138,14 @@ static void receive(AbGretaSession *session, gint64 time_us, Label label, AbTrac
     if (!wanted) {
         refuse(session, time_us, track, &frame);
         return;
+    }
+    if (frame.request && ab_frame_sets_anything(sent, kind)) {
+        note_effect(session, time_us, &frame, kind);
+    } else if (frame.request == session->idle) {
+        return; /* it would only break up the frames of a request */
+    }
+    if (kind == AB_TRACK_BODY && frame.request) {
+        frame.request->kept_at = MAX(frame.request->kept_at, frame.at);
     }
     if (kind == AB_TRACK_BODY) {
         frame.breaks = session->body_breaks;

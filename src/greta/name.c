@@ -21,6 +21,12 @@ gboolean ab_greta_name_is_hush(const char *name) {
     return g_str_has_prefix(name, HUSH_PREFIX);
 }
 
+gboolean ab_greta_name_is_idle(const char *name) {
+    static const char *const MODULES[] = {"idle_Microsaccard", "BodyAnimationBapBlender", "blink",
+                                          NULL};
+    return g_strv_contains(MODULES, name);
+}
+
 char *ab_greta_name_of_path(const char *path) {
     const char *base = path + strlen(path);
     while (base > path && base[-1] != '/' && base[-1] != '\\') {

@@ -7,15 +7,19 @@
 /* Audio this recent may be the first word from a GRETA that has restarted. */
 #define RECENT_US 500000
 
-void ab_presence_stream_opened(AbGretaSession *session) {
+void ab_presence_stream_opened(AbGretaSession *session, gint64 time_us, AbGretaStream stream) {
     AbPresence *presence = &session->presence;
     presence->open_streams++;
+    presence->senders[stream]++;
+    presence->joined_us = time_us;
     presence->closed_us = AB_NEVER;
     presence->present = presence->reopened = TRUE;
 }
 
-void ab_presence_stream_closed(AbGretaSession *session, gint64 time_us) {
+void ab_presence_stream_closed(AbGretaSession *session, gint64 time_us, AbGretaStream stream) {
     AbPresence *presence = &session->presence;
+    presence->senders[stream] = MAX(presence->senders[stream] - 1, 0);
+    presence->joined_us = time_us;
     if (presence->open_streams > 0 && --presence->open_streams == 0) {
         presence->closed_us = time_us;
     }
@@ -32,6 +36,12 @@ static gboolean has_speech_left(const AbGretaSession *session, const AbRequest *
            request->spans[AB_TRACK_AUDIO].last_at > session->playback.face.at + AB_SILENCE_US;
 }
 
+static void let_go(AbGretaSession *session) {
+    session->playback.face_abandoned = TRUE;
+    session->holds_expression = FALSE;
+    session->presence.draining = FALSE;
+}
+
 static void restart(AbGretaSession *session, gint64 time_us) {
     AB_FOR_EACH_REQUEST(request, session) {
         gboolean only_new_audio = ab_request_span(request).first_at == AB_NEVER &&
@@ -44,15 +54,14 @@ static void restart(AbGretaSession *session, gint64 time_us) {
     for (int kind = 0; kind < AB_FRAME_TRACKS; kind++) {
         ab_frame_track_discard(&session->playback.tracks[kind], NULL, AB_LONG_AGO);
     }
-    session->playback.face_abandoned = TRUE;
-    session->presence.draining = FALSE;
+    let_go(session);
 }
 
 static void read_clock(AbGretaSession *session, gint64 time_us, const AbGretaMessage *message) {
     AbPresence *presence = &session->presence;
     gint64 silent_ms = (time_us - session->clock.read_us + RECENT_US) / G_TIME_SPAN_MILLISECOND;
     AbClockChange change = ab_greta_clock_read(&session->clock, time_us, message->stream,
-                                               message->time, ab_session_is_playing(session));
+                                               message->time, ab_greta_session_is_playing(session));
     if (change == AB_CLOCK_WENT_BACK && (presence->reopened || message->time <= silent_ms)) {
         restart(session, time_us);
         presence->restarted = !presence->was_away;
@@ -68,7 +77,9 @@ static void read_clock(AbGretaSession *session, gint64 time_us, const AbGretaMes
 
 void ab_presence_receive(AbGretaSession *session, gint64 time_us, const AbGretaMessage *message) {
     session->presence.present = TRUE;
-    if (message->stream != AB_GRETA_AUDIO && !session->exact) {
+    if (session->exact) {
+        ab_runs_receive(session, message);
+    } else if (message->stream != AB_GRETA_AUDIO) {
         read_clock(session, time_us, message);
     }
 }
@@ -85,8 +96,7 @@ static void drain(AbGretaSession *session, gint64 time_us) {
             abandon(session, request, time_us, "GRETA went away");
         }
     }
-    session->playback.face_abandoned = TRUE;
-    session->presence.draining = FALSE;
+    let_go(session);
 }
 
 static void tell(const AbGretaSession *session, gint64 time_us, const char *state,
@@ -129,4 +139,16 @@ void ab_presence_step(AbGretaSession *session, gint64 time_us) {
 gboolean ab_presence_is_quiet(const AbPresence *presence) {
     return presence->present == presence->told_present && presence->closed_us == AB_NEVER &&
            !presence->draining && !presence->restarted && !presence->jumped;
+}
+
+GArray *ab_greta_session_list_connections(const AbGretaSession *session) {
+    GArray *notices = g_array_new(FALSE, FALSE, sizeof(AbGretaNotice));
+    for (AbGretaStream stream = AB_GRETA_FAP; stream <= AB_GRETA_AUDIO; stream++) {
+        const AbGretaNotice opened = {AB_NOTICE_STREAM_OPENED, .stream = stream};
+        for (int i = 0; i < session->presence.senders[stream]; i++) {
+            g_array_append_val(notices, opened);
+        }
+    }
+    const AbGretaNotice up = {.kind = AB_NOTICE_COMMAND_UP};
+    return g_array_append_vals(notices, &up, session->port.up);
 }

@@ -1,9 +1,6 @@
 /* When requests start and end. GRETA announces neither, so both are read from what it sends. */
 #include "greta/session_internal.h"
 
-/* How long after the reply to give up on frames that there is reason to think will not come. */
-#define SHORT_TIMEOUT_US G_USEC_PER_SEC
-
 static gint64 played_at(const AbGretaSession *session, AbTrackKind kind) {
     return kind == AB_TRACK_BODY ? session->playback.body.at : session->playback.face.at;
 }
@@ -90,9 +87,9 @@ static void close_mouth(AbGretaSession *session, const AbRequest *request) {
 
 static void interrupt(AbGretaSession *session, AbRequest *request, gint64 time_us,
                       const char *detail) {
-    ab_request_end(request, time_us, AB_ENDING_INTERRUPTED, detail);
-    ab_session_drop(session, request, AB_TRACKS_SPEECH, session->playback.face.at);
+    ab_session_cut(session, request, time_us, AB_ENDING_INTERRUPTED, detail);
     close_mouth(session, request);
+    session->playback.expression_abandoned |= !session->holds_expression;
 }
 
 /* A document without speech or movement replaces neither. */
@@ -109,6 +106,15 @@ static gboolean moves_on_under(const AbRequest *earlier, const AbRequest *reques
            earlier->spans[AB_TRACK_BODY].last_at > ab_request_span(request).first_at;
 }
 
+static void conclude(AbGretaSession *session, AbRequest *request, gint64 time_us) {
+    const char *fault = ab_verdict_on_ending(session, request);
+    ab_request_end(request, time_us, fault ? AB_ENDING_FAILED : AB_ENDING_FINISHED,
+                   fault ? fault : "");
+    gboolean spoke = request->audio_count > 0 || ab_request_has(request, AB_TRACK_LIPS);
+    session->holds_expression |=
+        request->outline.shifts || (!spoke && ab_request_has(request, AB_TRACK_EXPRESSION));
+}
+
 static void start(AbGretaSession *session, AbRequest *request, gint64 time_us) {
     request->started = TRUE;
     AB_FOR_EACH_REQUEST(earlier, session) {
@@ -118,11 +124,9 @@ static void start(AbGretaSession *session, AbRequest *request, gint64 time_us) {
         gboolean replaced = replaces(request, earlier);
         if (earlier->started && !moves_on_under(earlier, request) &&
             is_over(session, earlier, replaced ? AB_SLACK_US : -AB_SLACK_US)) {
-            ab_request_end(earlier, time_us, AB_ENDING_FINISHED, "");
+            conclude(session, earlier, time_us);
         } else if (replaced) {
             interrupt(session, earlier, time_us, "replaced");
-            /* Those that are queued lead up to the new request's. */
-            earlier->dropped_tracks |= AB_TRACK_BIT(AB_TRACK_BODY);
         }
     }
 }
@@ -145,62 +149,82 @@ static gboolean is_replaced_unseen(const AbGretaSession *session, const AbReques
     return FALSE;
 }
 
-/* Without audio to say how long it should be, frames that end with the connection were cut. */
-static gboolean ended_with_connection(const AbGretaSession *session, const AbRequest *request) {
-    return request->has_document && request->audio_count == 0 &&
-           ABS(session->presence.closed_us - request->heard_us) < AB_SLACK_US;
+static gboolean is_any_playing(const AbGretaSession *session) {
+    AB_FOR_EACH_REQUEST(request, session) {
+        if (is_playing(request)) {
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+/* GRETA delivers the audio before it replies, and slow synthesis may outlast the first gesture. */
+static gboolean awaits_audio(const AbGretaSession *session, const AbRequest *request) {
+    return request == session->port.playing && request->outline.content == AB_CONTENT_SPEECH &&
+           request->audio_count == 0;
+}
+
+/* Whether an expression has been left on the face that nobody asked to be held. */
+static gboolean leaves_expression(const AbGretaSession *session) {
+    const AbFrameTrack *track = &session->playback.tracks[AB_TRACK_EXPRESSION];
+    return !session->holds_expression && !is_any_playing(session) &&
+           ab_frame_track_length(track) == 0;
 }
 
 static void finish(AbGretaSession *session, AbRequest *request, gint64 time_us) {
-    if (ended_with_connection(session, request)) {
-        ab_request_end(request, time_us, AB_ENDING_FAILED, "GRETA went away");
-    } else {
-        ab_request_end(request, time_us, AB_ENDING_FINISHED, "");
-    }
+    conclude(session, request, time_us);
     if (request->lips_unfinished || has_lost_its_lips(session, request)) {
         close_mouth(session, request);
     }
+    session->playback.expression_abandoned |= leaves_expression(session);
 }
 
-static void follow_unheard(AbGretaSession *session, AbRequest *request, gint64 time_us) {
-    const AbFmlOutline *outline = &request->outline;
-    gint64 timeout_us = session->timing.start_timeout_us;
-    gint64 silent_us = time_us - request->expected_us - outline->first_ms * G_TIME_SPAN_MILLISECOND;
-    gboolean overdue = silent_us >= MIN(timeout_us, SHORT_TIMEOUT_US);
-    if (overdue && request->fault) {
-        ab_request_end(request, time_us, AB_ENDING_FAILED, request->fault);
-    } else if (overdue && outline->content == AB_CONTENT_FACE) {
-        request->started = TRUE;
-        ab_request_end(request, time_us, AB_ENDING_FINISHED, "the face did not change");
-    } else if (silent_us >= timeout_us) {
-        ab_request_end(request, time_us, AB_ENDING_FAILED,
-                       outline->content == AB_CONTENT_NOTHING
-                           ? "the document has nothing that GRETA plays; see `animblend check`"
-                           : "GRETA replied but played nothing. Likely causes: it cannot read the "
-                             "file (check spool and remote-spool), a type is not in its lexicon, "
-                             "or its FAP, BAP and audio senders are not connected here");
+static void follow_unsent(AbGretaSession *session, AbRequest *request, gint64 time_us) {
+    const char *hindrance = ab_commands_hindrance(session, request, time_us);
+    if (!hindrance) {
+        request->unhindered_us = time_us;
+    } else if (time_us >= request->unhindered_us + session->timing.wait_timeout_us) {
+        ab_request_end(request, time_us, AB_ENDING_FAILED, hindrance);
     }
+}
+
+static void follow_silent(AbGretaSession *session, AbRequest *request, gint64 time_us) {
+    if (!request->commanded) {
+        if (has_run_out(session, request, AB_SILENCE_US)) {
+            ab_request_end(request, time_us, AB_ENDING_FINISHED, "");
+            request->obsolete = TRUE;
+        }
+        return;
+    }
+    const char *fault = ab_verdict_on_silence(session, request, time_us);
+    if (fault) {
+        ab_request_end(request, time_us, AB_ENDING_FAILED, fault);
+        ab_session_drop(session, request, AB_TRACKS_ALL, AB_LONG_AGO);
+    }
+}
+
+/* A gaze may open with half a second of frames that set nothing. A failure has only two. */
+static gboolean is_alive(const AbRequest *request) {
+    AbSpan body = request->spans[AB_TRACK_BODY];
+    return request->has_effect ||
+           (request->commanded && !request->fault && body.last_at >= body.first_at + AB_SLACK_US);
 }
 
 static void follow(AbGretaSession *session, AbRequest *request, gint64 time_us) {
     request->held_tracks = tracks_to_hold(session, request, time_us);
     if (!request->sent) {
-        if (!session->port.up && time_us >= request->created_us + session->timing.wait_timeout_us) {
-            ab_request_end(request, time_us, AB_ENDING_FAILED,
-                           "GRETA's command port did not answer within wait-timeout: is GRETA "
-                           "running, and are host and command right?");
-        }
+        follow_unsent(session, request, time_us);
     } else if (session->playback.face.at >= request->cut_at) {
         interrupt(session, request, time_us, "another request began to speak");
-    } else if (!ab_request_is_heard(request)) {
-        follow_unheard(session, request, time_us);
-    } else if (!request->started) {
+    } else if (!request->started && is_alive(request)) {
         if (!request->held_tracks && has_begun(session, request)) {
             start(session, request, time_us);
         }
+    } else if (!request->has_effect) {
+        follow_silent(session, request, time_us);
     } else if (is_replaced_unseen(session, request)) {
         interrupt(session, request, time_us, "replaced");
-    } else if (is_over(session, request, AB_SILENCE_US)) {
+    } else if (is_over(session, request, AB_SILENCE_US) && !awaits_audio(session, request)) {
         finish(session, request, time_us);
     }
 }
@@ -223,17 +247,17 @@ void ab_progress_step(AbGretaSession *session, gint64 time_us) {
 
 static void tell(const AbGretaSession *session, const AbRequest *request, gint64 time_us,
                  const char *state, const char *detail) {
-    session->listener.event("request", ab_request_id(request), state, detail, time_us,
-                            session->listener.data);
+    session->listener.event("request", request->id, state, detail, time_us, session->listener.data);
 }
 
 void ab_progress_report(AbGretaSession *session, gint64 time_us) {
-    static const char *const ENDINGS[] = {[AB_ENDING_FINISHED] = "finished",
-                                          [AB_ENDING_INTERRUPTED] = "interrupted",
-                                          [AB_ENDING_FAILED] = "failed"};
     AB_FOR_EACH_REQUEST(request, session) {
         gboolean open = ab_request_is_open(request);
-        gboolean id_is_final = request->id || *request->name || request->started || !open;
+        if (!request->commanded && !request->has_effect) {
+            request->told_ended = !open; /* so far it is only frames that set nothing */
+            continue;
+        }
+        gboolean id_is_final = request->commanded || *request->name || request->started || !open;
         if (id_is_final && !request->told_accepted) {
             request->told_accepted = TRUE;
             tell(session, request, time_us, "accepted", request->commanded ? "" : "begun in GRETA");
@@ -244,7 +268,7 @@ void ab_progress_report(AbGretaSession *session, gint64 time_us) {
         }
         if (!open && !request->told_ended) {
             request->told_ended = TRUE;
-            tell(session, request, time_us, ENDINGS[request->ending], request->detail);
+            tell(session, request, time_us, ab_ending_name(request->ending), request->detail);
         }
     }
 }

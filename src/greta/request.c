@@ -8,12 +8,15 @@ AbRequest *ab_request_new(guint64 serial, const char *name, gint64 time_us) {
         .serial = serial,
         .name = g_strdup(name),
         .counter = AB_NO_COUNTER,
-        .created_us = time_us,
+        .unhindered_us = time_us,
         .sent_at = AB_LONG_AGO,
         .expected_us = AB_NEVER,
         .heard_us = AB_LONG_AGO,
         .hold_until_us = AB_LONG_AGO,
         .cut_at = AB_NEVER,
+        .kept_at = AB_LONG_AGO,
+        .least_late_us = AB_NEVER,
+        .audio_starts = g_array_new(FALSE, FALSE, sizeof(gint64)),
     };
     for (int kind = 0; kind < AB_TRACK_KINDS; kind++) {
         request->spans[kind] = EMPTY_SPAN;
@@ -30,19 +33,14 @@ static void clear(gpointer data) {
     g_free(request->id);
     g_free(request->name);
     g_free(request->fault);
+    g_free(request->words);
+    g_array_unref(request->audio_starts);
 }
 
 void ab_request_unref(AbRequest *request) {
     if (request) {
         g_rc_box_release_full(request, clear);
     }
-}
-
-const char *ab_request_id(const AbRequest *request) {
-    if (request->id) {
-        return request->id;
-    }
-    return *request->name ? request->name : "unnamed";
 }
 
 void ab_request_end(AbRequest *request, gint64 time_us, AbEnding ending, const char *detail) {

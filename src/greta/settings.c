@@ -19,11 +19,20 @@ static gboolean has(const xmlNode *element, const char *attribute) {
     return ab_xml_text(element, attribute, NULL) != NULL;
 }
 
+static guint read_stream(const xmlNode *element, const char *attribute, AbGretaStream stream) {
+    int port = 0;
+    ab_xml_port(element, attribute, &port, NULL);
+    return port == AB_PORT_OFF ? 0 : AB_STREAM_BIT(stream);
+}
+
 AbGretaTiming ab_greta_timing_read(const xmlNode *element) {
     return (AbGretaTiming){
         .delay_us = has(element, "delay") ? read_duration(element, "delay", 0) : AB_DELAY_ADAPTS,
         .wait_timeout_us = read_duration(element, "wait-timeout", DEFAULT_WAIT_TIMEOUT),
         .start_timeout_us = read_duration(element, "start-timeout", DEFAULT_START_TIMEOUT),
+        .streams = read_stream(element, "fap", AB_GRETA_FAP) |
+                   read_stream(element, "bap", AB_GRETA_BAP) |
+                   read_stream(element, "audio", AB_GRETA_AUDIO),
     };
 }
 
@@ -49,7 +58,7 @@ static gboolean read_ports(AbGretaSettings *settings, const xmlNode *element, GE
     return TRUE;
 }
 
-static GStrv read_fml_folders(const xmlNode *element, const char *folder) {
+GStrv ab_greta_folders_read(const xmlNode *element, const char *folder) {
     if (!ab_xml_child(element, "fml-folder")) {
         return NULL;
     }
@@ -85,7 +94,7 @@ AbGretaSettings *ab_greta_settings_read(const xmlNode *element, const char *fold
     settings->reply_timeout_us = read_duration(element, "reply-timeout", DEFAULT_REPLY_TIMEOUT);
     settings->spool = spool ? g_canonicalize_filename(spool, folder) : NULL;
     settings->remote_spool = g_strdup(ab_xml_text(element, "remote-spool", NULL));
-    settings->fml_folders = read_fml_folders(element, folder);
+    settings->fml_folders = ab_greta_folders_read(element, folder);
     settings->has_attitude = has(element, "dominance");
     settings->dominance = ab_xml_number(element, "dominance", 0);
     settings->liking = ab_xml_number(element, "liking", 0);

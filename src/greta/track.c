@@ -1,8 +1,12 @@
 #include "animblend/greta/track.h"
 
+#include <string.h>
+
 enum {
     FIRST_EYELID_FAP = 19,
     LAST_EYELID_FAP = 22,
+    LAST_EYE_FAP = 30,
+    FIRST_MOVING_FAP = 3, /* those before are not displacements */
 };
 
 static void free_frame(gpointer data) {
@@ -127,6 +131,32 @@ void ab_frame_track_discard(AbFrameTrack *track, const AbRequest *request, gint6
 
 int ab_frame_track_length(const AbFrameTrack *track) {
     return g_sequence_get_length(track->frames);
+}
+
+gboolean ab_frame_sets_anything(const AbMpeg4Frame *frame, AbTrackKind kind) {
+    static const guint8 NOTHING[AB_BAP_COUNT];
+    return kind == AB_TRACK_BODY ? memcmp(frame->baps.mask + 1, NOTHING, AB_BAP_COUNT - 1) != 0
+                                 : memcmp(frame->faps.mask + 1, NOTHING, AB_FAP_COUNT - 1) != 0;
+}
+
+AbPartSet ab_faps_moved_parts(const AbFaps *faps) {
+    const AbPartSet eyes = AB_PART_BIT(AB_PART_EYES);
+    AbPartSet parts = 0;
+    for (int i = FIRST_MOVING_FAP; i < AB_FAP_COUNT; i++) {
+        if (faps->mask[i] && faps->values[i] != 0) {
+            parts |= i >= FIRST_EYELID_FAP && i <= LAST_EYE_FAP ? eyes : AB_PARTS_ALL & ~eyes;
+        }
+    }
+    return parts;
+}
+
+gboolean ab_faps_turn_eyes(const AbFaps *frame) {
+    for (int i = LAST_EYELID_FAP + 1; i <= LAST_EYE_FAP; i++) {
+        if (frame->mask[i] && frame->values[i] != 0) {
+            return TRUE;
+        }
+    }
+    return FALSE;
 }
 
 static gboolean is_eyelid(int fap) {

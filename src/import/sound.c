@@ -68,9 +68,9 @@ gboolean ab_sound_check_format(int rate, int channels, GError **error) {
     return TRUE;
 }
 
-static gboolean check_length(const SF_INFO *info, sf_count_t frames, GError **error) {
-    sf_count_t fit = (sf_count_t)(AB_MAX_SOUND_BYTES / sizeof(gint16)) / info->channels;
-    if (frames > MIN(fit, (sf_count_t)AB_MAX_SOUND_SECONDS * info->samplerate)) {
+gboolean ab_sound_check_length(int rate, int channels, gint64 frames, GError **error) {
+    gint64 fit = (gint64)(AB_MAX_SOUND_BYTES / sizeof(gint16)) / channels;
+    if (frames > MIN(fit, (gint64)AB_MAX_SOUND_SECONDS * rate)) {
         return ab_fail(error, AB_ERROR_LIMIT,
                        "the sound is past the limit of %d minutes or %zu MiB of 16-bit samples",
                        AB_MAX_SOUND_SECONDS / 60, AB_MAX_SOUND_BYTES / AB_MIB);
@@ -86,7 +86,8 @@ static gboolean read_samples(SNDFILE *reader, const SF_INFO *info, GArray *sampl
     sf_count_t frames = 0;
     while ((frames = sf_readf_float(reader, block, BLOCK_SAMPLES / info->channels)) > 0) {
         guint at = samples->len;
-        if (!check_length(info, at / info->channels + frames, error)) {
+        if (!ab_sound_check_length(info->samplerate, info->channels, at / info->channels + frames,
+                                   error)) {
             return FALSE;
         }
         g_array_set_size(samples, at + (guint)(frames * info->channels));
@@ -124,7 +125,8 @@ gboolean ab_sound_decode(GBytes *file, AbSound *sound, GError **error) {
     g_autoptr(GBytes) mended = info.frames == 0 ? with_open_end(file, (gsize)memory.at) : NULL;
     g_autoptr(GArray) samples = g_array_new(FALSE, FALSE, sizeof(gint16));
     gboolean read = !mended && ab_sound_check_format(info.samplerate, info.channels, error) &&
-                    (info.frames == SF_COUNT_MAX || check_length(&info, info.frames, error)) &&
+                    (info.frames == SF_COUNT_MAX ||
+                     ab_sound_check_length(info.samplerate, info.channels, info.frames, error)) &&
                     read_samples(reader, &info, samples, error);
     sf_close(reader);
     if (read) {

@@ -1,13 +1,12 @@
 #include "animblend/link/fml_source.h"
 
 #include <glib/gstdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "animblend/base/error.h"
-#include "animblend/base/file.h"
 #include "animblend/base/limits.h"
 #include "animblend/greta/name.h"
+#include "link/confined_file.h"
 
 #define MAX_PATH_BYTES 4096
 #define UTF8_MARK "\xef\xbb\xbf"
@@ -23,22 +22,34 @@ static GBytes *copy_argument(const AbArgument *argument) {
         g_string_append_len(copy, argument->data, (gssize)argument->size));
 }
 
+static const char *text_at(const AbCommand *command, int place) {
+    const AbArgument *argument =
+        place < command->argument_count ? &command->arguments[place] : NULL;
+    return argument && argument->size > 0 ? argument->data : NULL;
+}
+
 void ab_fml_source_init(AbFmlSource *source, const AbCommand *command, GStrv folders,
                         gboolean remote) {
     const AbArgument *argument = &command->arguments[0];
-    const char *id = command->argument_count > 1 ? command->arguments[1].data : NULL;
+    gboolean is_said = g_str_has_suffix(command->address, "/say");
+    gboolean has_id = text_at(command, 1) || (command->argument_count > 1 &&
+                                              command->arguments[1].type == AB_ARGUMENT_NUMBER);
     *source = (AbFmlSource){
-        .source = copy_argument(argument),
+        .source =
+            is_said ? g_bytes_new(argument->data, argument->size + 1) : copy_argument(argument),
         .is_document = argument->type == AB_ARGUMENT_BLOB ||
                        ab_fml_is_document(argument->data, argument->size),
-        .id = id && *id ? g_utf8_make_valid(id, -1) : NULL,
-        .folders = folders || !remote ? g_strdupv(folders) : g_new0(char *, 1),
+        .is_said = is_said,
+        .language = is_said ? g_strdup(text_at(command, 2)) : NULL,
+        .id = has_id ? ab_argument_id(&command->arguments[1]) : NULL,
+        .folders = ab_folders_for_sender(folders, remote),
     };
 }
 
 void ab_fml_source_clear(AbFmlSource *source) {
     g_clear_pointer(&source->source, g_bytes_unref);
     g_clear_pointer(&source->id, g_free);
+    g_clear_pointer(&source->language, g_free);
     g_clear_pointer(&source->folders, g_strfreev);
 }
 
@@ -73,35 +84,8 @@ static AbFmlDocument *check_document(GBytes *bytes, const char *name, GError **e
     return fml ? ab_fml_document_new(ab_greta_name_new(), fml) : NULL;
 }
 
-static gboolean is_inside(const char *path, const char *folder) {
-    return g_str_has_prefix(path, folder) &&
-           (G_IS_DIR_SEPARATOR(path[strlen(folder)]) || g_str_has_suffix(folder, "/"));
-}
-
-/* The file that `path` means, with every link followed, if that lies in one of the folders. A
- * relative path is tried in each. The error does not tell which files exist elsewhere. */
-static char *find_in_folders(const char *path, GStrv folders, GError **error) {
-    for (GStrv base = folders; *base; base++) {
-        g_autofree char *joined = g_canonicalize_filename(path, *base);
-        g_autofree char *file = realpath(joined, NULL);
-        for (GStrv each = folders; file && *each; each++) {
-            g_autofree char *folder = realpath(*each, NULL);
-            if (folder && is_inside(file, folder)) {
-                return g_steal_pointer(&file);
-            }
-        }
-    }
-    ab_error_set(error, AB_ERROR_INVALID,
-                 *folders ? "%s: not a file in any <fml-folder> of this character"
-                          : "%s: another machine may only name files in an <fml-folder>, and this "
-                            "character has none; send the document itself",
-                 path);
-    return NULL;
-}
-
 static AbFmlDocument *load_file(const char *path, GStrv folders, GError **error) {
-    g_autofree char *file = folders ? find_in_folders(path, folders, error) : g_strdup(path);
-    g_autoptr(GBytes) bytes = file ? ab_file_load(file, AB_MAX_FML_BYTES, error) : NULL;
+    g_autoptr(GBytes) bytes = ab_confined_file_load(path, folders, AB_MAX_FML_BYTES, error);
     return bytes ? check_document(bytes, path, error) : NULL;
 }
 
@@ -133,7 +117,18 @@ static AbFmlDocument *refer_to_greta(const char *path, gboolean confined, GError
     return document;
 }
 
+static AbFmlDocument *write_document(const AbFmlSource *source, GError **error) {
+    char *text =
+        ab_fml_from_text(g_bytes_get_data(source->source, NULL), source->language,
+                         source->waits ? AB_COMPOSITION_APPEND : AB_COMPOSITION_BLEND, error);
+    g_autoptr(GBytes) bytes = text ? g_bytes_new_take(text, strlen(text)) : NULL;
+    return bytes ? check_document(bytes, "text", error) : NULL;
+}
+
 AbFmlDocument *ab_fml_source_load(const AbFmlSource *source, GError **error) {
+    if (source->is_said) {
+        return write_document(source, error);
+    }
     if (source->is_document) {
         return check_document(source->source, "document", error);
     }

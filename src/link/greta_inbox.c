@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     AbGretaInbox inbox;
     AbGretaNoticeKind kind;
+    AbGretaStream stream;
     char *name;
     char *detail;
 } Notice;
@@ -51,7 +52,7 @@ static void traffic_free(gpointer data) {
 
 gboolean ab_greta_inbox_post_traffic(const AbGretaInbox *inbox, int channel, GBytes *bytes,
                                      AbGretaMessage *message) {
-    gboolean recording = inbox->host->recorder != NULL;
+    gboolean recording = ab_recorder_is_on(inbox->host->recorder);
     if (!message && !recording) {
         return TRUE;
     }
@@ -78,10 +79,12 @@ gboolean ab_greta_inbox_notify(const AbGretaInbox *inbox, gint64 time_us,
 
 static void deliver_notice(gpointer data, gint64 time_us) {
     const Notice *notice = data;
-    ab_greta_inbox_notify(
-        &notice->inbox, time_us,
-        &(AbGretaNotice){.kind = notice->kind, .name = notice->name, .detail = notice->detail},
-        NULL);
+    ab_greta_inbox_notify(&notice->inbox, time_us,
+                          &(AbGretaNotice){.kind = notice->kind,
+                                           .name = notice->name,
+                                           .detail = notice->detail,
+                                           .stream = notice->stream},
+                          NULL);
 }
 
 static void notice_free(gpointer data) {
@@ -92,11 +95,21 @@ static void notice_free(gpointer data) {
     g_free(notice);
 }
 
+static void post(const AbGretaInbox *inbox, Notice notice) {
+    notice.inbox = copy_inbox(inbox);
+    ab_queue_post(inbox->host->queue, &(AbJob){deliver_notice, g_memdup2(&notice, sizeof notice),
+                                               notice_free, AB_TRAFFIC_CONTROL, 0});
+}
+
 void ab_greta_inbox_post_notice(const AbGretaInbox *inbox, AbGretaNoticeKind kind, const char *name,
                                 const char *detail) {
-    Notice *notice = g_new(Notice, 1);
-    *notice = (Notice){copy_inbox(inbox), kind, g_strdup(name),
-                       detail ? g_utf8_make_valid(detail, -1) : NULL};
-    ab_queue_post(inbox->host->queue,
-                  &(AbJob){deliver_notice, notice, notice_free, AB_TRAFFIC_CONTROL, 0});
+    post(inbox, (Notice){.kind = kind,
+                         .name = g_strdup(name),
+                         .detail = detail ? g_utf8_make_valid(detail, -1) : NULL});
+}
+
+void ab_greta_inbox_post_connection(const AbGretaInbox *inbox, AbGretaStream stream,
+                                    gboolean opened) {
+    post(inbox, (Notice){.kind = opened ? AB_NOTICE_STREAM_OPENED : AB_NOTICE_STREAM_CLOSED,
+                         .stream = stream});
 }

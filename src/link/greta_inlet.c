@@ -63,8 +63,7 @@ static void report(const GError *error, gpointer data) {
 static void change_connections(int change, gpointer data) {
     AbGretaInlet *inlet = data;
     count(inlet, &inlet->connections, change);
-    ab_greta_inbox_post_notice(
-        inlet->inbox, change > 0 ? AB_NOTICE_STREAM_OPENED : AB_NOTICE_STREAM_CLOSED, NULL, NULL);
+    ab_greta_inbox_post_connection(inlet->inbox, inlet->stream, change > 0);
     if (change > 0) {
         ab_greta_commander_expect_greta(inlet->commander);
     }
@@ -99,19 +98,9 @@ static void receive(AbGretaMessage *message, GBytes *bytes, gpointer data) {
     }
 }
 
-static GInetAddress *host_of(GSocketAddress *address) {
-    return g_inet_socket_address_get_address(G_INET_SOCKET_ADDRESS(address));
-}
-
-/* A port that is bound to one of this machine's outer addresses is reached from here, as by the
- * demo, through that same address. */
 static gboolean admit(GSocket *connection, gpointer data) {
     const AbGretaInlet *inlet = data;
-    g_autoptr(GSocketAddress) peer = g_socket_get_remote_address(connection, NULL);
-    g_autoptr(GSocketAddress) own = g_socket_get_local_address(connection, NULL);
-    return peer && own &&
-           (g_inet_address_equal(host_of(peer), host_of(own)) ||
-            ab_access_admits(inlet->inbox->host->access, peer));
+    return ab_access_admits_connection(inlet->inbox->host->access, connection, NULL);
 }
 
 /* --- Pulling --- */

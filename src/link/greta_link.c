@@ -4,6 +4,7 @@
 #include "animblend/base/json.h"
 #include "animblend/base/limits.h"
 #include "animblend/control/greta_driver.h"
+#include "animblend/control/voice.h"
 #include "link/fml_loader.h"
 #include "link/greta_agent.h"
 
@@ -107,26 +108,42 @@ typedef struct {
     gpointer data;
 } Request;
 
-static guint count_stops(const AbGretaLink *link, const AbCharacterView *character) {
-    return ab_greta_driver_stop_count(
-        ab_scene_controller(link->host.scene, character, &AB_GRETA_CONTROLLER));
+static AbGretaDriver *driver_of(const AbGretaLink *link, const AbCharacterView *character) {
+    return ab_scene_controller(link->host.scene, character, &AB_GRETA_CONTROLLER);
+}
+
+/* The caller's, else the document's name; which for a path on GRETA's machine may be in use. */
+static char *choose_id(const AbCharacterView *character, const char *wanted, const char *name,
+                       GError **error) {
+    if (wanted) {
+        return ab_character_check_request_id(character, wanted, error) ? g_strdup(wanted) : NULL;
+    }
+    char *id = g_strdup(name);
+    for (int number = 2; ab_character_has_request(character, id); number++) {
+        g_free(id);
+        id = g_strdup_printf("%s.%d", name, number);
+    }
+    return id;
+}
+
+static gboolean check_route(const AbGretaAgent *agent, const AbFmlDocument *document,
+                            GError **error) {
+    return ab_route_port(agent->settings, ab_route_choose(agent->settings, document)) !=
+               AB_PORT_OFF ||
+           ab_fail(error, AB_ERROR_INVALID, "this character's <greta> has command=\"off\"");
 }
 
 static gboolean submit(const Request *request, AbGretaAgent *agent, const char *id,
                        AbFmlDocument *document, gint64 time_us, GError **error) {
-    const AbCharacterView *character = agent ? ab_greta_inbox_character(&agent->inbox) : NULL;
-    if (!character) {
-        return ab_fail(error, AB_ERROR_UNKNOWN, "the character, or its <greta>, has been removed");
-    }
-    if (ab_route_port(agent->settings, ab_route_choose(agent->settings, document)) == AB_PORT_OFF) {
-        return ab_fail(error, AB_ERROR_INVALID, "this character's <greta> has command=\"off\"");
-    }
+    const AbGretaDriver *driver = driver_of(request->link, ab_greta_inbox_character(&agent->inbox));
     const AbGretaNotice notice = {
         .kind = AB_NOTICE_SUBMITTED,
         .id = id,
         .name = document->name,
         .outline = document->fml ? document->fml->outline : (AbFmlOutline){0},
-        .stopped = count_stops(request->link, character) != request->stop_count,
+        .stopped = ab_greta_driver_stop_count(driver) != request->stop_count,
+        .words = document->fml ? document->fml->words : NULL,
+        .awaits_senders = TRUE,
     };
     ab_greta_commander_keep(agent->commander, document);
     if (!ab_greta_inbox_notify(&agent->inbox, time_us, &notice, error)) {
@@ -139,25 +156,38 @@ static gboolean submit(const Request *request, AbGretaAgent *agent, const char *
 static void finish_request(const AbFmlSource *source, AbFmlDocument *document, const GError *error,
                            gint64 time_us, gpointer data) {
     Request *request = data;
-    AbGretaAgent *agent = ab_greta_agent_find(request->link->agents, request->character);
+    const AbGretaInbox inbox = {&request->link->host, request->character};
+    const AbCharacterView *character = ab_greta_inbox_character(&inbox);
+    AbGretaAgent *agent = find_agent(request->link, character);
     if (agent && agent->loading > 0) {
         agent->loading--;
     }
     g_autoptr(GError) refusal = NULL;
-    if (document && submit(request, agent, source->id, document, time_us, &refusal)) {
-        request->answer(source->id ? source->id : document->name, NULL, request->data);
-    } else {
-        request->answer(NULL, refusal ? refusal : error, request->data);
+    g_autofree char *id = NULL;
+    if (document && !agent) {
+        ab_error_set(&refusal, AB_ERROR_UNKNOWN, "the character, or its <greta>, has been removed");
+    } else if (document && check_route(agent, document, &refusal)) {
+        id = choose_id(character, source->id, document->name, &refusal);
     }
+    if (id) {
+        submit(request, agent, id, document, time_us, &refusal);
+    } else if (time_us > 0) { /* else the daemon is stopping */
+        ab_greta_inbox_notify(&inbox, time_us, &(AbGretaNotice){.kind = AB_NOTICE_WITHDRAWN}, NULL);
+    }
+    error = refusal ? refusal : error;
+    request->answer(error ? NULL : id, error, request->data);
     g_free(request->character);
     g_free(request);
 }
 
-static gboolean check_agent(const AbGretaAgent *agent, GError **error) {
+static gboolean check_agent(const AbGretaAgent *agent, gboolean is_said, GError **error) {
     if (!agent) {
-        return ab_fail(error, AB_ERROR_INVALID,
-                       "this character is not linked to GRETA; only one that is configured with a "
-                       "<greta> element is");
+        return ab_fail(
+            error, AB_ERROR_INVALID, "%s",
+            is_said ? "this character has no way to say text: give it a <voice> or a <greta> "
+                      "element, or `speak` a sound"
+                    : "this character is not linked to GRETA; only one that is configured with a "
+                      "<greta> element is");
     }
     if (agent->loading >= AB_MAX_WAITING_REQUESTS) {
         return ab_fail(error, AB_ERROR_LIMIT, "the limit of %d waiting requests is reached",
@@ -170,16 +200,19 @@ void ab_greta_link_fml(AbGretaLink *link, const AbCommand *command, const AbOutc
                        gboolean remote, AbFmlAnswer answer, gpointer data) {
     AbGretaAgent *agent = find_agent(link, outcome->character);
     g_autoptr(GError) error = NULL;
-    if (!check_agent(agent, &error)) {
+    if (!check_agent(agent, g_str_has_suffix(command->address, "/say"), &error)) {
         answer(NULL, error, data);
         return;
     }
-    agent->loading++;
+    const AbGretaDriver *driver = driver_of(link, outcome->character);
     Request *request = g_new(Request, 1);
-    *request = (Request){link, g_strdup(agent->inbox.character),
-                         count_stops(link, outcome->character), answer, data};
+    *request = (Request){link, g_strdup(agent->inbox.character), ab_greta_driver_stop_count(driver),
+                         answer, data};
     AbFmlSource source;
     ab_fml_source_init(&source, command, agent->settings->fml_folders, remote);
+    source.waits = ab_greta_session_speaks_before(ab_greta_driver_session(driver), AB_NO_TURN);
+    agent->loading++;
+    ab_greta_inbox_notify(&agent->inbox, 0, &(AbGretaNotice){.kind = AB_NOTICE_READING}, NULL);
     ab_fml_loader_add(link->loader, &source, finish_request, request);
 }
 
@@ -214,6 +247,21 @@ void ab_greta_link_step(AbGretaLink *link) {
             ab_greta_commander_place(
                 agent->commander, AB_THING_AGENT, agent->settings->agent,
                 (AbTransform){character->position, character->rotation, AB_VEC3_ONE});
+        }
+    }
+}
+
+void ab_greta_link_record_state(const AbGretaLink *link, gint64 time_us) {
+    for (guint i = 0; i < link->agents->len; i++) {
+        const AbGretaAgent *agent = link->agents->pdata[i];
+        const AbCharacterView *character = ab_greta_inbox_character(&agent->inbox);
+        const AbGretaDriver *driver =
+            character ? ab_character_controller(character, &AB_GRETA_CONTROLLER) : NULL;
+        g_autoptr(GArray) notices =
+            driver ? ab_greta_session_list_connections(ab_greta_driver_session(driver)) : NULL;
+        for (guint n = 0; notices && n < notices->len; n++) {
+            ab_recorder_add_notice(link->host.recorder, time_us, character->info->index,
+                                   &g_array_index(notices, AbGretaNotice, n));
         }
     }
 }

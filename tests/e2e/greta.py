@@ -280,30 +280,43 @@ class PullPort(_Server):
 
 
 class Greta(CommandPort):
-    """After attach(), each request bends the left elbow for `frames` frames, with speech if it has
-    any. They are sent at once, before the reply. `played` lists the requests."""
+    """After connect(), each request bends the left elbow for `frames` frames, with speech if it has
+    any. They are sent at once, before the reply, and timed as its composition says.
+    The gesture outlasts the speech by `tail` frames. `played` lists the requests."""
 
-    def __init__(self, frames=10, listen=True):
+    def __init__(self, frames=10, listen=True, tail=0):
         self.frames = frames
+        self._tail = tail
         self.played = []
         self._pushers = {}
+        self._end = 0
         self._start = time.monotonic()
         super().__init__(self._play, listen)
 
-    def attach(self, bap, audio):
-        self._pushers = {BAP: Pusher(bap), AUDIO: Pusher(audio)}
+    def connect(self, daemon, character="agent", streams=tuple(STREAMS)):
+        """Connects senders, each of which makes a first call as GRETA's do."""
+        for name in streams:
+            self._pushers[STREAMS[name]] = Pusher(daemon.ports[f"{character}.{name}"])
+            self._pushers[STREAMS[name]].call(HEARTBEAT)
         return self
+
+    def attach(self, bap, audio):
+        """Until test_recordings.py has moved to connect()."""
+        ports = {"agent.bap": bap, "agent.audio": audio}
+        return self.connect(type("Daemon", (), {"ports": ports}), streams=["bap", "audio"])
 
     def _play(self, command):
         if command.type not in ("animID", "FML", "BML") or command.name.startswith("ab-hush-"):
             return
         self.played.append(command)
         clock_ms = int((time.monotonic() - self._start) * 1000) + 1000
-        first = clock_ms // FRAME_MS + 1
-        bends = [(first + i, {LEFT_ELBOW: 2000 * i}) for i in range(self.frames)]
+        document = command.document or command.text.encode()
+        first = max(clock_ms // FRAME_MS + 1, self._end if b'"append"' in document else 0)
+        self._end = first + self.frames
+        bends = [(first + i, {LEFT_ELBOW: 2000 * i}) for i in range(self.frames + self._tail)]
         self._pushers[BAP].send(
             frames_message(BAP, f"{command.name}_{len(self.played)}", clock_ms, bends))
-        if b"<speech" in (command.document or command.text.encode()):
+        if b"<speech" in document:
             self._pushers[AUDIO].send(
                 audio_message(command.name, first, self.frames * FRAME_MS / 1000))
 

@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 import threading
+import time
 import xml.etree.ElementTree as ElementTree
 
 import pytest
@@ -14,18 +15,20 @@ import pytest
 import greta
 import osc
 import stream
-from harness import ROOT, TIMEOUT, wait_until
+from harness import PROGRAM, ROOT, TIMEOUT, free_port, wait_until
 
 FML = "/character/agent/fml"
 HELLO = """<fml-apml><bml><speech id="s1" language="french"><tm id="a"/>Déjà &amp; ça<tm id="b"/>
 </speech></bml><fml><performative id="p" type="greet" start="0" end="1"/></fml></fml-apml>"""
+LATIN_1 = ("<?xml version='1.0' encoding='ISO-8859-1'?>" + HELLO).encode("latin-1")
 NOD = '<bml><head id="h" lexeme="NOD" start="0" end="1"/></bml>'
-MALFORMED = {"B0.xml": 39, "test_bml_gaze_attributes.xml": 30}
+MALFORMED = {"B0.xml": 39, "test_bml_gaze_attributes.xml": 30, "step1_4.xml": 11}
 
 
-def agent(port, attributes="", children=""):
-    return (f'<character name="agent"><greta fap="0" bap="0" audio="0" command="{port}" '
-            f'{attributes}>{children}</greta></character>')
+def agent(port, attributes="", streams="off"):
+    """With its streams off, a request waits for no sender."""
+    return (f'<character name="agent"><greta fap="{streams}" bap="{streams}" audio="{streams}" '
+            f'command="{port}" {attributes}/></character>')
 
 
 @pytest.fixture
@@ -38,12 +41,13 @@ def port():
 def talking(serve):
     """A daemon, and a stand-in that plays what it is asked to."""
     with greta.Greta() as stand_in:
-        daemon = serve(agent(stand_in.port))
-        yield daemon, stand_in.attach(daemon.ports["agent.bap"], daemon.ports["agent.audio"])
+        daemon = serve(agent(stand_in.port, streams=0))
+        yield daemon, stand_in.connect(daemon)
 
 
 def states(client, request):
-    return [event.state for event in client.events if event.id == request]
+    return [event.state for event in client.events
+            if (event.name, event.id) == ("request", request)]
 
 
 def words(document):
@@ -57,7 +61,7 @@ def test_a_file_reaches_greta_through_a_private_spool(talking, tmp_path):
     stand_in.on_command = lambda command: (
         modes.append(pathlib.Path(command.text).stat().st_mode & 0o777), play(command))[1]
     path = tmp_path / "stop and renew.xml"
-    path.write_bytes(HELLO.encode("latin-1"))
+    path.write_bytes(LATIN_1)
     client = daemon.osc()
     client.ok("/subscribe")
     assert client.ok(FML, str(path), "hello") == ["hello"]
@@ -91,13 +95,15 @@ def test_every_real_document_arrives_intact_or_is_refused_with_its_line(serve, p
 
 
 def test_a_document_may_be_a_string_a_blob_or_a_path_on_gretas_machine(serve, port):
-    client = serve(agent(port.port, 'dominance="0.5" liking="-1"')).osc("tcp")
+    attributes = 'dominance="0.5" liking="-1" start-timeout="60"'
+    client = serve(agent(port.port, attributes)).osc("tcp")
     long = HELLO.replace("ça", "ça " * 100_000)
     for source, text in ((HELLO, HELLO), (HELLO.encode("utf-16"), HELLO), (long, long)):
         client.ok(FML, source)
         assert words(port.next().document) == words(text)
-    for path in (r"C:\a\Hi.xml", r"C:\b\Hi.xml"):
-        assert client.ok(FML, "greta:" + path) == ["Hi"]
+    for path, name in ((r"C:\a\Hi.xml", "Hi"), (r"C:\b\Hi.xml", "Hi.2")):
+        assert client.ok(FML, "greta:" + path) == [name]
+    assert "still open" in client.error(FML, HELLO, "Hi")
     first, second = port.next(), port.next()
     assert (first.text, second.text) == (r"C:\a\Hi.xml", r"C:\b\Hi.xml")
     assert {key: float(value) for key, value in first.properties.items()} == {
@@ -135,7 +141,7 @@ def test_a_spool_that_cannot_be_written_fails_the_request(serve, port, tmp_path)
 def test_the_text_route_picks_the_receiver_by_the_root(serve):
     with greta.CommandPort() as fml, greta.CommandPort(lambda _: "no parser") as bml:
         client = serve(agent("off", f'fml="{fml.port}" bml="{bml.port}"')).subscribe()
-        (name,) = client.ok(FML, HELLO.encode("latin-1"))
+        (name,) = client.ok(FML, LATIN_1)
         command = fml.next()
         assert (command.type, command.id, words(command.text)) == ("FML", name, words(HELLO))
         client.ok(FML, NOD, "nod")
@@ -158,7 +164,8 @@ def test_requests_wait_in_order_for_greta_and_follow_its_restart(serve):
 def test_a_hung_command_port_fails_its_request_and_delays_nothing(serve):
     release = threading.Event()
     with greta.CommandPort(lambda _: release.wait(TIMEOUT) and None) as hung:
-        daemon = serve(agent(hung.port, 'reply-timeout="1"'))
+        daemon = serve(agent(hung.port, 'reply-timeout="1"', streams=0))
+        senders = greta.Greta(listen=False).connect(daemon)
         client = daemon.subscribe()
         client.ok(FML, HELLO, "first")
         hung.next()
@@ -170,6 +177,7 @@ def test_a_hung_command_port_fails_its_request_and_delays_nothing(serve):
         hung.next()
         assert daemon.stop() == 0
         release.set()
+        senders.close()
 
 
 def test_stop_and_fml_keep_their_order_in_a_bundle(talking):
@@ -201,7 +209,7 @@ def numbers(command, name, axes="xyz"):
 
 
 def test_objects_reach_greta_by_their_corner_and_again_after_a_restart(serve, port):
-    daemon = serve(agent(port.port))
+    daemon = serve(agent(port.port, streams=0))
     half = math.sqrt(0.5)
     daemon.ok("/object/cup", 1.0, 2.0, 3.0, 0.0, half, 0.0, half, 0.2, 0.4, 0.6)
     command = port.next()
@@ -247,6 +255,41 @@ def test_say(talking, tmp_path):
     assert daemon.run("say").returncode == 2
 
 
+def test_a_second_text_waits_unless_it_interrupts(talking):
+    daemon, stand_in = talking
+    stand_in.frames = 40
+    client = daemon.subscribe()
+    for name in ("first", "second"):
+        assert daemon.run("say", "--text", f"The {name}.", "--id", name).returncode == 0
+    assert client.wait_for_event(name="speech", id="second").detail == "The second."
+    stand_in.frames = 5
+    assert daemon.run("say", "--text", "No.", "--id", "third", "--interrupt",
+                      "--wait").returncode == 0
+    client.wait_for_event(id="third", state="finished")
+    assert [states(client, name)[-1] for name in ("first", "second")] == ["finished", "interrupted"]
+
+
+def test_a_request_waits_for_gretas_senders(serve):
+    with greta.Greta() as stand_in:
+        daemon = serve(agent(stand_in.port, streams=0))
+        stand_in.connect(daemon, streams=["fap", "bap"])
+        client = daemon.subscribe()
+        client.ok(FML, HELLO, "hello")
+        time.sleep(0.7)
+        assert stand_in.commands.empty()
+        stand_in.connect(daemon, streams=["audio"])
+        client.wait_for_event(id="hello", state="finished")
+
+
+def test_say_waits_for_a_daemon_that_is_starting(serve):
+    port = free_port()
+    with greta.Greta() as stand_in, subprocess.Popen(
+            [PROGRAM, "say", "--port", str(port), "--text", "Hello", "--wait"]) as say:
+        time.sleep(0.3)
+        stand_in.connect(serve(f'<osc port="{port}"/>' + agent(stand_in.port, streams=0)))
+        assert say.wait(TIMEOUT) == 0
+
+
 def test_say_wait_reports_a_failure(serve):
     with greta.CommandPort(listen=False) as away:
         result = serve(agent(away.port, 'wait-timeout="0.1"')).run("say", "--text", "Hi", "--wait")
@@ -256,19 +299,21 @@ def test_say_wait_reports_a_failure(serve):
 def test_the_turn_taking_example(serve):
     examples = ROOT / "config" / "examples"
     with contextlib.ExitStack() as stack:
-        gretas = {name: stack.enter_context(greta.Greta()) for name in ("camille", "alice")}
+        gretas = {name: stack.enter_context(greta.Greta(tail=25))
+                  for name in ("camille", "alice")}
         ports = iter(each.port for each in gretas.values())
         body = re.sub(r"<greta .*?/>",
                       lambda _: f'<greta fap="0" bap="0" audio="0" command="{next(ports)}"/>',
                       (examples / "two-agents.xml").read_text())
         daemon = serve(re.search(r"<character.*</character>", body, re.S)[0])
         for name, each in gretas.items():
-            each.attach(daemon.ports[f"{name}.bap"], daemon.ports[f"{name}.audio"])
+            each.connect(daemon, name)
         client = daemon.subscribe()
         subprocess.run([sys.executable, examples / "turn_taking.py", str(daemon.ports["osc"])],
                        check=True, timeout=TIMEOUT)
         client.wait_for_event(id="turn-2", state="finished")
-    assert [(each.character, each.state) for each in client.events if each.name == "request"] == [
-        (name, state) for name in ("camille", "alice", "camille")
-        for state in ("accepted", "started", "finished")]
+    assert [(each.character, each.state) for each in client.events if each.name == "speech"] == [
+        (name, state) for name in ("camille", "alice", "camille") for state in ("started", "ended")]
+    order = [(each.id, each.state) for each in client.events]
+    assert order.index(("turn-1", "accepted")) < order.index(("turn-0", "finished"))
     assert "Long & slow," in " ".join(words(gretas["alice"].played[0].document))

@@ -143,7 +143,7 @@ def test_fml_and_its_errors(page, serve, tmp_path):
     with greta.Greta(frames=50) as stand_in:
         ports = f'<greta fap="0" bap="0" audio="0" command="{stand_in.port}"/>'
         daemon = serve(f'<character name="agent">{ports}</character>')
-        stand_in.attach(daemon.ports["agent.bap"], daemon.ports["agent.audio"])
+        stand_in.connect(daemon)
         page.open(daemon.url)
         page.driver.execute_script("""
             const start = AudioBufferSourceNode.prototype.start;

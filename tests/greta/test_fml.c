@@ -97,6 +97,10 @@ static void test_warnings(void) {
         {APML("", ""), "nothing here that GRETA will play"},
         {"<bml composition='Replace'><head id='h'/></bml>", "unknown composition \"Replace\""},
         {"<bml><head id='h'/><lips/></bml>", "<lips> is not a behaviour"},
+        {"<bml><head id='h'/>\n<gaze id='h'/></bml>", "a.xml:2: duplicate id \"h\": line 1 has"},
+        {APML(SPEECH("<tm id='tm1'/>a"), ""), "duplicate id \"tm1\""},
+        {APML(SPEECH("a"), "<beat id='b'/><ideationalunit id='u' main='c'/>"),
+         "main=\"c\", which names nothing"},
         {"<bml><head/></bml>", "<head> has no id"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(CASES); i++) {
@@ -107,7 +111,8 @@ static void test_warnings(void) {
     }
     g_autoptr(AbFml) sound =
         read_text(APML(SPEECH("a"), "<beat id='b' start='s1:tm1 - 0.2' end='s1:end'/><deictic "
-                                    "id='c' target='cup' end='b:end+1'/>"));
+                                    "id='c' target='cup' end='b:end+1'/><fml/>"
+                                    "<ideationalunit id='u' main='b'/>"));
     g_assert_cmpuint(sound->warnings->len, ==, 0);
 }
 
@@ -117,19 +122,22 @@ static void test_outlines(void) {
         AbFmlKind kind;
         AbFmlOutline outline;
     } CASES[] = {
-        {ACCENTED, AB_FML_APML, {AB_COMPOSITION_BLEND, AB_CONTENT_SPEECH, 0, 0}},
-        {APML("<head id='h'/>", ""), AB_FML_APML, {AB_COMPOSITION_BLEND, AB_CONTENT_NOTHING, 0, 0}},
+        {ACCENTED, AB_FML_APML, {AB_COMPOSITION_BLEND, AB_CONTENT_SPEECH, .first_ms = 0, 0}},
+        {APML("<head id='h'/>", ""),
+         AB_FML_APML,
+         {AB_COMPOSITION_BLEND, AB_CONTENT_NOTHING, .first_ms = 0, 0}},
         {APML("", "<emotion id='a' start='2.5'/><emotion id='b' start='0.5' end='500'/>"),
          AB_FML_APML,
-         {AB_COMPOSITION_BLEND, AB_CONTENT_FACE, 500, 2500}},
+         {AB_COMPOSITION_BLEND, AB_CONTENT_FACE, .first_ms = 500, 2500}},
         {"<bml xmlns='urn:bml' composition='append'><face id='f'/><head id='h'/></bml>",
          AB_FML_BML,
-         {AB_COMPOSITION_APPEND, AB_CONTENT_MOTION, 0, 0}},
+         {AB_COMPOSITION_APPEND, AB_CONTENT_MOTION, .first_ms = 0, 0}},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(CASES); i++) {
         g_autoptr(AbFml) fml = read_text(CASES[i].text);
         g_assert_cmpint(fml->kind, ==, CASES[i].kind);
-        g_assert_cmpmem(&fml->outline, sizeof fml->outline, &CASES[i].outline, sizeof fml->outline);
+        gsize compared = offsetof(AbFmlOutline, only_speaks);
+        g_assert_cmpmem(&fml->outline, compared, &CASES[i].outline, compared);
     }
     g_autoptr(AbFml) hush = read_text(ab_fml_hush());
     g_assert_cmpint(hush->outline.composition, ==, AB_COMPOSITION_REPLACE);
@@ -138,18 +146,26 @@ static void test_outlines(void) {
 
 static void test_from_text(void) {
     const char *said = "1 < 2 & \"\u65e5\u672c\" ]]> </speech>";
-    g_autofree char *document = ab_fml_from_text(said, "fr\"", NULL);
+    g_autofree char *document = ab_fml_from_text(said, "fr\"", AB_COMPOSITION_BLEND, NULL);
     g_autoptr(AbFml) fml = read_text(document);
     g_autofree char *words = words_of_copy(fml);
     g_assert_cmpstr(g_strstrip(words), ==, said);
     g_assert_cmpint(fml->outline.content, ==, AB_CONTENT_SPEECH);
     g_assert_cmpuint(fml->warnings->len, ==, 0);
+    g_assert_cmpstr(fml->words, ==, said);
+    g_assert_true(fml->outline.only_speaks);
+
+    g_autoptr(AbFml) marked = read_text(
+        "<bml><speech id='s'>\n Look<tm id='a'/>there,\t now <description>no</description></speech>"
+        "<gazeShift id='g'/></bml>");
+    g_assert_cmpstr(marked->words, ==, "Look there, now");
+    g_assert_true(marked->outline.shifts && !marked->outline.only_speaks);
 
     static const char *const REFUSED[][2] = {
         {" ", "empty"}, {"a\x01", "U+0001"}, {"\xe9", "UTF-8"}};
     for (gsize i = 0; i < G_N_ELEMENTS(REFUSED); i++) {
         g_autoptr(GError) error = NULL;
-        g_assert_null(ab_fml_from_text(REFUSED[i][0], NULL, &error));
+        g_assert_null(ab_fml_from_text(REFUSED[i][0], NULL, AB_COMPOSITION_BLEND, &error));
         assert_error_says(error, REFUSED[i][1]);
     }
 }

@@ -76,6 +76,7 @@ static void test_failures(void) {
         {AB_NOTICE_REPLIED, SPEECH, 3, "Likely causes"},
         {AB_NOTICE_REPLIED, AB_CONTENT_UNKNOWN, 3, "Likely causes"},
         {AB_NOTICE_REPLIED, AB_CONTENT_NOTHING, 3, "nothing that GRETA plays"},
+        {AB_NOTICE_REPLIED, AB_CONTENT_FACE, 3, "the face did not change"},
         {AB_NOTICE_EXCEPTION, AB_CONTENT_FACE, 1, "exception (the cause)"},
         {AB_NOTICE_FAILED, SPEECH, 0, "the cause"},
     };
@@ -199,15 +200,6 @@ static void test_held_expression_blocks_nothing(void) {
                     "hold:accepted hold:started a:accepted hold:finished a:started a:finished ");
 }
 
-static void test_neutral_twice(void) {
-    g_autoptr(Stage) stage = connected_stage("");
-    stage_ask(stage, "a", BLEND, AB_CONTENT_FACE);
-    stage_ask(stage, "b", BLEND, AB_CONTENT_FACE);
-    stage_run(stage, 2);
-    g_assert_cmpstr(stage->story->str, ==,
-                    "a:accepted b:accepted a:started a:finished b:started b:finished ");
-}
-
 /* A file on GRETA's machine has the same name each time. */
 static void test_same_name_again(void) {
     g_autoptr(Stage) stage = connected_stage("");
@@ -326,7 +318,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/requests/blended-gesture", test_blended_gesture);
     g_test_add_func("/requests/face-only", test_face_only);
     g_test_add_func("/requests/held-expression", test_held_expression_blocks_nothing);
-    g_test_add_func("/requests/neutral-twice", test_neutral_twice);
     g_test_add_func("/requests/same-name-again", test_same_name_again);
     g_test_add_func("/requests/stop", test_stop);
     g_test_add_func("/requests/request-with-stop", test_request_with_stop);

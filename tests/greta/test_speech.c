@@ -95,7 +95,7 @@ static void test_lips_without_audio(void) {
 
 static void test_lips_that_stop_short_without_audio(void) {
     g_autoptr(Stage) stage = stage_new("", NULL);
-    stage_express(stage, "AU Interpolation_1", 1.2, 0.2, STAGE_BROW_FAP, 200);
+    stage_express(stage, "frown_1", 0.2, 0.2, STAGE_BROW_FAP, 200);
     stage_perform(stage, (StageRequest){"a", .start = 1, .speech = 2, .audio_late = 100, .cut = 2});
     stage_run(stage, 3);
     g_assert_cmpfloat(stage_face(stage, AB_PART_MOUTH, 2), >, 0.1);
@@ -134,8 +134,8 @@ static void test_same_name_replaces_itself(void) {
     g_assert_cmpfloat_with_epsilon(mouth_opens(stage, start + 0.1, start + 0.6),
                                    start + 0.2 - STAGE_FRAME / 2, 0.002);
     g_assert_cmpstr(stage->story->str, ==,
-                    "greta:connected a:accepted a:started a:accepted a:interrupted a:started "
-                    "a:finished ");
+                    "greta:connected a:accepted a:started a.2:accepted a:interrupted a.2:started "
+                    "a.2:finished ");
     g_assert_cmpfloat(stage_face(stage, AB_PART_MOUTH, 5), <, 1e-3);
 }
 
@@ -158,7 +158,7 @@ static void test_audio_without_frames(void) {
     g_test_expect_message(G_LOG_DOMAIN, G_LOG_LEVEL_WARNING, "*speech of \"a\": not a sound file*");
     stage_run(stage, 3);
     g_test_assert_expected_messages();
-    g_assert_cmpfloat_with_epsilon(stage_when(stage, "a:finished") - stage_when(stage, "a:started"),
+    g_assert_cmpfloat_with_epsilon(stage_when(stage, "a:failed") - stage_when(stage, "a:started"),
                                    1.2, 0.02);
     g_assert_cmpfloat(stage_status(stage, "dropped_audio_clips"), ==, 1);
 }

@@ -242,7 +242,7 @@ static void test_face_merging(void) {
     stage_express(stage, "AU Interpolation_2", 1.6, 0.2, STAGE_LIP_FAP, 0);
     stage_perform(stage, (StageRequest){"a", .start = 1, .speech = 1});
     stage_run(stage, 3);
-    g_assert_cmpfloat(stage_face(stage, AB_PART_BROWS, 3), >, 0.1);
+    g_assert_cmpfloat(stage_face(stage, AB_PART_BROWS, 2.2), >, 0.1);
     g_assert_cmpfloat_with_epsilon(stage_face(stage, AB_PART_MOUTH, 1.8),
                                    stage_face(stage, AB_PART_MOUTH, 2), 0.02);
     g_assert_cmpfloat(stage_face(stage, AB_PART_MOUTH, 1.8), >, 0.1);

@@ -24,11 +24,17 @@ gint64 stage_now_us(const Stage *stage) {
 static void on_event(const AbEvent *event, gpointer data) {
     Stage *stage = data;
     g_assert_cmpint(event->time_us, ==, stage_now_us(stage));
-    char *key = g_strdup_printf("%s:%s", event->id, event->state);
+    gboolean is_speech = g_str_equal(event->name, "speech") || g_str_equal(event->name, "word");
+    char *key = g_strdup_printf("%s%s%s:%s", is_speech ? event->name : "", is_speech ? ":" : "",
+                                event->id, event->state);
     Event *kept = g_malloc(sizeof(Event) + strlen(event->detail) + 1);
     kept->time = to_seconds(event->time_us);
     g_stpcpy(kept->detail, event->detail);
-    g_string_append_printf(stage->story, "%s ", key);
+    if (is_speech) {
+        g_string_append_printf(stage->speech, "%s:%s(%s) ", event->id, event->state, event->detail);
+    } else {
+        g_string_append_printf(stage->story, "%s ", key);
+    }
     g_hash_table_replace(stage->events, key, kept);
 }
 
@@ -102,6 +108,7 @@ static Stage *stage_from(AbBlueprint *blueprint) {
     Stage *stage = g_new0(Stage, 1);
     stage->clock = 100;
     stage->story = g_string_new(NULL);
+    stage->speech = g_string_new(NULL);
     stage->orders = g_string_new(NULL);
     stage->audio = g_array_new(FALSE, FALSE, sizeof(StageAudio));
     g_array_set_clear_func(stage->audio, clear_audio);
@@ -143,6 +150,7 @@ void stage_free(Stage *stage) {
     ab_scene_free(stage->scene);
     g_queue_clear_full(&stage->script, free_line);
     g_string_free(stage->story, TRUE);
+    g_string_free(stage->speech, TRUE);
     g_string_free(stage->orders, TRUE);
     g_array_unref(stage->audio);
     g_ptr_array_unref(stage->poses);
@@ -265,17 +273,17 @@ void stage_run(Stage *stage, double until) {
     }
 }
 
-static void notify(Stage *stage, AbGretaNotice notice) {
+void stage_tell(Stage *stage, AbGretaNotice notice) {
     g_assert_true(ab_greta_driver_notify(stage->driver, stage_now_us(stage), &notice, NULL));
 }
 
 void stage_notify(Stage *stage, AbGretaNoticeKind kind) {
-    notify(stage, (AbGretaNotice){kind, .detail = "the cause"});
+    stage_tell(stage, (AbGretaNotice){kind, .detail = "the cause"});
 }
 
 void stage_submit(Stage *stage, const char *name, AbComposition composition, AbContent content) {
-    notify(stage, (AbGretaNotice){AB_NOTICE_SUBMITTED, .name = name,
-                                  .outline = {.composition = composition, .content = content}});
+    stage_tell(stage, (AbGretaNotice){AB_NOTICE_SUBMITTED, .name = name,
+                                      .outline = {.composition = composition, .content = content}});
 }
 
 void stage_ask(Stage *stage, const char *name, AbComposition composition, AbContent content) {

@@ -27,7 +27,9 @@ typedef struct {
     AbGretaDriver *driver;
     double clock; /* GRETA's clock less ours, for what is scripted from now on */
 
-    GString *story;   /* events so far: "ID:STATE ID:STATE " */
+    GString *story; /* events so far: "ID:STATE ID:STATE " */
+    GString
+        *speech; /* `speech` and `word` events, which are not in the story: "ID:STATE(DETAIL) " */
     GString *orders;  /* "play:NAME hush forget:NAME " */
     GArray *audio;    /* of StageAudio */
     GPtrArray *poses; /* an AbLocalPose per tick */
@@ -82,6 +84,9 @@ void stage_run(Stage *stage, double until);
 void stage_notify(Stage *stage, AbGretaNoticeKind kind);
 void stage_submit(Stage *stage, const char *name, AbComposition composition, AbContent content);
 
+/* Any notice. */
+void stage_tell(Stage *stage, AbGretaNotice notice);
+
 /* Submits a request to a GRETA that replies at once. */
 void stage_ask(Stage *stage, const char *name, AbComposition composition, AbContent content);
 
@@ -92,7 +97,7 @@ void stage_command(Stage *stage, const char *name);
 
 gint64 stage_now_us(const Stage *stage);
 
-/* Of the latest event "ID:STATE", which must have come. */
+/* Of the latest event "ID:STATE" or "speech:ID:STATE", which must have come. */
 double stage_when(const Stage *stage, const char *event);
 const char *stage_detail(const Stage *stage, const char *event);
 

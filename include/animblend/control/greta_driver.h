@@ -3,7 +3,7 @@
 #pragma once
 
 #include "animblend/control/controller.h"
-#include "animblend/greta/notice.h"
+#include "animblend/greta/session.h"
 
 typedef struct AbGretaDriver AbGretaDriver;
 
@@ -14,6 +14,12 @@ extern const AbControllerClass AB_GRETA_CONTROLLER;
  * An exact driver has no clock: its first step shows the lowest frame number received so far, and
  * each 40 ms from then on shows the next. So it is given all of its input before that step. */
 void ab_greta_driver_receive(AbGretaDriver *driver, gint64 time_us, AbGretaMessage *message);
+
+/* For questions, and for taking turns. */
+AbGretaSession *ab_greta_driver_session(const AbGretaDriver *driver);
+
+/* Of all that an exact driver has received. */
+gint64 ab_greta_driver_exact_length_us(const AbGretaDriver *driver);
 
 /* How many stops and resets there have been, from which to tell AbGretaNotice.stopped. */
 guint ab_greta_driver_stop_count(const AbGretaDriver *driver);

@@ -3,6 +3,9 @@
 
 #include <glib.h>
 
+/* Of the text in a `speech` event. */
+#define AB_MAX_SPOKEN_TEXT_BYTES 4096
+
 typedef enum {
     AB_FML_APML,
     AB_FML_BML,
@@ -28,16 +31,19 @@ typedef struct {
     AbComposition composition;
     AbContent content;
     int first_ms, last_ms; /* when its first and last behaviours start, as far as numbers say */
+    gboolean only_speaks;  /* it has no behaviour or intention but speech */
+    gboolean shifts;       /* one of its behaviours lasts until another undoes it */
 } AbFmlOutline;
 
 typedef struct {
     AbFmlKind kind;
     AbFmlOutline outline;
     GBytes *text;        /* for GRETA: UTF-8, with no BOM or DOCTYPE; a NUL follows it */
+    char *words;         /* that it speaks, up to AB_MAX_SPOKEN_TEXT_BYTES; may be "" */
     GPtrArray *warnings; /* strings, "NAME:LINE: what GRETA will ignore or trip on" */
 } AbFml;
 
-/* Takes any common encoding. Errors read "NAME:LINE: cause". */
+/* Errors read "NAME:LINE: cause". */
 AbFml *ab_fml_read(GBytes *bytes, const char *name, GError **error);
 void ab_fml_free(AbFml *fml);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbFml, ab_fml_free)
@@ -46,7 +52,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbFml, ab_fml_free)
 gboolean ab_fml_is_document(const char *data, gsize size);
 
 /* An FML-APML document that says `text`. `language` may be NULL for "english". */
-char *ab_fml_from_text(const char *text, const char *language, GError **error);
+char *ab_fml_from_text(const char *text, const char *language, AbComposition composition,
+                       GError **error);
+
+/* A copy for a `speech` event: single spaces between words, and cut at the limit. */
+char *ab_spoken_text(const char *text);
 
 /* The BML that cuts short whatever GRETA is playing, since it has no command for that. */
 const char *ab_fml_hush(void);

@@ -10,6 +10,8 @@ typedef enum {
     AB_GRETA_AUDIO = 3,
 } AbGretaStream;
 
+#define AB_STREAM_BIT(stream) (1U << (stream))
+
 /* Strings are valid UTF-8, and "" when absent. */
 typedef struct {
     AbGretaStream stream;

@@ -11,5 +11,8 @@ char *ab_greta_name_new(void);
 char *ab_greta_hush_name_new(void);
 gboolean ab_greta_name_is_hush(const char *name);
 
+/* Whether it is that of one of GRETA's modules that move an idle character unasked. */
+gboolean ab_greta_name_is_idle(const char *name);
+
 /* The name that GRETA gives to a file, with either kind of slash in its path. */
 char *ab_greta_name_of_path(const char *path);

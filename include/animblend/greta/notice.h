@@ -8,8 +8,8 @@
 #include "animblend/greta/message.h"
 
 typedef enum {
-    /* Counted, so a new connection may open before the one that it replaces has closed. They are
-     * optional: any message shows that GRETA is there. */
+    /* Of `stream`, if known. Counted, so a new connection may open before the one that it replaces
+     * has closed. They are optional: any message shows that GRETA is there. */
     AB_NOTICE_STREAM_OPENED,
     AB_NOTICE_STREAM_CLOSED,
 
@@ -17,7 +17,11 @@ typedef enum {
     AB_NOTICE_COMMAND_UP,
     AB_NOTICE_COMMAND_DOWN,
 
-    /* An `fml` command whose document has passed: `id`, `name` and `outline`. */
+    /* An `fml` command takes its turn while its document is read. One of the next two follows for
+     * each, in the same order. Optional. */
+    AB_NOTICE_READING,
+    AB_NOTICE_WITHDRAWN, /* the document was refused */
+    /* It has passed: `id`, `name`, `outline` and `words`. */
     AB_NOTICE_SUBMITTED,
     /* A command for `name` that is already on its way, as in a recording without notices. */
     AB_NOTICE_OBSERVED,
@@ -37,6 +41,9 @@ typedef struct {
     const char *detail;
     AbFmlOutline outline;
     gboolean stopped; /* a `stop` came while the document was being read */
+    const char *words;
+    AbGretaStream stream;    /* or 0 */
+    gboolean awaits_senders; /* the host tells which streams are open, so the request can wait */
 } AbGretaNotice;
 
 /* For recordings. Adds members to the object that is open in `json`; one is always "greta". */

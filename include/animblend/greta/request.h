@@ -4,6 +4,7 @@
  * continuous across its restarts and jumps; names that end in `_at` are on the line. */
 #pragma once
 
+#include "animblend/greta/ending.h"
 #include "animblend/greta/fml.h"
 #include "animblend/rig/part.h"
 
@@ -11,6 +12,8 @@
 #define AB_LONG_AGO (G_MININT64 / 4)
 #define AB_NEVER (G_MAXINT64 / 4)
 
+#define AB_NOTE_BYTES 96
+#define AB_NO_TURN G_MAXUINT64
 #define AB_NO_COUNTER (-1)
 
 /* GRETA's producers, each of which keeps its own order. */
@@ -27,13 +30,6 @@ typedef enum {
 #define AB_TRACKS_ALL (AB_TRACK_BIT(AB_TRACK_KINDS) - 1)
 #define AB_TRACKS_SPEECH (AB_TRACK_BIT(AB_TRACK_LIPS) | AB_TRACK_BIT(AB_TRACK_AUDIO))
 
-typedef enum {
-    AB_ENDING_NONE,
-    AB_ENDING_FINISHED,
-    AB_ENDING_INTERRUPTED,
-    AB_ENDING_FAILED,
-} AbEnding;
-
 /* Empty while first_at is AB_NEVER. */
 typedef struct {
     gint64 first_at, last_at;
@@ -41,23 +37,27 @@ typedef struct {
 
 typedef struct {
     guint64 serial;         /* from 1, in order of creation */
-    char *id;               /* for events; NULL to use the name */
+    guint64 turn;           /* its place in the queue that it shares with other speech */
+    char *id;               /* for events; no other open request has it */
     char *name;             /* "" until known */
     gint64 counter;         /* that follows the name in its frames' ids */
     gboolean keeps_counter; /* two messages running have borne it */
     AbFmlOutline outline;
+    char *words; /* or NULL */
 
     gboolean has_document; /* the host is keeping one for it */
     gboolean sent;
+    gboolean awaits_senders;
     gboolean commanded; /* through the command port, rather than begun inside GRETA */
     gboolean started;
     gboolean obsolete; /* it belongs to an earlier run of GRETA */
     AbEnding ending;
-    const char *detail; /* of the ending: static, or `fault` */
+    const char *detail; /* of the ending: static, `fault` or `note` */
     char *fault;        /* what went wrong with its command, or NULL */
+    char note[AB_NOTE_BYTES];
     gboolean told_accepted, told_started, told_ended;
 
-    gint64 created_us;
+    gint64 unhindered_us; /* when it was made, or GRETA was last connected as it needs */
     gint64 sent_at;
     gint64 expected_us;   /* since when GRETA should be playing it; AB_NEVER before its reply */
     gint64 heard_us;      /* when something of it last arrived */
@@ -66,11 +66,20 @@ typedef struct {
 
     AbSpan spans[AB_TRACK_KINDS]; /* of frames received, and of audio scheduled */
     gint64 cut_at;                /* where another's speech takes over, or AB_NEVER */
+    gint64 kept_at;               /* of the last body frame that was wanted */
+
+    /* GRETA sends frames that set nothing even for a request that has failed. */
+    gboolean has_effect;   /* audio has come, or a frame that sets something */
+    gint64 least_late_us;  /* of those frames, by the time at which each was to be shown */
+    gint64 delay_us;       /* that it needs because it began late, or 0 */
+    gint64 lost_speech_us; /* at the start of audio that came too late to be waited for */
+    gboolean unreadable;   /* its audio was not sound */
 
     int audio_count;
     int audio_waiting; /* how many of those are not yet scheduled */
     gint64 audio_heard_us;
     gint64 audio_first_frame, audio_last_frame; /* of the latest, as GRETA numbers them */
+    GArray *audio_starts;                       /* of gint64: the first frame of each */
 
     guint held_tracks;        /* whose frames must wait */
     guint dropped_tracks;     /* of which nothing more is wanted */
@@ -83,8 +92,6 @@ AbRequest *ab_request_new(guint64 serial, const char *name, gint64 time_us);
 /* Both take NULL. */
 AbRequest *ab_request_ref(AbRequest *request);
 void ab_request_unref(AbRequest *request);
-
-const char *ab_request_id(const AbRequest *request);
 
 /* Only the first ending counts. */
 void ab_request_end(AbRequest *request, gint64 time_us, AbEnding ending, const char *detail);

@@ -9,8 +9,9 @@
 /* The part that the engine uses. */
 typedef struct {
     gint64 delay_us;         /* of playback, or AB_DELAY_ADAPTS */
-    gint64 wait_timeout_us;  /* how long a request waits while the command port is down */
+    gint64 wait_timeout_us;  /* how long a request waits for GRETA to be connected */
     gint64 start_timeout_us; /* from GRETA's reply to the first sign of the request */
+    guint streams;           /* the AB_STREAM_BIT of each that is not off */
 } AbGretaTiming;
 
 /* Any port may be AB_PORT_OFF. */
@@ -42,6 +43,9 @@ void ab_greta_settings_free(AbGretaSettings *settings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbGretaSettings, ab_greta_settings_free)
 
 AbGretaTiming ab_greta_timing_read(const xmlNode *element);
+
+/* Just its `fml_folders`. */
+GStrv ab_greta_folders_read(const xmlNode *element, const char *folder);
 
 /* The path by which GRETA sees the spooled file NAME.xml. `spool` is the folder in use. */
 char *ab_greta_settings_remote_path(const AbGretaSettings *settings, const char *spool,

@@ -40,8 +40,17 @@ void ab_frame_track_discard(AbFrameTrack *track, const AbRequest *request, gint6
 
 int ab_frame_track_length(const AbFrameTrack *track);
 
+/* Whether a frame of that kind sets any parameter. */
+gboolean ab_frame_sets_anything(const AbMpeg4Frame *frame, AbTrackKind kind);
+
 /* Whether a face frame sets more than a blink does. */
 gboolean ab_faps_exceed_blink(const AbFaps *frame);
+
+/* Whether it has the eyeballs anywhere but straight ahead. */
+gboolean ab_faps_turn_eyes(const AbFaps *frame);
+
+/* What is not at rest: the eyes, all the other parts, both or neither. */
+AbPartSet ab_faps_moved_parts(const AbFaps *faps);
 
 /* Makes a face frame open the eyelids that it sets, and set nothing else. */
 void ab_faps_undo_blink(AbFaps *frame);

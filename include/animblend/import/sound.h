@@ -5,10 +5,10 @@
 
 #include "animblend/base/limits.h"
 
-#define AB_MAX_SOUND_BYTES (128 * AB_MIB) /* of a file, and of its samples */
+#define AB_MAX_SOUND_BYTES (60 * AB_MIB) /* of a file, and of its samples: one record or AUDIO */
 #define AB_MAX_SOUND_SECONDS 3600
 #define AB_MAX_SOUND_CHANNELS 8
-#define AB_MIN_SOUND_RATE 1000
+#define AB_MIN_SOUND_RATE 4000
 #define AB_MAX_SOUND_RATE 384000
 
 typedef struct {
@@ -27,8 +27,9 @@ gboolean ab_sound_load(const char *path, AbSound *sound, GError **error);
 void ab_sound_clear(AbSound *sound);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AbSound, ab_sound_clear)
 
-/* Refuses what is outside the limits above. */
+/* These refuse what is outside the limits above. */
 gboolean ab_sound_check_format(int rate, int channels, GError **error);
+gboolean ab_sound_check_length(int rate, int channels, gint64 frames, GError **error);
 
 /* A frame is one sample of each channel. */
 gint64 ab_sound_frames(const AbSound *sound);

@@ -1,4 +1,5 @@
-/* The argument of an `fml` command, turned into what GRETA is sent. */
+/* The argument of an `fml` command, or of a `say` without a <voice>, turned into what GRETA is
+ * sent. */
 #pragma once
 
 #include "animblend/greta/fml.h"
@@ -10,6 +11,9 @@
 typedef struct {
     GBytes *source; /* a NUL follows it */
     gboolean is_document;
+    gboolean is_said; /* the source is words, in `language` or English... */
+    gboolean waits;   /* ...to follow other speech. Else they go over any gesture or expression */
+    char *language;
     char *id;      /* or NULL */
     GStrv folders; /* all that may be read from; NULL for anywhere */
 } AbFmlSource;

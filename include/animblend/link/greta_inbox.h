@@ -19,6 +19,9 @@ gboolean ab_greta_inbox_post_traffic(const AbGretaInbox *inbox, int channel, GBy
 void ab_greta_inbox_post_notice(const AbGretaInbox *inbox, AbGretaNoticeKind kind, const char *name,
                                 const char *detail);
 
+void ab_greta_inbox_post_connection(const AbGretaInbox *inbox, AbGretaStream stream,
+                                    gboolean opened);
+
 /* For the engine's thread: the character, or NULL if it is gone. */
 const AbCharacterView *ab_greta_inbox_character(const AbGretaInbox *inbox);
 

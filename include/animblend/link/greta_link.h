@@ -51,6 +51,9 @@ void ab_greta_link_step(AbGretaLink *link);
 void ab_greta_link_order(AbGretaLink *link, const AbCharacterView *character,
                          const AbGretaOrder *order);
 
+/* For a recording that has just begun: records which of GRETA's ports are connected. */
+void ab_greta_link_record_state(const AbGretaLink *link, gint64 time_us);
+
 /* The port on which a configured character's stream listens, or AB_PORT_OFF. */
 int ab_greta_link_port(const AbGretaLink *link, int character, AbGretaStream stream);
 

@@ -90,7 +90,7 @@ def test_a_request_moves_and_speaks_until_it_is_stopped(engine, serve):
     with contextlib.closing(Greta(frames=500)) as greta:
         daemon = serve('<character name="agent">'
                        f'<greta fap="0" bap="0" audio="0" command="{greta.port}"/></character>')
-        greta.attach(daemon.ports["agent.bap"], daemon.ports["agent.audio"])
+        greta.connect(daemon)
         assert attach(engine, daemon, weight_source=GRETA)["weights"]["Arms"] == 0
         engine.call("say", SPEECH)
         state = engine.until(lambda state: state["speaking"] and state["weights"]["Arms"] == 1)

@@ -15,7 +15,8 @@ static gboolean run(GBytes *input, GError **error) {
 }
 
 static void make_seeds(GPtrArray *seeds) {
-    g_autofree char *text = ab_fml_from_text("Déjà vu, <again> & again.", NULL, NULL);
+    g_autofree char *text =
+        ab_fml_from_text("Déjà vu, <again> & again.", NULL, AB_COMPOSITION_BLEND, NULL);
     gsize size;
     char *wide = g_convert(text, -1, "UTF-16", "UTF-8", NULL, &size, NULL);
     g_ptr_array_add(seeds, g_bytes_new_take(wide, size));

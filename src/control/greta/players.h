@@ -46,18 +46,24 @@ void ab_body_player_stop(AbBodyPlayer *player, gboolean forget, float fade);
 
 typedef struct {
     const AbGretaFeeds *feeds;
-    AbPlayback *playback;
+    AbGretaSession *session;
+    AbFramePlayback *playback; /* the session's */
     AbLocalPose *local;
     AbFaceSolver *solver;
 
     AbHeldFace held;
     gint64 to_at;
-    gboolean covering; /* since the first frame that set anything */
+    gint64 moved_at;    /* of the last frame that set anything */
+    AbPartSet covered;  /* by the feed's active weights */
+    gboolean has_shown; /* anything, since GRETA was last lost or the character reset */
 } AbFacePlayer;
 
-void ab_face_player_bind(AbFacePlayer *player, const AbGretaFeeds *feeds, AbPlayback *playback);
+void ab_face_player_bind(AbFacePlayer *player, const AbGretaFeeds *feeds, AbGretaSession *session);
 void ab_face_player_clear(AbFacePlayer *player);
 void ab_face_player_step(AbFacePlayer *player);
 
-/* Goes back to a neutral face. */
+/* Whether it has given back all that it will. */
+gboolean ab_face_player_is_quiet(const AbFacePlayer *player);
+
+/* Goes back to a neutral face, and gives it to the layers below. */
 void ab_face_player_stop(AbFacePlayer *player, gboolean forget, float fade);

@@ -1,13 +1,19 @@
 /* The face is mapped every 40 ms from all that its two tracks have set by then. Blinks and lips
- * start and stop faster than any fade, so only a real jump is faded, and without velocity. */
+ * start and stop faster than any fade, so only a real jump is faded, and without velocity.
+ *
+ * A request has the whole face. Between requests GRETA keeps only what it holds away from rest: the
+ * eyes for the length of a blink, or an expression that was asked for. */
 #include <string.h>
 
-#include "control/greta_driver_players.h"
+#include "control/greta/players.h"
 
 /* An expression after a longer pause does not continue the last. */
 #define MAX_GAP_US (3 * AB_MPEG4_FRAME_US)
 
 #define MAX_TURN 10000 /* in one frame: 0.1 rad */
+
+/* After frames have stopped for this long, the parts that are at rest are given back. */
+#define RELEASE_US (5 * AB_MPEG4_FRAME_US)
 
 /* Frames that are further behind the playhead are skipped. */
 #define MAX_CATCH_UP_US (5 * AB_MPEG4_FRAME_US)
@@ -37,11 +43,13 @@ static void map(AbFacePlayer *player) {
 static void show_held(AbFacePlayer *player) {
     AbFeed *feed = player->feeds->face;
     const AbChannels *channels = ab_mapper_face_channels(mapper_of(player));
-    AbPartSet parts = player->covering ? AB_PARTS_ALL : 0;
+    gboolean exact = player->feeds->exact;
     map(player);
     copy_pose(player, feed->from, feed->to);
-    ab_weights_cover(layout_of(player), feed->active, channels, parts);
-    ab_weights_cover(layout_of(player), feed->held, channels, parts);
+    ab_weights_cover(layout_of(player), feed->active, channels,
+                     exact ? AB_PARTS_ALL : player->covered);
+    ab_weights_cover(layout_of(player), feed->held, channels,
+                     exact || player->has_shown ? AB_PARTS_ALL : 0);
 }
 
 static void fade_to_held(AbFacePlayer *player, float fade) {
@@ -51,9 +59,20 @@ static void fade_to_held(AbFacePlayer *player, float fade) {
     ab_mixer_end_change(player->feeds->mixer, player->feeds->exact ? 0 : fade);
 }
 
-static gboolean sets_anything(const AbFaps *faps) {
-    static const guint8 NOTHING[AB_FAP_COUNT];
-    return memcmp(faps->mask + 1, NOTHING, AB_FAP_COUNT - 1) != 0;
+/* Widens the cover to what a frame needs. TRUE if the feed's weights must change. */
+static gboolean cover_for(AbFacePlayer *player, const AbQueuedFrame *frame) {
+    if (!ab_frame_sets_anything(&frame->frame, AB_TRACK_EXPRESSION)) {
+        return FALSE;
+    }
+    gboolean is_requested = frame->request && frame->request->started;
+    AbPartSet needed = is_requested || ab_faps_are_speech(&frame->frame.faps)
+                           ? AB_PARTS_ALL
+                           : ab_faps_moved_parts(&frame->frame.faps);
+    gboolean changes = !player->has_shown || (needed & ~player->covered);
+    player->covered |= needed;
+    player->has_shown = TRUE;
+    player->moved_at = MAX(frame->at, player->to_at);
+    return changes;
 }
 
 /* The track with the earliest frame up to `at`, or NULL. The lips go second, so that they win. */
@@ -97,22 +116,22 @@ static gboolean is_abrupt(const AbFacePlayer *player, const AbFrameTrack *track)
 static void take_abrupt(AbFacePlayer *player, gint64 at) {
     AbFaps before = player->held.merged;
     AbFrameTrack *track = NULL;
+    gboolean widened = FALSE;
     while ((track = next_track(player, at)) && is_abrupt(player, track)) {
+        widened |= cover_for(player, ab_frame_track_peek(track));
         take(player, track);
     }
     if (player->playback->tracks[AB_TRACK_LIPS].taken_at == player->to_at) {
         ab_faps_merge(&player->held.merged, &player->held.speech); /* speaking lips stay put */
     }
-    if (memcmp(before.values, player->held.merged.values, sizeof before.values) != 0) {
-        player->covering = TRUE;
+    if (widened || memcmp(before.values, player->held.merged.values, sizeof before.values) != 0) {
         fade_to_held(player, AB_DEFAULT_FADE);
     }
 }
 
 /* Lower layers give way to the face as it is before the frame, so that the frame is not faded. */
 static void take_smooth(AbFacePlayer *player, AbFrameTrack *track) {
-    if (!player->covering && sets_anything(&ab_frame_track_peek(track)->frame.faps)) {
-        player->covering = TRUE;
+    if (cover_for(player, ab_frame_track_peek(track))) {
         fade_to_held(player, AB_DEFAULT_FADE);
     }
     take(player, track);
@@ -145,15 +164,41 @@ static void release_lips(AbFacePlayer *player) {
     fade_to_held(player, AB_DEFAULT_FADE);
 }
 
+/* Leaves only the lips, if they are speaking. */
+static void release_expression(AbFacePlayer *player) {
+    player->playback->expression_abandoned = FALSE;
+    if (ab_faps_moved_parts(&player->held.expression)) {
+        player->held.expression = (AbFaps){0};
+        player->held.merged = player->held.speech;
+        fade_to_held(player, AB_DEFAULT_FADE);
+    }
+}
+
+gboolean ab_face_player_is_quiet(const AbFacePlayer *player) {
+    return player->feeds->exact || !(player->covered & ~ab_faps_moved_parts(&player->held.merged));
+}
+
+static void release_resting_parts(AbFacePlayer *player) {
+    if (!ab_face_player_is_quiet(player) && player->to_at > player->moved_at + RELEASE_US &&
+        !ab_greta_session_is_playing(player->session)) {
+        player->covered &= ab_faps_moved_parts(&player->held.merged);
+        fade_to_held(player, AB_DEFAULT_FADE);
+    }
+}
+
 void ab_face_player_step(AbFacePlayer *player) {
     AbFeed *feed = player->feeds->face;
     gint64 at = player->playback->face.at;
     if (player->playback->face_abandoned && !player->feeds->exact) {
-        ab_face_player_stop(player, FALSE, AB_DEFAULT_FADE);
+        ab_face_player_stop(player, TRUE, AB_DEFAULT_FADE);
     }
     if (player->playback->lips_abandoned && !player->feeds->exact) {
         release_lips(player);
     }
+    if (player->playback->expression_abandoned && !player->feeds->exact) {
+        release_expression(player);
+    }
+    release_resting_parts(player);
     if (at <= player->to_at - AB_MPEG4_FRAME_US) {
         player->to_at = frame_at_or_before(at); /* held back for speech: what was played stays */
     }
@@ -168,18 +213,19 @@ void ab_face_player_step(AbFacePlayer *player) {
 void ab_face_player_stop(AbFacePlayer *player, gboolean forget, float fade) {
     player->playback->face_abandoned = FALSE;
     player->held = (AbHeldFace){0};
-    player->covering = player->feeds->exact || (player->covering && !forget);
+    player->covered = 0;
+    player->has_shown = player->has_shown && !forget;
     fade_to_held(player, fade);
 }
 
-void ab_face_player_bind(AbFacePlayer *player, const AbGretaFeeds *feeds, AbPlayback *playback) {
+void ab_face_player_bind(AbFacePlayer *player, const AbGretaFeeds *feeds, AbGretaSession *session) {
     ab_face_player_clear(player);
     player->to_at = player->feeds ? player->to_at : AB_LONG_AGO;
     player->feeds = feeds;
-    player->playback = playback;
+    player->session = session;
+    player->playback = ab_greta_session_playback(session);
     player->local = ab_local_pose_new(layout_of(player)->rig);
     player->solver = ab_face_solver_new(mapper_of(player));
-    player->covering |= feeds->exact;
     show_held(player);
 }
 

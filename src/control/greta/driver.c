@@ -1,6 +1,7 @@
-#include "control/greta_driver_players.h"
+#include "control/greta/players.h"
 
 #include "animblend/base/json.h"
+#include "animblend/control/voice.h"
 
 struct AbGretaDriver {
     AbBinding *binding;
@@ -45,6 +46,18 @@ static void on_order(const AbGretaOrder *order, gpointer data) {
     }
 }
 
+static guint64 first_other_turn(gpointer binding) {
+    return ab_voice_first_turn(((AbBinding *)binding)->character);
+}
+
+static gboolean is_other_id(const char *id, gpointer binding) {
+    return ab_character_has_request(((AbBinding *)binding)->character, id);
+}
+
+static void cut_others(guint64 turn, const char *detail, gpointer binding) {
+    ab_voice_cut(((AbBinding *)binding)->character, turn, detail);
+}
+
 static gpointer load_shared(const AbAvatarLoading *loading, G_GNUC_UNUSED GError **error) {
     if (loading->shown || loading->exact) {
         ab_channels_add_all(loading->live, ab_mapper_body_channels(loading->mapper), loading->rig);
@@ -59,7 +72,8 @@ static gpointer bind(gpointer self, G_GNUC_UNUSED gconstpointer settings, AbBind
     AbGretaTiming timing = ab_greta_timing_read(ab_xml_child(info->element, "greta"));
     AbGretaDriver *driver = self;
     if (!driver) {
-        AbSessionListener listener = {on_event, on_audio, on_audio_cancelled, on_order, binding};
+        AbSessionListener listener = {on_event,         on_audio,    on_audio_cancelled, on_order,
+                                      first_other_turn, is_other_id, cut_others,         binding};
         driver = g_new0(AbGretaDriver, 1);
         driver->binding = binding;
         driver->session = ab_greta_session_new(timing, info->exact, &listener);
@@ -69,7 +83,7 @@ static gpointer bind(gpointer self, G_GNUC_UNUSED gconstpointer settings, AbBind
     driver->feeds.face = ab_binding_add_feed(binding, &AB_GRETA_CONTROLLER);
     ab_greta_session_set_timing(driver->session, timing);
     ab_body_player_bind(&driver->body, &driver->feeds, driver->session);
-    ab_face_player_bind(&driver->face, &driver->feeds, ab_greta_session_playback(driver->session));
+    ab_face_player_bind(&driver->face, &driver->feeds, driver->session);
     return driver;
 }
 
@@ -122,7 +136,8 @@ static void reset(gpointer self, float fade) {
 
 static gboolean is_quiet(gconstpointer self) {
     const AbGretaDriver *driver = self;
-    return ab_greta_session_is_quiet(driver->session) && !driver->body.moving;
+    return ab_greta_session_is_quiet(driver->session) && !driver->body.moving &&
+           ab_face_player_is_quiet(&driver->face);
 }
 
 static void describe(gconstpointer self, JsonBuilder *json) {
@@ -133,7 +148,7 @@ static void describe(gconstpointer self, JsonBuilder *json) {
 }
 
 static const AbCommandRow COMMANDS[] = {
-    {{"/character/C/fml", "source [id]"}, "d|s", NULL, AB_ACTION_FML},
+    {{"/character/C/fml", "source [id]"}, "d|i", NULL, AB_ACTION_FML},
     AB_END_OF_COMMANDS,
 };
 
@@ -150,6 +165,14 @@ const AbControllerClass AB_GRETA_CONTROLLER = {
     .is_quiet = is_quiet,
     .describe = describe,
 };
+
+AbGretaSession *ab_greta_driver_session(const AbGretaDriver *driver) {
+    return driver->session;
+}
+
+gint64 ab_greta_driver_exact_length_us(const AbGretaDriver *driver) {
+    return ab_greta_session_exact_length_us(driver->session);
+}
 
 guint ab_greta_driver_stop_count(const AbGretaDriver *driver) {
     return driver->stop_count;

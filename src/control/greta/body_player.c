@@ -3,7 +3,7 @@
  * joints when they jump, so that the rest of a gesture is not disturbed. */
 #include <string.h>
 
-#include "control/greta_driver_players.h"
+#include "control/greta/players.h"
 
 /* How far a joint may turn in one frame, in radians. GRETA's own strokes reach 0.74. */
 #define MAX_STEP 0.8F

@@ -1,2 +1,0 @@
-pkg_check_modules(SNDFILE REQUIRED IMPORTED_TARGET sndfile)
-target_link_libraries(ab_import PUBLIC PkgConfig::SNDFILE)
