@@ -133,7 +133,7 @@ void ab_binding_rebind(AbBinding *binding, AbMixer *mixer, const AbMixerSpec *sp
     }
     Controllers *all = controllers_of(binding);
     g_assert(all->count == binding->character->info->controller_count);
-    g_autoptr(GPtrArray) old_feeds = all->feeds;
+    GPtrArray *old_feeds = all->feeds;
     all->feeds = new_feed_list();
     binding->mixer = mixer;
     binding->spec = spec;
@@ -145,6 +145,7 @@ void ab_binding_rebind(AbBinding *binding, AbMixer *mixer, const AbMixerSpec *sp
     for (guint i = 0; i < bound->len; i++) {
         bind_slot(binding, bound->pdata[i]);
     }
+    g_ptr_array_unref(old_feeds);
 }
 
 void ab_binding_stop(AbBinding *binding, float fade) {

@@ -6,11 +6,13 @@
 #include "animblend/control/face_driver.h"
 #include "animblend/control/gaze.h"
 #include "animblend/control/greta_driver.h"
+#include "animblend/control/voice.h"
 
 const AbControllerClass *const AB_CONTROLLERS[] = {
     /* What the layers play and show. GRETA reports the share that the tracker leaves it. */
     &AB_FACE_CONTROLLER,
     &AB_GRETA_CONTROLLER,
+    &AB_VOICE_CONTROLLER,
 
     /* Corrections, from the ground up. */
     &AB_ALIVE_CONTROLLER,

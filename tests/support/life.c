@@ -42,7 +42,7 @@ TestLife test_life_watch(TestStage *stage, double seconds) {
 GArray *test_life_blinks(const TestLife *life) {
     GArray *times = g_array_new(FALSE, FALSE, sizeof(float));
     const float *lids = (const float *)(void *)life->lids->data;
-    float deepest = 0;
+    float deepest = 1; /* a blink that began before the first tick is not judged */
     for (guint tick = 1; tick < life->lids->len; tick++) {
         if (lids[tick] >= 0.5F && lids[tick - 1] < 0.5F) {
             float time = (float)((tick + 1) / life->rate);

@@ -88,6 +88,9 @@ static void set_amount(Alive *alive, gboolean awake, float amount, float fade) {
     fade = fade > 0 && amount > alive->amount.to.x ? MAX(fade, WAKING_SECONDS) : fade;
     ab_glide_to(&alive->amount, (AbVec3){amount, (float)(amount > 0), 0},
                 ab_binding_seconds(alive->binding), fade);
+    if (amount > 0) {
+        alive->amount.from.y = 1; /* or a first blink would close half way */
+    }
 }
 
 /* The same seed gives the same life from here on, as between two trials. */
