@@ -15,7 +15,7 @@ static const float GAINS[AB_VISEME_COUNT] = {
 
 static const float SMOOTHING[AB_ARTICULATOR_SPAN] = {1 / 9.F, 2 / 9.F, 3 / 9.F, 2 / 9.F, 1 / 9.F};
 
-#define EARLY_ROUNDING 0.4F   /* of viseme U */
+#define LEAST_ROUNDING 0.4F   /* of viseme U, in a rounded sound and just before it */
 #define STRESS_FOLLOWING 0.2F /* the share of the way that it goes in a frame */
 #define LEAST_STRESS 1e-4F
 
@@ -26,6 +26,7 @@ typedef struct {
 /* Lips that stay apart on a p look worse than lips that meet on a t, so a small chance will do. */
 static const Ramp PRESSING = {0.05F, 0.55F};
 static const Ramp BITING = {0.08F, 0.6F};
+static const Ramp ROUNDING = {0, 0.3F};
 static const Ramp RESTING = {0.2F, 0.6F};
 static const Ramp STRESSING_DB = {-1, 3.5F};
 
@@ -64,8 +65,10 @@ static AbMouth shape(const AbGuess *guess) {
     for (int v = 0; v < AB_VISEME_COUNT; v++) {
         mouth.visemes[v] = GAINS[v] * guess->chances[v];
     }
-    float rounding = mouth.visemes[AB_VISEME_O] + mouth.visemes[AB_VISEME_U];
-    impose(mouth.visemes, AB_VISEME_U, MAX(EARLY_ROUNDING * guess->rounds_soon - rounding, 0));
+    float rounded = climb(ROUNDING, guess->chances[AB_VISEME_O] + guess->chances[AB_VISEME_U]);
+    float missing = LEAST_ROUNDING * MAX(rounded, guess->rounds_soon) - mouth.visemes[AB_VISEME_O] -
+                    mouth.visemes[AB_VISEME_U];
+    impose(mouth.visemes, AB_VISEME_U, MAX(missing, 0));
     impose(mouth.visemes, AB_VISEME_FF, climb(BITING, guess->chances[AB_VISEME_FF]));
     impose(mouth.visemes, AB_VISEME_PP, climb(PRESSING, guess->chances[AB_VISEME_PP]));
     impose(mouth.visemes, AB_VISEME_SILENCE, 1 - mouth.speaking);

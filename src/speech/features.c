@@ -14,7 +14,7 @@
 #define FLOOR 1e-6F
 #define MEAN_FRAMES 300
 #define PRIOR_FRAMES 8
-#define PRIOR_BELOW_PEAK 6
+#define BELOW_PEAK 6
 #define SCALE 0.25F
 
 #define TOTAL_BELOW_PEAK 1     /* the same for the total, which only the emphasis uses */
@@ -99,7 +99,7 @@ static void measure_powers(const float *window, float *powers) {
 }
 
 void ab_features_measure(AbFeatureHistory *history, const float *window, AbFeatures *features) {
-    float powers[AB_FEATURE_COUNT] = {0};
+    float powers[TOTAL + 1] = {0};
     measure_powers(window, powers);
     history->peak = fmaxf(history->peak - PEAK_DECAY, logf(fmaxf(powers[TOTAL] / LEAST_PEAK, 1)));
     float log_peak = history->peak + logf(LEAST_PEAK);
@@ -109,14 +109,16 @@ void ab_features_measure(AbFeatureHistory *history, const float *window, AbFeatu
     float weight = sqrtf(powers[TOTAL]);
     float prior = PRIOR_FRAMES * expf(log_peak / 2);
     history->weight = kept * history->weight + weight;
-    for (int i = 0; i < AB_FEATURE_COUNT; i++) {
+    for (int i = 0; i <= TOTAL; i++) {
         float level = logf(powers[i] + least);
         history->sums[i] = kept * history->sums[i] + weight * level;
-        float guess = log_peak - (i == TOTAL ? TOTAL_BELOW_PEAK : PRIOR_BELOW_PEAK);
+        float guess = log_peak - (i == TOTAL ? TOTAL_BELOW_PEAK : BELOW_PEAK);
         float mean = (history->sums[i] + prior * guess) / (history->weight + prior);
-        features->inputs[i] = SCALE * (level - (i == TOTAL ? log_peak : mean));
         if (i == TOTAL) {
             features->emphasis_db = (level - mean) * (float)(10 / G_LN10);
+        } else {
+            features->inputs[i] = SCALE * (level - mean);
+            features->inputs[AB_FEATURE_BANDS + i] = SCALE * (level - guess);
         }
     }
 }

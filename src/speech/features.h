@@ -8,12 +8,12 @@
 #define AB_FEATURE_HOP (AB_FEATURE_RATE / AB_MOUTH_RATE)
 #define AB_FEATURE_WINDOW 400
 #define AB_FEATURE_BANDS 32
-#define AB_FEATURE_COUNT (AB_FEATURE_BANDS + 1)
+#define AB_FEATURE_COUNT (2 * AB_FEATURE_BANDS) /* against the mean, then against the peak */
 
 /* What has been heard of one sound, in natural logarithms of power. Zeroed, it is nothing. */
 typedef struct {
-    float peak;                   /* above the least that counts */
-    float sums[AB_FEATURE_COUNT]; /* of each band, and of their total, by weight */
+    float peak;                       /* above the least that counts */
+    float sums[AB_FEATURE_BANDS + 1]; /* of each band, and of their total, by weight */
     float weight;
 } AbFeatureHistory;
 

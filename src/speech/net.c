@@ -10,43 +10,32 @@
 
 G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN); /* as the weights are */
 G_STATIC_ASSERT(OUTPUTS % BLOCK == 0 && AB_NET_CHANNELS % BLOCK == 0);
+G_STATIC_ASSERT(AB_FEATURE_COUNT == AB_NET_CHANNELS);
 
-typedef struct {
-    int inputs, width, dilation;
-} Layer;
+/* All layers but the first add their input to their output. */
+#define WIDTH 3
+static const int DILATIONS[AB_NET_LAYERS] = {1, 1, 2, 4, 8};
 
-/* All but the first add their input to their output. */
-static const Layer LAYERS[AB_NET_LAYERS] = {{AB_FEATURE_COUNT, 5, 1},
-                                            {AB_NET_CHANNELS, 3, 1},
-                                            {AB_NET_CHANNELS, 3, 2},
-                                            {AB_NET_CHANNELS, 3, 4},
-                                            {AB_NET_CHANNELS, 3, 8}};
-
-static gsize weight_count(void) {
-    gsize count = (gsize)(AB_NET_CHANNELS + 1) * OUTPUTS;
-    for (int i = 0; i < AB_NET_LAYERS; i++) {
-        count += (gsize)(LAYERS[i].inputs * LAYERS[i].width + 1) * AB_NET_CHANNELS;
-    }
-    return count;
-}
+#define LAYER_WEIGHTS ((WIDTH * AB_NET_CHANNELS + 1) * AB_NET_CHANNELS)
+#define WEIGHTS (AB_NET_LAYERS * LAYER_WEIGHTS + (AB_NET_CHANNELS + 1) * OUTPUTS)
 
 const float *ab_net_weights(void) {
     static GBytes *weights;
     if (g_once_init_enter(&weights)) {
         GBytes *loaded = ab_resource_load("speech/weights.bin");
-        g_assert(loaded && g_bytes_get_size(loaded) == weight_count() * sizeof(float));
+        g_assert(loaded && g_bytes_get_size(loaded) == WEIGHTS * sizeof(float));
         g_once_init_leave(&weights, loaded);
     }
     return g_bytes_get_data(weights, NULL);
 }
 
 /* Adds the product of `inputs` and a matrix with a row for each. Gives the end of the matrix. */
-static const float *accumulate(const float *matrix, const float *inputs, int input_count,
-                               float *outputs, int output_count) {
+static const float *accumulate(const float *matrix, const float *inputs, float *outputs,
+                               int output_count) {
     for (int first = 0; first < output_count; first += BLOCK) {
         float sums[BLOCK];
         memcpy(sums, outputs + first, sizeof sums);
-        for (int i = 0; i < input_count; i++) {
+        for (int i = 0; i < AB_NET_CHANNELS; i++) {
 #pragma GCC unroll 16
             for (int j = 0; j < BLOCK; j++) {
                 sums[j] += inputs[i] * matrix[i * output_count + first + j];
@@ -54,21 +43,20 @@ static const float *accumulate(const float *matrix, const float *inputs, int inp
         }
         memcpy(outputs + first, sums, sizeof sums);
     }
-    return matrix + input_count * output_count;
+    return matrix + AB_NET_CHANNELS * output_count;
 }
 
 /* Replaces `values`, the layer's input, by its output. Gives the next layer's weights. */
 static const float *run_layer(const float *weights, AbNetMemory *memory, int number,
                               float *values) {
-    const Layer *layer = &LAYERS[number];
     memcpy(memory->inputs[number][memory->frame % AB_NET_MEMORY], values,
-           layer->inputs * sizeof(float));
+           AB_NET_CHANNELS * sizeof(float));
     float sums[AB_NET_CHANNELS];
     memcpy(sums, weights, sizeof sums);
     weights += AB_NET_CHANNELS;
-    for (int age = (layer->width - 1) * layer->dilation; age >= 0; age -= layer->dilation) {
+    for (int age = (WIDTH - 1) * DILATIONS[number]; age >= 0; age -= DILATIONS[number]) {
         const float *inputs = memory->inputs[number][(memory->frame - age) % AB_NET_MEMORY];
-        weights = accumulate(weights, inputs, layer->inputs, sums, AB_NET_CHANNELS);
+        weights = accumulate(weights, inputs, sums, AB_NET_CHANNELS);
     }
     for (int i = 0; i < AB_NET_CHANNELS; i++) {
         values[i] = MAX(sums[i], 0) + (number > 0 ? values[i] : 0);
@@ -93,7 +81,7 @@ static void softmax(const float *scores, float *chances) {
 
 void ab_net_guess(const float *weights, AbNetMemory *memory, const AbFeatures *features,
                   AbGuess *guess) {
-    float values[AB_NET_CHANNELS] = {0};
+    float values[AB_NET_CHANNELS];
     memcpy(values, features->inputs, sizeof features->inputs);
     for (int i = 0; i < AB_NET_LAYERS; i++) {
         weights = run_layer(weights, memory, i, values);
@@ -102,7 +90,7 @@ void ab_net_guess(const float *weights, AbNetMemory *memory, const AbFeatures *f
 
     float scores[OUTPUTS];
     memcpy(scores, weights, sizeof scores);
-    accumulate(weights + OUTPUTS, values, AB_NET_CHANNELS, scores, OUTPUTS);
+    accumulate(weights + OUTPUTS, values, scores, OUTPUTS);
     softmax(scores, guess->chances);
     guess->rounds_soon = 1 / (1 + expf(-scores[AB_VISEME_COUNT]));
 }

@@ -16,7 +16,7 @@ from phones import SILENCE
 EXCERPTS, FRAMES = 12, 400  # of a batch
 WARPS = np.geomspace(0.82, 1.25, 41)
 TEMPOS = (0.8, 1.4)
-ECHO_FRAMES = 40
+ECHO_FRAMES, LONGEST_LEAD = 40, 40
 NOISE_SECONDS = 60
 
 
@@ -48,6 +48,11 @@ def load(voice: Voice, seed: int, cache: Path) -> Recording:
     if not path.exists():
         torch.save(tuple(record(voice, seed)), path)
     return Recording(*torch.load(path))
+
+
+def onsets_of(classes: Tensor) -> list[int]:
+    """The last frame of each pause."""
+    return torch.nonzero((classes[:-1] == SILENCE) & (classes[1:] != SILENCE))[:, 0].tolist()
 
 
 def uniform(low: float, high: float) -> Tensor:
@@ -94,17 +99,22 @@ class Excerpts:
     def __init__(self, seed: int, cache: Path) -> None:
         self.rng = random.Random(seed)
         self.recordings = [load(voice, seed, cache) for voice in VOICES]
+        self.onsets = [onsets_of(recording.classes) for recording in self.recordings]
         self.banks = [filter_bank(float(warp)) for warp in WARPS]
         white = (spectra(torch.randn(NOISE_SECONDS * RATE).numpy()) @ filter_bank()).T
         self.noise = white / white.mean(1, keepdim=True) / BANDS
 
     def cut(self) -> tuple[Tensor, Tensor]:
         """Band powers and classes of one excerpt, at another pitch and a wandering tempo."""
-        recording = self.rng.choices(self.recordings, [voice.share for voice in VOICES])[0]
+        number = self.rng.choices(range(len(VOICES)), [voice.share for voice in VOICES])[0]
+        recording = self.recordings[number]
         wander = torch.randn(FRAMES // 10).mul(0.2).exp().repeat_interleave(10)
         places = (wander * self.rng.uniform(*TEMPOS)).cumsum(0)
         length = int(places[-1]) + 2
         start = self.rng.randrange(len(recording.classes) - length)
+        if self.rng.random() < 0.6:  # most sounds begin shortly before their first word
+            start = self.rng.choice(self.onsets[number]) - self.rng.randint(0, LONGEST_LEAD)
+            start = min(max(start, 0), len(recording.classes) - length)
         power = recording.spectra[start:start + length].float() @ self.rng.choice(self.banks)
         before = places.long()
         power = torch.lerp(power[before], power[before + 1], (places - before)[:, None])
@@ -129,6 +139,6 @@ class Excerpts:
         breaths = field(1, FRAMES // 25).clamp(0, 1).square() * (classes == SILENCE)[:, None]
         power += self.hiss() * breaths * loudness * from_decibels(uniform(-45, -18))
         restless = from_decibels(uniform(0, 4) * field(5, FRAMES // 15))
-        noise = self.hiss() * restless * loudness * from_decibels(uniform(-55, -10))
+        noise = self.hiss() * restless * loudness * from_decibels(uniform(-50, -8))
         power = (reverberate(power) + noise * sometimes(0.85)) * channel()
-        return normalise(power * from_decibels(uniform(-45, 0))), classes
+        return normalise(power * from_decibels(uniform(-40, 0))), classes

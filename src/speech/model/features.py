@@ -6,14 +6,14 @@ from torch import Tensor
 
 RATE, HOP, WINDOW, FFT, BANDS = 16000, 160, 400, 512, 32
 FRAME_RATE = RATE // HOP
-INPUTS = BANDS + 1
+INPUTS = 2 * BANDS
 LOWEST_HZ, HIGHEST_HZ = 80, 6800  # above this, resamplers and codecs differ
 
 LEAST_PEAK = 1e-4  # of the bands' summed power: about -80 dB of a full-scale sine's
 PEAK_DECAY = 0.007  # of its logarithm, a frame: 3 dB a second
 FLOOR = 1e-6  # of the peak
 MEAN_FRAMES = 300
-PRIOR_FRAMES, PRIOR_BELOW_PEAK = 8, 6  # what stands for the mean until there is one
+PRIOR_FRAMES, BELOW_PEAK = 8, 6  # what stands for the mean until there is one
 SCALE = 0.25
 
 
@@ -48,6 +48,8 @@ def normalise(power: Tensor) -> Tensor:
     growth = torch.exp(frames / MEAN_FRAMES)
     weight = total.sqrt() * growth
     prior = PRIOR_FRAMES * (log_peak / 2).exp() * growth
-    mean = (((weight * bands).cumsum(2) + prior * (log_peak - PRIOR_BELOW_PEAK))
+    mean = (((weight * bands).cumsum(2) + prior * (log_peak - BELOW_PEAK))
             / (weight.cumsum(2) + prior))
-    return SCALE * torch.cat([bands - mean, (total + floor).log() - log_peak], 1)
+
+    # In a sound's first word the mean is that word's own, and the peak is the better measure.
+    return SCALE * torch.cat([bands - mean, bands - (log_peak - BELOW_PEAK)], 1)

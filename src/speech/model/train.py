@@ -16,21 +16,21 @@ from features import INPUTS
 from phones import CLASSES
 
 # src/speech/net.c has the same shape.
-CHANNELS, FIRST_WIDTH, WIDTH, DILATIONS = 64, 5, 3, (1, 2, 4, 8)
+CHANNELS, WIDTH, DILATIONS = 64, 3, (1, 2, 4, 8)
 DELAY_FRAMES = 6
 OUTPUTS = len(CLASSES) + 1  # the last says whether the lips round during the delay
 
-SEED, BATCHES, PEAK_RATE, WEIGHT_DECAY = 1, 8000, 0.006, 0.05
+SEED, BATCHES, PEAK_RATE, WEIGHT_DECAY = 1, 10000, 0.006, 0.05
 MOST_VISIBLE = ("PP", "FF", "O", "U")  # these count double
 
 
 class Layer(nn.Module):
     """A convolution over the past, which is zeros before the start."""
 
-    def __init__(self, inputs: int, width: int, dilation: int) -> None:
+    def __init__(self, inputs: int, dilation: int) -> None:
         super().__init__()
-        self.past = (width - 1) * dilation
-        self.convolution = nn.Conv1d(inputs, CHANNELS, width, dilation=dilation, bias=False)
+        self.past = (WIDTH - 1) * dilation
+        self.convolution = nn.Conv1d(inputs, CHANNELS, WIDTH, dilation=dilation, bias=False)
         self.norm = nn.BatchNorm1d(CHANNELS, momentum=0.02)
 
     def forward(self, values: Tensor) -> Tensor:
@@ -48,8 +48,8 @@ class Layer(nn.Module):
 class Net(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.first = Layer(INPUTS, FIRST_WIDTH, 1)
-        self.residuals = [Layer(CHANNELS, WIDTH, dilation) for dilation in DILATIONS]
+        self.first = Layer(INPUTS, 1)
+        self.residuals = [Layer(CHANNELS, dilation) for dilation in DILATIONS]
         self.registered = nn.ModuleList(self.residuals)
         self.last = nn.Conv1d(CHANNELS, OUTPUTS, 1)
 
