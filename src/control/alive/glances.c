@@ -55,10 +55,13 @@ static AbVec3 draw_way(AbChance *chance, float size) {
     return (AbVec3){yaw, size * sinf(angle) * ab_chance_sign(chance), 0};
 }
 
-/* A way that would stray too far is taken backwards, so the eyes keep near the middle. */
-static float step_within(float from, float by, float widest) {
-    gboolean outwards = fabsf(from + by) > MAX(fabsf(from), widest / 2);
-    return ab_clamp(outwards && from != 0 ? from - by : from + by, -widest, widest);
+/* From far out the eyes come most of the way back, so that they never linger in a corner. */
+static AbVec3 wander(AbVec3 from, AbVec3 way, float amount) {
+    gboolean far = ab_vec3_length(from) > MEAN_SACCADE * amount;
+    AbVec3 to = ab_vec3_scale(ab_vec3_add(from, way), far ? 0.2F : 1);
+    float yaw = WIDEST_YAW * MIN(amount, 1);
+    float pitch = WIDEST_PITCH * MIN(amount, 1);
+    return (AbVec3){ab_clamp(to.x, -yaw, yaw), ab_clamp(to.y, -pitch, pitch), 0};
 }
 
 static void hop(AbGlances *glances, float amount) {
@@ -70,8 +73,7 @@ static void hop(AbGlances *glances, float amount) {
     AbVec3 to = AB_VEC3_ZERO;
     if (glances->watching == AB_WATCHING_NOTHING && amount > 0) {
         way = ab_vec3_scale(way, -logf(1 - draw) * MEAN_SACCADE * amount);
-        to = (AbVec3){step_within(glances->gaze.to.x, way.x, WIDEST_YAW * MIN(amount, 1)),
-                      step_within(glances->gaze.to.y, way.y, WIDEST_PITCH * MIN(amount, 1)), 0};
+        to = wander(glances->gaze.to, way, amount);
         wait *= 1 + wait;
     } else if (glances->watching == AB_WATCHING_FACE) {
         to = ab_vec3_scale(way, (0.5F + draw) * AB_DEGREE * amount);

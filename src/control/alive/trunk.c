@@ -7,6 +7,7 @@
 #define KNEE_DROP 0.003F /* a locked knee would magnify every move of the hips */
 #define PELVIS_TILT (3.2F * AB_DEGREE)
 #define PELVIS_TURN (3 * AB_DEGREE)
+#define ARM_CLEARING 0.6F /* of that tilt */
 #define COUNTER_TILT 1.35F /* the shoulders slope against the hips */
 
 #define CHEST_RISE (1.2F * AB_DEGREE)
@@ -75,14 +76,17 @@ static AbVec3 bend_evenly(AbPosing *posing, AbRole first, AbRole last, AbVec3 ab
 }
 
 /* The arms go on hanging as they did. */
-static void raise_shoulders(AbPosing *posing, float rise, AbVec3 chest) {
+static void raise_shoulders(AbPosing *posing, float rise, AbVec3 chest, float hip_tilt) {
     const int *joints = posing->layout->rig->role_joints;
     for (AbSide side = AB_SIDE_LEFT; side <= AB_SIDE_RIGHT; side++) {
         int shoulder = joints[ab_role_on_side(AB_ROLE_LEFT_SHOULDER, side)];
         int arm = joints[ab_role_on_side(AB_ROLE_LEFT_UPPER_ARM, side)];
         AbVec3 shrug = {0, 0, shoulder < 0 ? 0 : (side == AB_SIDE_LEFT ? rise : -rise)};
         ab_posing_bend(posing, shoulder, shrug);
-        AbVec3 carried = ab_vec3_add(shrug, (AbVec3){chest.x, 0, 0});
+        /* A hip that swings out takes that arm with it. */
+        gboolean pushed = (side == AB_SIDE_LEFT) == (hip_tilt > 0);
+        float clearing = pushed ? hip_tilt * fabsf(hip_tilt) / PELVIS_TILT * ARM_CLEARING : 0;
+        AbVec3 carried = ab_vec3_add(shrug, (AbVec3){chest.x, 0, chest.z - clearing});
         ab_posing_bend_from_above(posing, arm, ab_vec3_scale(carried, -1));
     }
 }
@@ -100,6 +104,6 @@ void ab_trunk_show(const AbTrunkLife *life, const AbLegs *legs, AbPosing *posing
     }
     AbVec3 chest =
         ab_vec3_add(pelvis, bend_evenly(posing, AB_ROLE_SPINE, AB_ROLE_UPPER_CHEST, spine));
-    raise_shoulders(posing, life->breath * SHOULDER_RISE, chest);
+    raise_shoulders(posing, life->breath * SHOULDER_RISE, chest, pelvis.z);
     bend_evenly(posing, AB_ROLE_NECK, AB_ROLE_HEAD, ab_vec3_scale(chest, -1));
 }
