@@ -2,7 +2,7 @@
 # Installs what is missing, builds into build/, and runs the tests.
 #   --all   adds those that need a browser or another toolchain
 # Tests on other people's files find them through ANIMBLEND_TEST_DATA, and are skipped without it.
-# With ANIMBLEND_TEST_STRICT=1, a skipped test or a compiler warning is a failure.
+# With ANIMBLEND_TEST_STRICT=1, a compiler warning is a failure, and so is a skip with that data.
 set -euo pipefail
 shopt -s nullglob
 
@@ -42,5 +42,5 @@ skipped=$(cat "$build/Testing/Temporary/LastTest.log" "$build/e2e.xml" |
     grep -o -e '# SKIP' -e '<skipped' | wc -l) || true
 if ((skipped > 0)); then
     echo "$skipped tests were skipped; see ANIMBLEND_TEST_DATA in docs/testing.md."
-    ((!strict))
+    ((!strict)) || [[ -z ${ANIMBLEND_TEST_DATA:-} ]]
 fi

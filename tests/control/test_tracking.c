@@ -76,10 +76,7 @@ static void test_a_misspelling_is_named_once(void) {
     test_stage_send(stage, "/avatar/parameters/v2/Head/Yaw 1");
     send_flag(stage, "/avatar/parameters/FT/v2/JawXNegative");
 
-    g_autoptr(JsonBuilder) json = json_builder_new();
-    ab_scene_describe_character(stage->scene, 0, json);
-    g_autoptr(JsonNode) root = json_builder_get_root(json);
-    g_autofree char *status = json_to_string(root, FALSE);
+    g_autofree char *status = test_stage_status(stage);
     g_assert_nonnull(strstr(status, "\"unknown\":3,\"duplicate\":1,"));
     g_assert_nonnull(strstr(status, "\"unknown_names\":[\"v2/JawOpn\"]"));
 }

@@ -29,6 +29,10 @@ TestStage *test_stage_new(const char *avatar, const char *xml) {
     g_autoptr(GError) error = NULL;
     g_autoptr(AbBlueprint) blueprint = test_blueprint_new(avatar, xml, &error);
     g_assert_no_error(error);
+    return test_stage_of(blueprint);
+}
+
+TestStage *test_stage_of(AbBlueprint *blueprint) {
     TestStage *stage = g_new0(TestStage, 1);
     stage->events = g_string_sized_new(1 << 16);
     stage->scene = ab_scene_new(blueprint, &(AbSceneListener){.event = on_event, .data = stage});
@@ -128,6 +132,13 @@ float test_stage_shape(const TestStage *stage, const char *name) {
     int shape = ab_rig_find_shape(view->layout->rig, name, NULL);
     g_assert_cmpint(shape, >=, 0);
     return view->pose[view->layout->scalar_offset + shape];
+}
+
+char *test_stage_status(const TestStage *stage) {
+    g_autoptr(JsonBuilder) json = json_builder_new();
+    ab_scene_describe_character(stage->scene, 0, json);
+    g_autoptr(JsonNode) root = json_builder_get_root(json);
+    return json_to_string(root, FALSE);
 }
 
 float test_stage_difference(const TestStage *a, const TestStage *b, AbPartSet parts) {

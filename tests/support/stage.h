@@ -15,6 +15,7 @@ typedef struct {
 /* `xml` is a whole configuration, or else the inside of one character named "a", whose avatar is
  * `avatar`: NULL for the mannequin, a name from support/gym.h, or a file. Tick 0 is stepped. */
 TestStage *test_stage_new(const char *avatar, const char *xml);
+TestStage *test_stage_of(AbBlueprint *blueprint);
 AbBlueprint *test_blueprint_new(const char *avatar, const char *xml, GError **error);
 void test_stage_free(TestStage *stage);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TestStage, test_stage_free)
@@ -37,6 +38,9 @@ AbTransform test_stage_local(const TestStage *stage, AbRole role);
 AbTransform test_stage_model(const TestStage *stage, AbRole role);
 AbVec3 test_stage_world(const TestStage *stage, AbRole role);
 float test_stage_shape(const TestStage *stage, const char *name);
+
+/* Its part of the status, as JSON text. */
+char *test_stage_status(const TestStage *stage);
 
 /* The largest local angle between the two, in degrees, over the joints of some parts. */
 float test_stage_difference(const TestStage *a, const TestStage *b, AbPartSet parts);
