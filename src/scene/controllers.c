@@ -6,6 +6,7 @@
 #include "animblend/control/face_driver.h"
 #include "animblend/control/gaze.h"
 #include "animblend/control/greta_driver.h"
+#include "animblend/control/lips.h"
 #include "animblend/control/voice.h"
 
 const AbControllerClass *const AB_CONTROLLERS[] = {
@@ -14,7 +15,8 @@ const AbControllerClass *const AB_CONTROLLERS[] = {
     &AB_GRETA_CONTROLLER,
     &AB_VOICE_CONTROLLER,
 
-    /* Corrections, from the ground up. */
+    /* Corrections: the lips, and then from the ground up. */
+    &AB_LIPS_CONTROLLER,
     &AB_ALIVE_CONTROLLER,
     &AB_BODY_CONTROLLER,
     &AB_GAZE_CONTROLLER,
