@@ -53,7 +53,8 @@ static gboolean read_polly(AbTimings *timings, JsonNode *entry, GError **error) 
         return *value == '<' || ab_timings_add_word(timings, start, value, error); /* not SSML */
     }
     if (!g_str_equal(type, "viseme")) {
-        return TRUE;
+        return g_str_equal(type, "sentence") || g_str_equal(type, "ssml") ||
+               ab_fail(error, AB_ERROR_INVALID, "\"%.40s\" is not a type of speech mark", type);
     }
     for (int viseme = 0; viseme < AB_VISEME_COUNT; viseme++) {
         if (viseme == AB_VISEME_SILENCE ? g_str_equal(value, "sil")

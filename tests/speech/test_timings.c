@@ -22,8 +22,8 @@ static const char LONG_GRID[] = GRID_HEAD
 #define SHORT_GRID(count, tiers) GRID_HEAD "0\n1\n<exists>\n" #count " ! 9 \"tiers\"\n" tiers
 
 static const char *const SAMPLES[][2] = {
-    {"0\t0.1\tSIL\n0.1\t0.2\tB\n0.25\t0.5\tAA1\n", "0-0.1 sil, 0.1-0.2 PP, 0.25-0.5 aa, "},
-    {"start\tend\tphone\r\n\r\n0,5\t1,5\t\"aw\"\t\r\n# done", "0.5-1.2 aa, 1.2-1.5 O, "},
+    {"0\t0.1\tSIL\n0.1\t0.2\tB\n0.25\t0.5\tAA1\tbob\n", "0-0.1 sil, 0.1-0.2 PP, 0.25-0.5 aa, "},
+    {"Take one\nstart\tend\tphone\r\n\r\n0,5\t1,5\t\"aw\"\t\r\n# done", "0.5-1.2 aa, 1.2-1.5 O, "},
     {"0,0.305,f\r0.3,1,y\r1,2,", "0-0.3 FF, 0.3-1 I, 1-2 sil, "},
     {"0 1 t͡ʃ\n1 2 y\n2 3 ɔ̃\n3 4 ej˥˩\n4 5 spn", "0-1 CH, 1-2 U, 2-3 O, 3-4 E, 4-5 ?, "},
     {LONG_GRID, LONG_GRID_SAYS},
@@ -85,8 +85,13 @@ static void test_utf16(void) {
 
 static void test_faults_are_named(void) {
     static const char *const FAULTS[][2] = {
-        {"", "no phone, viseme or word"},
-        {"Dear sir,\nthis is a letter", "line 2: expected a start"},
+        {"", "no line has times and a phone"},
+        {"0 1\n1 2", "no line has times and a phone"},
+        {"[]", "no phone, viseme or word"},
+        {"n/a 1 AA\n1 2 P", "line 1: its start is not"},
+        {"0 1 AA\n2", "line 2: expected a start"},
+        {"{\"time\":9,\"type\":\"Viseme\"}", "not a type of speech mark"},
+        {"Dear sir,\nthis is a letter", "no TextGrid and no JSON"},
         {"0 1 AA\n1 2 hello", "line 2: \"hello\" is not a phone"},
         {"0 1 AA\r\n0.5 2 P", "line 2: it starts at 0.5 s"},
         {"1 0.5 AA", "line 1: its end is not"},
