@@ -140,8 +140,10 @@ static void add_layer(GString *out, JsonNode *layer, JsonNode *owners) {
                               TEXT(layer, "motion"), NUMBER(layer, "time"), NUMBER(layer, "speed"))
         : g_str_equal(source, "motion") ? g_strdup("empty")
                                         : g_strconcat("from ", source, NULL);
-    add_line(out, "  layer      %s: %s, weight %g%s", TEXT(layer, "name"), content,
-             NUMBER(layer, "weight"), parts->str);
+    const char *state = TEXT(layer, "state");
+    add_line(out, "  layer      %s: %s%s%s%s, weight %g%s", TEXT(layer, "name"),
+             *state ? "state " : "", state, *state ? ", " : "", content, NUMBER(layer, "weight"),
+             parts->str);
 }
 
 static void add_character(GString *out, JsonNode *character, JsonNode *status) {

@@ -8,6 +8,7 @@ typedef enum {
     ROUTE_FRAMED,
     ROUTE_STREAM,
     ROUTE_ONE_OFF,
+    ROUTE_OWN,
 } Route;
 
 struct AbPeer {
@@ -47,6 +48,10 @@ AbPeer *ab_peer_new_renderer(AbAccess *access, AbConnection *connection, guint32
 AbPeer *ab_peer_new_one_off(AbAccess *access, GSocket *socket, GTask *task) {
     g_autoptr(GSocketAddress) address = g_socket_get_remote_address(socket, NULL);
     return new_peer((AbPeer){ROUTE_ONE_OFF, access, .task = task}, socket, address);
+}
+
+AbPeer *ab_peer_new_own(void) {
+    return g_atomic_rc_box_dup(sizeof(AbPeer), &(AbPeer){.route = ROUTE_OWN});
 }
 
 static GSocketAddress *with_port(GSocketAddress *address, int port) {
@@ -101,7 +106,7 @@ static void answer_once(AbPeer *peer, GBytes *message) {
 static void clear(gpointer data) {
     AbPeer *peer = data;
     answer_once(peer, NULL);
-    g_object_unref(peer->socket);
+    g_clear_object(&peer->socket);
     g_clear_object(&peer->address);
     g_clear_pointer(&peer->connection, ab_connection_unref);
 }
@@ -119,7 +124,7 @@ char *ab_peer_name(const AbPeer *peer) {
 }
 
 gboolean ab_peer_is_local(const AbPeer *peer) {
-    return peer->address && ab_address_is_local(peer->address);
+    return peer->route == ROUTE_OWN || (peer->address && ab_address_is_local(peer->address));
 }
 
 gboolean ab_peer_is_renderer(const AbPeer *peer) {
@@ -159,6 +164,7 @@ static void send_on_connection(AbPeer *peer, GBytes *message) {
 }
 
 void ab_peer_send(AbPeer *peer, GBytes *message) {
+    g_assert(peer->route != ROUTE_OWN);
     if (peer->connection) {
         send_on_connection(peer, message);
     } else if (ab_peer_is_one_off(peer)) {

@@ -10,7 +10,7 @@
 
 static const AbCommandRow *const OWN_TABLES[] = {
     AB_CHARACTER_COMMANDS, AB_LAYER_COMMANDS, AB_OBJECT_COMMANDS,
-    AB_SCENE_COMMANDS,     AB_HOST_COMMANDS,
+    AB_SCENE_COMMANDS,     AB_CUE_COMMANDS,   AB_HOST_COMMANDS,
 };
 
 /* Goes through the scene's own rows, and then through each class's. */

@@ -29,9 +29,14 @@ typedef struct {
 typedef struct {
     const AbCommand *command;
     const AbOutcome *outcome;
-    AbPeer *sender;
+    AbPeer *sender; /* for a cue's line, the daemon itself */
     gint64 time_us;
 } AbHostCall;
+
+/* Whether it is the host's command of that row, such as "/character/C/speak". */
+static inline gboolean ab_host_call_is(const AbHostCall *call, const char *row) {
+    return call->outcome->action == AB_ACTION_HOST && g_str_equal(call->outcome->row->address, row);
+}
 
 /* In rising order. */
 typedef enum {

@@ -4,6 +4,7 @@
 #define GROUPS(GROUP)                                                                              \
     GROUP(ab_servers_group)                                                                        \
     GROUP(ab_event_log_group)                                                                      \
+    GROUP(ab_cue_lines_group)                                                                      \
     GROUP(ab_recording_group)                                                                      \
     GROUP(ab_greta_group)                                                                          \
     GROUP(ab_face_group)                                                                           \
@@ -190,7 +191,11 @@ static void on_audio_cancelled(const AbCharacterView *character, const char *id,
 }
 
 static void on_greta_order(const AbCharacterView *character, const AbGretaOrder *order,
-                           gpointer data){TELL(data, greta_order, character, order)}
+                           gpointer data) {
+    TELL(data, greta_order, character, order)
+}
+
+static void on_cue_command(const AbCued *cued, gpointer data){TELL(data, cue_command, cued)}
 
 AbSceneListener ab_port_groups_listener(AbPortGroups **groups) {
     return (AbSceneListener){.character_added = on_character_added,
@@ -199,6 +204,7 @@ AbSceneListener ab_port_groups_listener(AbPortGroups **groups) {
                              .audio = on_audio,
                              .audio_cancelled = on_audio_cancelled,
                              .greta_order = on_greta_order,
+                             .cue_command = on_cue_command,
                              .data = groups};
 }
 

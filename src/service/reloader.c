@@ -18,7 +18,7 @@ struct AbReloader {
 
 /* The worker's. It owns all that it reads, because stopping does not wait for it. */
 typedef struct {
-    char *config, *avatar;
+    char *config, *avatar, *controller;
     GStrv clips;
     AbBlueprint *previous;
 } Request;
@@ -131,6 +131,7 @@ static void load(GTask *task, G_GNUC_UNUSED gpointer source, gpointer data,
     const Request *request = data;
     AbConfigSources sources = {.config = request->config,
                                .avatar = request->avatar,
+                               .controller = request->controller,
                                .clips = (const char *const *)request->clips};
     GError *error = NULL;
     AbLoaded *loaded = ab_loaded_new(&sources, request->previous, &error);
@@ -145,6 +146,7 @@ static void free_request(gpointer data) {
     Request *request = data;
     g_free(request->config);
     g_free(request->avatar);
+    g_free(request->controller);
     g_strfreev(request->clips);
     ab_blueprint_unref(request->previous);
     g_free(request);
@@ -163,7 +165,7 @@ static void begin_load(AbReloader *reloader) {
     const AbConfigSources *sources = &reloader->host->options->sources;
     Request *request = g_new(Request, 1);
     *request = (Request){g_strdup(sources->config), g_strdup(sources->avatar),
-                         g_strdupv((GStrv)sources->clips),
+                         g_strdup(sources->controller), g_strdupv((GStrv)sources->clips),
                          ab_blueprint_ref(ab_scene_blueprint(reloader->host->scene))};
     g_autoptr(GTask) task = g_task_new(NULL, NULL, on_loaded, reloader);
     g_task_set_task_data(task, request, free_request);

@@ -6,7 +6,9 @@ struct AbReply {
     AbPeer *recipient;
     char *address;
     AbReplyLedger *ledger;
-    GBytes *message; /* once it is ready */
+    GBytes *message;  /* once it is ready */
+    AbReplyFunc done; /* instead of all those */
+    gpointer data;
 };
 
 void ab_reply_ledger_init(AbReplyLedger *ledger, AbRecorder *recorder) {
@@ -22,7 +24,7 @@ void ab_reply_ledger_clear(AbReplyLedger *ledger) {
 
 AbReply *ab_reply_new(AbPeer *recipient, const char *address, AbReplyLedger *ledger) {
     AbReply *reply = g_new(AbReply, 1);
-    *reply = (AbReply){ab_peer_ref(recipient), g_strdup(address), ledger, NULL};
+    *reply = (AbReply){ab_peer_ref(recipient), g_strdup(address), .ledger = ledger};
     GQueue *owed = g_hash_table_lookup(ledger->owed, address);
     if (!owed) {
         owed = g_queue_new();
@@ -30,6 +32,10 @@ AbReply *ab_reply_new(AbPeer *recipient, const char *address, AbReplyLedger *led
     }
     g_queue_push_tail(owed, reply);
     return reply;
+}
+
+AbReply *ab_reply_new_own(AbReplyFunc done, gpointer data) {
+    return g_memdup2(&(AbReply){.done = done, .data = data}, sizeof(AbReply));
 }
 
 static void deliver(AbReply *reply) {
@@ -75,11 +81,20 @@ static void finish(AbReply *reply, GBytes *message, const char *result, const GE
 }
 
 void ab_reply_send_message(AbReply *reply, GBytes *message) {
-    finish(reply, message, NULL, NULL);
+    if (reply->done) {
+        ab_reply_send(reply, NULL, NULL);
+    } else {
+        finish(reply, message, NULL, NULL);
+    }
 }
 
 void ab_reply_send(AbReply *reply, const char *result, const GError *error) {
     g_assert(!result || !error);
+    if (reply->done) {
+        reply->done(error, reply->data);
+        g_free(reply);
+        return;
+    }
     if (error) {
         g_info("refused %.255s: %s", reply->address, error->message);
     }

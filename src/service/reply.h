@@ -22,6 +22,11 @@ void ab_reply_ledger_clear(AbReplyLedger *ledger);
 
 AbReply *ab_reply_new(AbPeer *recipient, const char *address, AbReplyLedger *ledger);
 
+/* One for a command that has no sender. `done` is called instead, with the error if there is one.
+ */
+typedef void (*AbReplyFunc)(const GError *error, gpointer data);
+AbReply *ab_reply_new_own(AbReplyFunc done, gpointer data);
+
 /* Sends "/error address message" if `error` is set, else "/ok address [result]". Frees the reply.
  */
 void ab_reply_send(AbReply *reply, const char *result, const GError *error);

@@ -49,17 +49,19 @@ static void serve_subscription(const Batch *batch, const AbCommand *command, AbA
     }
 }
 
+static void serve(const AbRouter *router, const AbHostCall *call, AbReply *reply) {
+    if (!router->handler.serve(router->handler.data, call, reply)) {
+        ab_reply_send(reply, NULL, NULL);
+    }
+}
+
 static void finish_command(const Batch *batch, const AbCommand *command, const AbOutcome *outcome) {
     if (outcome->action == AB_ACTION_SUBSCRIBE || outcome->action == AB_ACTION_UNSUBSCRIBE) {
         serve_subscription(batch, command, outcome->action);
         return;
     }
-    const AbRouterHandler *handler = &batch->router->handler;
-    const AbHostCall call = {command, outcome, batch->sender, batch->time_us};
-    AbReply *reply = new_reply(batch, command);
-    if (!handler->serve(handler->data, &call, reply)) {
-        ab_reply_send(reply, NULL, NULL);
-    }
+    serve(batch->router, &(AbHostCall){command, outcome, batch->sender, batch->time_us},
+          new_reply(batch, command));
 }
 
 static gboolean check_tags(const AbCommand *command, GError **error) {
@@ -140,6 +142,12 @@ gboolean ab_router_run_own(AbRouter *router, GBytes *message, gint64 time_us, GE
     g_assert(packet->count == 1);
     ab_recorder_add_commands(router->ledger.recorder, time_us, message, "daemon");
     return ab_scene_command(router->scene, time_us, packet->commands, &(AbOutcome){0}, error);
+}
+
+void ab_router_serve_own(AbRouter *router, const AbCommand *command, const AbOutcome *outcome,
+                         gint64 time_us, AbReply *reply) {
+    g_autoptr(AbPeer) daemon = ab_peer_new_own();
+    serve(router, &(AbHostCall){command, outcome, daemon, time_us}, reply);
 }
 
 void ab_router_tell_subscribers(AbRouter *router, const AbEvent *event) {

@@ -25,6 +25,10 @@ AbOscInbox *ab_router_inbox(const AbRouter *router);
 /* Runs one of the daemon's own messages, which must need nothing but the scene. */
 gboolean ab_router_run_own(AbRouter *router, GBytes *message, gint64 time_us, GError **error);
 
+/* Does the host's part of a command that has no sender. */
+void ab_router_serve_own(AbRouter *router, const AbCommand *command, const AbOutcome *outcome,
+                         gint64 time_us, AbReply *reply);
+
 void ab_router_tell_subscribers(AbRouter *router, const AbEvent *event);
 
 /* Adds members to the object that is open in `json`. */

@@ -8,6 +8,7 @@
 #include "animblend/net/unix_listener.h"
 #include "animblend/stream/web_server.h"
 #include "service/router.h"
+#include "service/standing.h"
 
 /* Any may be AB_PORT_OFF. */
 typedef struct {
@@ -42,6 +43,30 @@ static gpointer create(AbHost *host) {
     *self = (Servers){
         .host = host, .command_loop = ab_loop_new("commands"), .web_loop = ab_loop_new("web")};
     return self;
+}
+
+/* --- What the web thread asks of the engine's --- */
+
+static JsonNode *fetch_status(gpointer self) {
+    const AbHost *host = ((Servers *)self)->host;
+    return host->fetch_status(host->service);
+}
+
+typedef struct {
+    const AbScene *scene;
+    char *text;
+} SceneXml;
+
+static void write_scene_xml(gpointer data, G_GNUC_UNUSED gint64 time_us) {
+    SceneXml *xml = data;
+    xml->text = ab_standing_xml(xml->scene);
+}
+
+static char *fetch_scene_xml(gpointer self) {
+    const AbHost *host = ((Servers *)self)->host;
+    SceneXml xml = {host->scene, NULL};
+    ab_queue_call(host->queue, write_scene_xml, &xml);
+    return xml.text;
 }
 
 /* --- Binding --- */
@@ -103,7 +128,7 @@ static gboolean open_web(Servers *self, AbBlueprint *blueprint, GError **error) 
     g_autoptr(GSocket) listener = listen_tcp(self, &self->bound.web, "HTTP", error);
     if (listener) {
         AbServerHost host = host_on(self, self->web_loop);
-        AbWebSources sources = {self->stream, self->host->fetch_status, self->host->service};
+        AbWebSources sources = {self->stream, fetch_status, fetch_scene_xml, self};
         self->web = ab_web_server_new(&host, listener, &sources, blueprint);
         ab_stream_hub_set_web_port(self->host->hub, self->bound.web);
     }

@@ -4,6 +4,8 @@
 #include "animblend/base/json.h"
 #include "animblend/base/limits.h"
 #include "animblend/net/osc.h"
+#include "animblend/scene/cue.h"
+#include "service/standing.h"
 
 /* Room for the OSC address, type tags and padding around the text. */
 #define ENVELOPE_BYTES 32
@@ -57,6 +59,9 @@ static void begin_draft(gpointer data, gint64 time_us) {
     describe_refusals(host, json);
     ab_reloader_describe(sources->reloader, json);
     ab_port_groups_describe(sources->groups, json);
+    ab_json_add_boolean(json, "busy", ab_scene_has_work(host->scene));
+    ab_scene_describe_cues(host->scene, json);
+    ab_standing_describe_objects(host->scene, json);
     ab_json_add_int(json, "character_count", ab_scene_character_count(host->scene));
     ab_json_begin_array(json, "characters");
     draft->status = json_builder_get_root(json_builder_end_object(json_builder_end_array(json)));
@@ -105,7 +110,8 @@ static JsonNode *make_status(const AbStatus *status, gint64 time_us, gsize max_b
 
 /* Drops the later half of each list that grows with the scene. FALSE if they were all empty. */
 static gboolean halve_lists(JsonObject *status) {
-    static const char *const LISTS[] = {"characters", "clients", "greta", "face_ports"};
+    static const char *const LISTS[] = {"characters", "clients", "greta",
+                                        "face_ports", "objects", "cues"};
     gboolean shortened = FALSE;
     for (gsize i = 0; i < G_N_ELEMENTS(LISTS); i++) {
         JsonArray *list = json_object_has_member(status, LISTS[i])

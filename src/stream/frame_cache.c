@@ -40,7 +40,8 @@ static void encode(AbFrameCache *cache, Slot *slot) {
 
 static void on_posed(int index, G_GNUC_UNUSED const AbCharacterView *character, gpointer caches) {
     for (AbFrameCache **cache = caches; *cache; cache++) {
-        if ((*cache)->all_wanted) {
+        /* A cue may have added or removed a character as the step began. */
+        if ((*cache)->all_wanted && (*cache)->laid_out) {
             Slot *slot = &(*cache)->slots[index];
             /* The next frame is most likely of the same size. */
             ab_prefetch((*cache)->bytes + slot[1].offset, slot[1].offset - slot->offset);

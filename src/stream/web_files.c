@@ -6,8 +6,10 @@
 #include <string.h>
 
 #include "animblend/base/file.h"
+#include "animblend/stream/web_server.h"
 
 #define AVATARS "/avatars/"
+#define MODELS "/models/"
 
 char *ab_web_content_type(const char *path) {
     g_autofree char *type = g_content_type_guess(path, NULL, 0, NULL);
@@ -38,9 +40,9 @@ static gboolean uri_is(JsonNode *uri, const char *file) {
     return g_str_equal(named, asked);
 }
 
-static gboolean gltf_names(const char *avatar_path, const char *file) {
+static gboolean gltf_names(const char *model_path, const char *file) {
     g_autoptr(JsonParser) parser = json_parser_new_immutable();
-    if (!json_parser_load_from_file(parser, avatar_path, NULL) || !json_parser_get_root(parser)) {
+    if (!json_parser_load_from_file(parser, model_path, NULL) || !json_parser_get_root(parser)) {
         return FALSE;
     }
     g_autoptr(JsonNode) found = json_path_query("$..uri", json_parser_get_root(parser), NULL);
@@ -54,17 +56,17 @@ static gboolean gltf_names(const char *avatar_path, const char *file) {
 }
 
 /* Binary formats spell their textures' names out, which spares parsing them here. */
-static gboolean avatar_names(const char *avatar_path, const char *file) {
-    if (ab_path_has_extension(avatar_path, ".gltf")) {
-        return gltf_names(avatar_path, file);
+static gboolean model_names(const char *model_path, const char *file) {
+    if (ab_path_has_extension(model_path, ".gltf")) {
+        return gltf_names(model_path, file);
     }
     g_autofree char *type = ab_web_content_type(file);
     if (!g_str_has_prefix(type, "image/")) {
         return FALSE;
     }
-    g_autoptr(GBytes) avatar = map_file(avatar_path);
+    g_autoptr(GBytes) model = map_file(model_path);
     g_autofree char *name = g_path_get_basename(file);
-    return avatar && holds_text(avatar, name);
+    return model && holds_text(model, name);
 }
 
 static gboolean stays_inside(const char *file) {
@@ -72,38 +74,66 @@ static gboolean stays_inside(const char *file) {
     return !g_path_is_absolute(file) && !g_strv_contains((const char *const *)steps, "..");
 }
 
-static GBytes *load_avatar_file(const char *avatar_path, const char *file) {
-    if (!avatar_path) {
-        return g_str_equal(file, "mannequin.glb") ? ab_resource_load("mannequin/mannequin.glb")
-                                                  : NULL;
-    }
-    g_autofree char *folder = g_path_get_dirname(avatar_path);
-    g_autofree char *own_name = g_path_get_basename(avatar_path);
+static GBytes *load_model_file(const char *model_path, const char *file) {
+    g_autofree char *folder = g_path_get_dirname(model_path);
+    g_autofree char *own_name = g_path_get_basename(model_path);
     g_autofree char *path = g_build_filename(folder, file, NULL);
-    gboolean is_offered = g_str_equal(file, own_name) || avatar_names(avatar_path, file);
+    gboolean is_offered = g_str_equal(file, own_name) || model_names(model_path, file);
     return is_offered ? map_file(path) : NULL;
 }
 
-/* `path` is "NAME/FILE". */
-static GBytes *load_avatar(const AbBlueprint *blueprint, const char *path) {
-    const char *slash = strchr(path, '/');
-    g_autofree char *name = slash ? g_uri_unescape_segment(path, slash, NULL) : NULL;
-    g_autofree char *file = slash ? g_uri_unescape_string(slash + 1, NULL) : NULL;
-    if (!name || !file || !stays_inside(file)) {
-        return NULL;
-    }
+static GBytes *load_for_character(const AbBlueprint *blueprint, const char *name,
+                                  const char *file) {
     for (int i = 0; i < ab_blueprint_character_count(blueprint); i++) {
         const AbCharacterInfo *character = ab_blueprint_character(blueprint, i);
         if (g_str_equal(character->name, name)) {
-            return load_avatar_file(character->avatar_path, file);
+            return character->avatar_path ? load_model_file(character->avatar_path, file)
+                   : g_str_equal(file, "mannequin.glb")
+                       ? ab_resource_load("mannequin/mannequin.glb")
+                       : NULL;
         }
     }
     return NULL;
 }
 
+static GBytes *load_for_object(const AbConfig *config, const char *id, const char *file) {
+    AB_XML_FOR_EACH (child, config->root) {
+        if (ab_xml_is(child, "object") && g_str_equal(ab_xml_text(child, "id", ""), id)) {
+            g_autofree char *model = ab_config_path(config, child, "model");
+            return model ? load_model_file(model, file) : NULL;
+        }
+    }
+    return NULL;
+}
+
+/* `path` is "/KIND/NAME/FILE". */
+static GBytes *load_users_file(const AbBlueprint *blueprint, const char *path) {
+    const char *start = strchr(path + 1, '/') + 1;
+    const char *slash = strchr(start, '/');
+    g_autofree char *name = slash ? g_uri_unescape_segment(start, slash, NULL) : NULL;
+    g_autofree char *file = slash ? g_uri_unescape_string(slash + 1, NULL) : NULL;
+    if (!name || !file || !stays_inside(file)) {
+        return NULL;
+    }
+    return g_str_has_prefix(path, AVATARS)
+               ? load_for_character(blueprint, name, file)
+               : load_for_object(ab_blueprint_config(blueprint), name, file);
+}
+
+gboolean ab_web_is_users_file(const char *path) {
+    return g_str_has_prefix(path, AVATARS) || g_str_has_prefix(path, MODELS);
+}
+
+char *ab_web_model_url(const char *id, const char *path) {
+    g_autofree char *file = g_path_get_basename(path);
+    g_autofree char *escaped_id = g_uri_escape_string(id, NULL, FALSE);
+    g_autofree char *escaped_file = g_uri_escape_string(file, NULL, FALSE);
+    return g_strconcat(MODELS, escaped_id, "/", escaped_file, NULL);
+}
+
 GBytes *ab_web_file_load(const AbBlueprint *blueprint, const char *path) {
-    if (g_str_has_prefix(path, AVATARS)) {
-        return load_avatar(blueprint, path + strlen(AVATARS));
+    if (ab_web_is_users_file(path)) {
+        return load_users_file(blueprint, path);
     }
     g_autofree char *name = g_strconcat("web", path, NULL);
     return g_str_has_prefix(name, "web/") && stays_inside(name) ? ab_resource_load(name) : NULL;

@@ -75,6 +75,15 @@ static void answer_status(AbWebServer *server, SoupServerMessage *message, gbool
     }
 }
 
+static void answer_scene(AbWebServer *server, SoupServerMessage *message) {
+    char *text = server->sources.get_scene_xml(server->sources.data);
+    if (text) {
+        ab_web_answer(message, SOUP_STATUS_OK, "application/xml", text);
+    } else {
+        refuse(message, SOUP_STATUS_SERVICE_UNAVAILABLE, "stopping");
+    }
+}
+
 static void answer_file(AbWebServer *server, SoupServerMessage *message, const char *path) {
     g_autoptr(AbBlueprint) blueprint = get_blueprint(server);
     g_autofree char *type = ab_web_content_type(path);
@@ -85,7 +94,7 @@ static void answer_file(AbWebServer *server, SoupServerMessage *message, const c
     }
     soup_server_message_set_status(message, SOUP_STATUS_OK, NULL);
     ab_web_set_header(message, "Content-Type", type);
-    if (g_str_has_prefix(path, "/avatars/")) {
+    if (ab_web_is_users_file(path)) {
         /* A downloaded model may come with a page or an SVG, whose scripts must not count as ours.
          */
         ab_web_set_header(message, "Content-Security-Policy", "sandbox");
@@ -101,6 +110,8 @@ static void on_request(G_GNUC_UNUSED SoupServer *soup, SoupServerMessage *messag
     ab_slot_confirm(socket_of(message));
     if (g_str_equal(path, "/command")) {
         ab_web_command_run(message, &server->host, socket_of(message));
+    } else if (g_str_equal(path, "/scene.xml")) {
+        answer_scene(server, message);
     } else if (g_str_equal(path, "/stream")) {
         answer_stream(server, message);
     } else if (g_str_equal(path, "/status") || g_str_equal(path, "/metrics")) {

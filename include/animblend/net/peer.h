@@ -5,6 +5,9 @@
 
 typedef struct AbPeer AbPeer;
 
+/* The daemon itself, which is local. Nothing may be sent to it. */
+AbPeer *ab_peer_new_own(void);
+
 AbPeer *ab_peer_ref(AbPeer *peer);
 void ab_peer_unref(AbPeer *peer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbPeer, ab_peer_unref)

@@ -1,4 +1,4 @@
-/* HTTP: the viewer, the avatars, the status, and the stream as a WebSocket. */
+/* HTTP: the viewer, the models, the status, commands, and the stream as a WebSocket. */
 #pragma once
 
 #include "animblend/stream/stream_server.h"
@@ -9,8 +9,10 @@ typedef struct AbWebServer AbWebServer;
 
 typedef struct {
     AbStreamServer *stream;
-    /* Called on the web thread, which it may hold up. NULL if the daemon is stopping. */
+    /* These are called on the web thread, which they may hold up. NULL if the daemon is stopping.
+     */
     JsonNode *(*get_status)(gpointer data);
+    char *(*get_scene_xml)(gpointer data);
     gpointer data;
 } AbWebSources;
 
@@ -24,6 +26,9 @@ void ab_web_server_free(AbWebServer *server);
 
 /* After a reload: the avatars, hosts and origins to go by. Any thread. */
 void ab_web_server_set_blueprint(AbWebServer *server, AbBlueprint *blueprint);
+
+/* Where it offers an object's model: "/models/ID/FILE", percent-encoded. */
+char *ab_web_model_url(const char *id, const char *path);
 
 /* Adds members to the object that is open in `json`. */
 void ab_web_server_describe(AbWebServer *server, JsonBuilder *json);

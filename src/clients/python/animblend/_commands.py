@@ -137,6 +137,10 @@ class LayerCommands(Commands[Answer, Action, Speech]):
         """Loops it when the present motion ends."""
         return self._run("then", motion, fade)
 
+    def state(self, name: str, fade: float | None = None) -> Answer:
+        """Sends the layer's state machine to that state."""
+        return self._run("state", name, fade)
+
     def seek(self, seconds: float, fade: float | None = None) -> Answer:
         return self._run("seek", seconds, fade)
 
