@@ -59,6 +59,10 @@ static gboolean serve(gpointer data, const AbHostCall *call, AbReply *reply) {
     return FALSE;
 }
 
+static void record_state(gpointer self, gint64 time_us) {
+    ab_greta_link_record_state(((GretaPorts *)self)->link, time_us);
+}
+
 static void on_order(const AbCharacterView *character, const AbGretaOrder *order, gpointer self) {
     ab_greta_link_order(((GretaPorts *)self)->link, character, order);
 }
@@ -92,6 +96,7 @@ const AbPortGroupClass ab_greta_group = {
     .commit = commit,
     .cancel = cancel,
     .serve = serve,
+    .record_state = record_state,
     .listener.greta_order = on_order,
     .after_tick = after_tick,
     .list_ports = list_ports,

@@ -71,6 +71,9 @@ typedef struct {
      * after it; a call that none takes is answered /ok. */
     gboolean (*serve)(gpointer self, const AbHostCall *call, AbReply *reply);
 
+    /* /record has begun a recording, which needs to be told what has happened before it. */
+    void (*record_state)(gpointer self, gint64 time_us);
+
     /* Hears the scene from the first commit on, with `self` for its data. */
     AbSceneListener listener;
     AbTickNeed (*need_ticks)(gconstpointer self);

@@ -6,6 +6,7 @@
     GROUP(ab_event_log_group)                                                                      \
     GROUP(ab_cue_lines_group)                                                                      \
     GROUP(ab_recording_group)                                                                      \
+    GROUP(ab_speech_group)                                                                         \
     GROUP(ab_greta_group)                                                                          \
     GROUP(ab_face_group)                                                                           \
     GROUP(ab_vmc_group)
@@ -136,6 +137,12 @@ gboolean ab_port_groups_serve(AbPortGroups *groups, const AbHostCall *call, AbRe
         }
     }
     return FALSE;
+}
+
+void ab_port_groups_record_state(AbPortGroups *groups, gint64 time_us) {
+    FOR_EACH_WITH (i, record_state) {
+        CLASSES[i]->record_state(groups->selves[i], time_us);
+    }
 }
 
 AbTickNeed ab_port_groups_need_ticks(const AbPortGroups *groups) {

@@ -21,6 +21,7 @@ void ab_port_groups_commit(AbPortGroups *groups, gint64 time_us);
 gboolean ab_port_groups_start(AbPortGroups *groups, GError **error);
 
 gboolean ab_port_groups_serve(AbPortGroups *groups, const AbHostCall *call, AbReply *reply);
+void ab_port_groups_record_state(AbPortGroups *groups, gint64 time_us);
 AbTickNeed ab_port_groups_need_ticks(const AbPortGroups *groups);
 void ab_port_groups_after_tick(AbPortGroups *groups, gint64 time_us);
 void ab_port_groups_describe(AbPortGroups *groups, JsonBuilder *json);

@@ -1,8 +1,7 @@
-/* Starts and switches the host's recorder, and records events and reloads. The router and the other
+/* Starts the host's recorder, and records events and reloads. The router and the other
  * groups add their own inputs. */
 #include "animblend/base/json.h"
 #include "service/port_group.h"
-#include "service/standing.h"
 
 static gpointer create(AbHost *host) {
     return host;
@@ -17,21 +16,6 @@ static gboolean start(gpointer self, GError **error) {
     const AbHost *host = self;
     const char *path = host->options->record;
     return !path || ab_recorder_start(host->recorder, path, ab_queue_now_us(host->queue), error);
-}
-
-static gboolean serve(gpointer self, const AbHostCall *call, AbReply *reply) {
-    const AbHost *host = self;
-    if (!ab_host_call_is(call, "/record")) {
-        return FALSE;
-    }
-    const AbCommand *command = call->command;
-    g_autofree char *name = command->argument_count > 0 ? ab_argument_id(command->arguments) : NULL;
-    g_autoptr(AbConfig) standing = name ? ab_standing_config(host->scene) : NULL;
-    g_autoptr(GError) error = NULL;
-    g_autofree char *path =
-        ab_recorder_switch(host->recorder, name, standing, call->time_us, &error);
-    ab_reply_send(reply, path, error);
-    return TRUE;
 }
 
 static void on_event(const AbEvent *event, gpointer host) {
@@ -54,7 +38,6 @@ const AbPortGroupClass ab_recording_group = {
     .create = create,
     .commit = commit,
     .start = start,
-    .serve = serve,
     .listener.event = on_event,
     .need_ticks = need_ticks,
     .describe = describe,

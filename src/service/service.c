@@ -7,6 +7,7 @@
 #include "animblend/service/pool.h"
 #include "service/platform.h"
 #include "service/router.h"
+#include "service/standing.h"
 #include "service/status.h"
 
 #define MAX_UNSEEN_POSES 2000
@@ -52,6 +53,20 @@ static void before_packet(gpointer service) {
     ab_status_forget(&((AbService *)service)->status);
 }
 
+static void serve_record(AbService *service, const AbHostCall *call, AbReply *reply) {
+    const AbCommand *command = call->command;
+    g_autofree char *name = command->argument_count > 0 ? ab_argument_id(command->arguments) : NULL;
+    g_autoptr(AbConfig) standing = name ? ab_standing_config(service->host.scene) : NULL;
+    g_autoptr(GError) error = NULL;
+    g_autofree char *path =
+        ab_recorder_switch(service->host.recorder, name, standing, call->time_us, &error);
+    if (name && path) {
+        ab_port_groups_record_state(service->groups, call->time_us);
+    }
+    ab_reply_send(reply, path, error);
+}
+
+/* The commands that concern every group are the service's own. */
 static gboolean serve(gpointer data, const AbHostCall *call, AbReply *reply) {
     AbService *service = data;
     if (call->outcome->action == AB_ACTION_RELOAD) {
@@ -60,6 +75,10 @@ static gboolean serve(gpointer data, const AbHostCall *call, AbReply *reply) {
     }
     if (call->outcome->action == AB_ACTION_STATUS) {
         ab_status_serve(&service->status, call, reply);
+        return TRUE;
+    }
+    if (ab_host_call_is(call, "/record")) {
+        serve_record(service, call, reply);
         return TRUE;
     }
     return ab_port_groups_serve(service->groups, call, reply);

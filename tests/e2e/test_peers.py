@@ -12,6 +12,7 @@ import time
 
 import pytest
 
+import greta
 import osc
 import stream
 from harness import AGENT, HOST, PROGRAM, TIMEOUT, configuration, wait_until
@@ -58,6 +59,15 @@ def test_another_user_is_refused_on_every_port_and_told_why(daemon):
     assert status["osc"]["packets"] == status["face_ports"][0]["packets"] == 0
     assert "refused the user nobody" in daemon.log()
     assert daemon.osc().call(STOP) == ["/ok", STOP]
+
+
+@as_root
+def test_another_user_cannot_stand_in_for_greta(daemon):
+    frames = greta.frames_message(greta.BAP, "bend_1", 0, [(0, {greta.LEFT_ELBOW: 50000})])
+    with pytest.raises((OSError, EOFError)), as_nobody():
+        with greta.Pusher(daemon.ports["agent.bap"]) as pusher:
+            pusher.send(frames)
+    assert daemon.status()["greta"][0]["bap"]["messages"] == 0
 
 
 @as_root

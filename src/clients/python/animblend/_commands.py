@@ -178,10 +178,10 @@ class CharacterCommands(Commands[Answer, Action, Speech]):
     def _speak(self, request: Progress, verb: str, *arguments: Argument | None) -> Speech:
         return self._caller.speak(f"{self._prefix}/{verb}", given(*arguments), request)
 
-    def say(self, text: str, id: str | int | None = None) -> Speech:
+    def say(self, text: str, id: str | int | None = None, language: str | None = None) -> Speech:
         """Speaks text, by the character's <voice> or else by GRETA."""
         request = self._new_request(id)
-        return self._speak(request, "say", text, request.id)
+        return self._speak(request, "say", text, request.id, language)
 
     def fml(self, source: Source, id: str | int | None = None) -> Speech:
         """Has GRETA play FML or BML: a path, or the document itself."""
@@ -194,10 +194,11 @@ class CharacterCommands(Commands[Answer, Action, Speech]):
         request = self._new_request(id)
         return self._speak(request, "speak", located(source), request.id, located(timings))
 
-    def speak_open(self, id: str | int | None, rate: int, channels: int | None = None) -> Speech:
+    def speak_open(self, id: str | int | None, rate: int, channels: int = 1,
+                   timings: Source | None = None) -> Speech:
         """Begins streamed speech. speak_stream() does this and the next two for you."""
         request = self._new_request(id)
-        return self._speak(request, "speak/open", request.id, rate, channels)
+        return self._speak(request, "speak/open", request.id, rate, channels, located(timings))
 
     def speak_write(self, id: str | int, samples: bytes) -> Answer:
         """Adds 16-bit little-endian samples."""
