@@ -1,6 +1,9 @@
-/* Moving a mixer through time: the ends of motions, and root motion. */
+/* Moving a mixer through time: markers, the ends of motions and of cycles, and root motion. */
 #include "anim/clip_rows.h"
+#include "anim/markers.h"
 #include "anim/mixer_state.h"
+
+#define FASTEST_FADED_LOOP 10 /* cycles per second; nobody sees the seam of a faster one */
 
 static gboolean depends_on(const AbMotion *motion, int parameter) {
     if (!motion || motion->clip) {
@@ -22,16 +25,39 @@ static float ground_speed_for(const AbMixer *mixer, int layer) {
     return paced ? mixer->parameters[parameter] : 0;
 }
 
-/* Until the layer's motion gives way to something else; infinite if it will not. */
-static double seconds_to_end(const AbMixer *mixer, int layer) {
-    const AbPlayer *player = &mixer->layers[layer].player;
-    gboolean ends = player->mode != AB_PLAY_LOOP || mixer->extras[layer].next;
-    return ends ? ab_player_seconds_left(player) : INFINITY;
+static gboolean loops_on(const AbMixer *mixer, int layer) {
+    return mixer->layers[layer].player.mode == AB_PLAY_LOOP && !mixer->extras[layer].next;
 }
 
+static void note_seam(const AbLeaf *leaf, gpointer found) {
+    *(gboolean *)found |= leaf->lead == 0 && leaf->offset == 0 && leaf->clip->jumps_at_wrap;
+}
+
+/* Whether a loop's end misses its start, so that each new cycle needs a fade. */
+static gboolean has_seam(const AbMixer *mixer, int layer) {
+    const AbPlayer *player = &mixer->layers[layer].player;
+    double rate = player->motion ? fabs(player->clocks[0].rate) : 0;
+    gboolean found = FALSE;
+    if (rate > 0 && rate < FASTEST_FADED_LOOP) {
+        ab_motion_visit(player->motion, mixer->parameters, note_seam, &found);
+    }
+    return found;
+}
+
+/* Until the layer's motion gives way to something else, or comes to a seam; or infinite. */
+static double seconds_to_end(const AbMixer *mixer, int layer) {
+    return loops_on(mixer, layer) && !has_seam(mixer, layer)
+               ? INFINITY
+               : ab_player_seconds_left(&mixer->layers[layer].player);
+}
+
+/* A machine's states may follow one another for ever, so its controller answers for them. */
 gboolean ab_mixer_is_ending(const AbMixer *mixer) {
     for (int i = 0; i < mixer->layer_count; i++) {
-        if (isfinite(seconds_to_end(mixer, i)) || mixer->layers[i].player.stalled) {
+        const AbPlayer *player = &mixer->layers[i].player;
+        gboolean is_state = mixer->spec->layers[i].machine && player->mode == AB_PLAY_HOLD;
+        if (player->stalled ||
+            (!loops_on(mixer, i) && !is_state && isfinite(ab_player_seconds_left(player)))) {
             return TRUE;
         }
     }
@@ -39,20 +65,28 @@ gboolean ab_mixer_is_ending(const AbMixer *mixer) {
 }
 
 gboolean ab_mixer_is_steady(const AbMixer *mixer) {
-    return mixer->steady;
+    return mixer->steady && mixer->velocity_age >= mixer->velocity_fade;
 }
 
 void ab_mixer_retime(AbMixer *mixer) {
-    gboolean moves_root = FALSE;
+    mixer->steady = TRUE;
     mixer->live = 0;
     for (int i = 0; i < mixer->layer_count; i++) {
-        mixer->layers[i].player.stalled = mixer->extras[i].history.stall > 0;
-        ab_player_retime(&mixer->layers[i].player, mixer->parameters, ground_speed_for(mixer, i));
+        AbPlayer *player = &mixer->layers[i].player;
+        player->stalled = mixer->extras[i].history.stall > 0;
+        ab_player_retime(player, mixer->parameters, ground_speed_for(mixer, i));
         ab_mixer_pace_idling(mixer, i);
-        moves_root = moves_root || mixer->spec->layers[i].root_motion;
-        mixer->live |= (guint64)(mixer->layers[i].player.motion || mixer->extras[i].feeds) << i;
+        mixer->live |= (guint64)(player->motion || mixer->extras[i].feeds) << i;
+        mixer->steady &= !mixer->spec->layers[i].root_motion && !player->stalled &&
+                         !(player->motion && player->motion->has_markers && !player->ended) &&
+                         !isfinite(seconds_to_end(mixer, i));
     }
-    mixer->steady = !moves_root && !ab_mixer_is_ending(mixer);
+}
+
+static gboolean moves_root(const AbMixer *mixer, int layer) {
+    const AbLayerSpec *spec = &mixer->spec->layers[layer];
+    return spec->root_motion ||
+           (!spec->in_place && !spec->additive && mixer->layers[layer].player.mode != AB_PLAY_LOOP);
 }
 
 /* Layers carry the root as far as they own the hips' place, or that of the first joint that moves
@@ -76,7 +110,7 @@ AbTravel ab_mixer_layer_velocity(const AbMixer *mixer) {
     float shares[AB_MAX_MIXER_LAYERS];
     ab_mixer_shares(mixer, index, shares);
     for (int i = 0; i < mixer->layer_count; i++) {
-        if (mixer->spec->layers[i].root_motion) {
+        if (moves_root(mixer, i)) {
             velocity = ab_travel_add_scaled(velocity, mixer->layers[i].player.velocity, shares[i]);
         }
     }
@@ -98,32 +132,61 @@ static void run_clocks(AbMixer *mixer, double seconds) {
     mixer->watched_age += (float)seconds;
 }
 
-static AbTravel run_with_root(AbMixer *mixer, double seconds, AbTravel travel) {
+/* Who is told what a layer does. */
+typedef struct {
+    AbMotionFunc tell;
+    gpointer data;
+    int layer;
+} Audience;
+
+static void tell_marker(const char *name, gpointer data) {
+    const Audience *audience = data;
+    audience->tell(audience->layer, AB_MOTION_PASSED, name, audience->data);
+}
+
+static AbTravel run_with_root(AbMixer *mixer, double seconds, AbTravel travel, Audience audience) {
+    FOR_EACH_LIVE_LAYER (i, mixer) {
+        audience.layer = (int)i;
+        ab_player_pass_markers(&mixer->layers[i].player, mixer->parameters, seconds,
+                               loops_on(mixer, (int)i), tell_marker, &audience);
+    }
     travel = ab_travel_add_scaled(travel, ab_mixer_velocity(mixer, (float)seconds / 2), seconds);
     mixer->velocity_age += (float)seconds;
     run_clocks(mixer, seconds);
     return travel;
 }
 
-static void end_motion(AbMixer *mixer, int layer) {
+static void end_cycle(AbMixer *mixer, Audience audience) {
+    int layer = audience.layer;
     AbPlayer *player = &mixer->layers[layer].player;
-    const AbLayerExtra *extra = &mixer->extras[layer];
-    float fade = extra->end_fade;
+    const AbMotion *motion = player->motion;
+    const AbMotion *next = mixer->extras[layer].next;
+    gboolean goes_on = loops_on(mixer, layer);
+    float fade = goes_on ? AB_DEFAULT_FADE : mixer->extras[layer].end_fade;
     ab_player_reach_end(player);
+    ab_mixer_retime(mixer);
     ab_mixer_begin_change(mixer);
-    if (player->mode == AB_PLAY_HOLD && !extra->next) {
+    if (goes_on) {
+        player->clocks[0].phase = 1 - player->clocks[0].phase;
+        ab_mixer_retime(mixer);
+    } else if (player->mode == AB_PLAY_HOLD && !next) {
         player->ended = TRUE;
         ab_mixer_retime(mixer);
         fade = MIN(fade, AB_DEFAULT_FADE); /* it only has to come to rest */
     } else {
-        ab_mixer_play(mixer, layer, extra->next, AB_PLAY_LOOP, fade);
+        ab_mixer_play(mixer, layer, next, AB_PLAY_LOOP, fade);
     }
     ab_mixer_end_change(mixer, fade);
+    if (!goes_on) {
+        audience.tell(layer, AB_MOTION_FINISHED, motion->name, audience.data);
+    }
+    if (next) {
+        audience.tell(layer, AB_MOTION_STARTED, next->name, audience.data);
+    }
 }
 
 /* Stops at the very moment that each motion ends, so that the next starts on time. */
-static AbTravel advance_through_ends(AbMixer *mixer, double seconds, AbMotionEndFunc on_end,
-                                     gpointer data) {
+static AbTravel advance_through_ends(AbMixer *mixer, double seconds, Audience audience) {
     AbTravel travel = {0};
     for (;;) {
         int first = -1;
@@ -135,27 +198,25 @@ static AbTravel advance_through_ends(AbMixer *mixer, double seconds, AbMotionEnd
             soonest = MIN(soonest, ends[i]);
         }
         if (first < 0) {
-            return run_with_root(mixer, seconds, travel);
+            return run_with_root(mixer, seconds, travel, audience);
         }
         soonest = CLAMP(soonest, 0, seconds);
-        travel = run_with_root(mixer, soonest, travel);
+        travel = run_with_root(mixer, soonest, travel, audience);
         seconds -= soonest;
         /* Loops that end together have all just wrapped. */
-        for (int i = 0; i < mixer->layer_count; i++) {
-            if (ends[i] <= ends[first] + AB_TIME_SLACK) {
-                const AbMotion *motion = mixer->layers[i].player.motion;
-                end_motion(mixer, i);
-                on_end(i, motion, data);
+        for (audience.layer = 0; audience.layer < mixer->layer_count; audience.layer++) {
+            if (ends[audience.layer] <= ends[first] + AB_TIME_SLACK) {
+                end_cycle(mixer, audience);
             }
         }
     }
 }
 
-AbTravel ab_mixer_advance(AbMixer *mixer, double seconds, AbMotionEndFunc on_end, gpointer data) {
+AbTravel ab_mixer_advance(AbMixer *mixer, double seconds, AbMotionFunc tell, gpointer data) {
     g_assert(seconds >= 0 && !mixer->changing);
-    if (!mixer->steady) {
+    if (!ab_mixer_is_steady(mixer)) {
         ab_mixer_end_stalls(mixer, seconds);
-        return advance_through_ends(mixer, seconds, on_end, data);
+        return advance_through_ends(mixer, seconds, (Audience){.tell = tell, .data = data});
     }
     run_clocks(mixer, seconds);
     return (AbTravel){0};

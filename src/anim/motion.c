@@ -26,9 +26,16 @@ AbMotion *ab_motion_new_clip(const char *name, AbClip *clip, const AbLayout *lay
     return motion;
 }
 
+void ab_motion_set_markers(AbMotion *motion, GArray *markers) {
+    g_assert(motion->clip && !motion->markers);
+    motion->has_markers = markers->len > 0;
+    motion->markers = motion->has_markers ? g_array_ref(markers) : NULL;
+}
+
 void ab_motion_free(AbMotion *motion) {
     if (motion) {
         ab_clip_free(motion->clip);
+        g_clear_pointer(&motion->markers, g_array_unref);
         g_free(motion->name);
         g_free(motion->tree.children);
         g_aligned_free(motion->coverage);
@@ -76,8 +83,9 @@ static gboolean check_places(const AbTree *tree, GError **error) {
             }
         }
     }
-    if (tree->kind == AB_MOTION_FREEFORM_DIRECTIONAL && !has_origin) {
-        return ab_fail(error, AB_ERROR_INVALID, "it needs a child at x=\"0\" y=\"0\"");
+    if (tree->kind == AB_MOTION_FREEFORM_DIRECTIONAL && tree->needs_centre && !has_origin) {
+        return ab_fail(error, AB_ERROR_INVALID,
+                       "it needs a child at x=\"0\" y=\"0\", or else centre=\"off\"");
     }
     return TRUE;
 }
@@ -91,7 +99,9 @@ static void adopt_child(AbMotion *motion, AbMotionChild *child, const AbLayout *
     child->synced =
         inner->duration == 0 || (child->synced && motion->tree.kind != AB_MOTION_DIRECT);
     child->first_clock = motion->inner_clocks;
-    motion->inner_clocks += inner->inner_clocks + !child->synced;
+    motion->inner_clocks += inner->inner_clocks + !child->synced + ab_child_is_shifted(child);
+    motion->has_markers |= inner->has_markers;
+    motion->has_shifts |= inner->has_shifts || ab_child_is_shifted(child);
     motion->clip_count += inner->clip_count;
     motion->depth = MAX(motion->depth, inner->depth + 1);
     motion->duration = MAX(motion->duration, inner->duration / child->speed);

@@ -11,9 +11,27 @@ typedef struct {
     gpointer data;
 } Visit;
 
+/* `own_clock` is the first of those that the child may need. */
+static AbLeaf enter_child(AbLeaf leaf, const AbMotionChild *child, float weight, int own_clock) {
+    leaf.weight = MIN(leaf.weight * weight, AB_MAX_VALUE);
+    leaf.speed *= child->speed;
+    if (!child->synced) {
+        leaf.clock = leaf.lead = own_clock++;
+        leaf.offset = 0;
+        leaf.reversed = FALSE;
+    }
+    if (ab_child_is_shifted(child)) {
+        leaf.clock = own_clock;
+        leaf.offset = child->offset + (child->reversed ? -leaf.offset : leaf.offset);
+        leaf.reversed ^= child->reversed;
+    }
+    return leaf;
+}
+
 static void descend(const Visit *visit, const AbMotion *motion, AbLeaf leaf, int inner_clock) {
     if (motion->clip) {
         leaf.clip = motion->clip;
+        leaf.markers = motion->markers;
         visit->visit(&leaf, visit->data);
         return;
     }
@@ -31,10 +49,8 @@ static void descend(const Visit *visit, const AbMotion *motion, AbLeaf leaf, int
         float weight = direct ? parameters[child->parameter] * factor : weights[i];
         if (weight > 0 && child->motion) {
             int own_clock = inner_clock + child->first_clock;
-            AbLeaf inner = {.weight = MIN(leaf.weight * weight, AB_MAX_VALUE),
-                            .speed = leaf.speed * child->speed,
-                            .clock = child->synced ? leaf.clock : own_clock};
-            descend(visit, child->motion, inner, own_clock + !child->synced);
+            descend(visit, child->motion, enter_child(leaf, child, weight, own_clock),
+                    own_clock + !child->synced + ab_child_is_shifted(child));
         }
     }
 }
@@ -47,7 +63,9 @@ void ab_motion_visit(const AbMotion *motion, const float *parameters, AbLeafFunc
 void ab_player_start(AbPlayer *player, const AbMotion *motion, AbPlayMode mode) {
     player->motion = motion;
     player->mode = mode;
+    player->tempo = 1;
     player->ended = FALSE;
+    player->fresh = TRUE;
     player->clock_count = motion ? 1 + motion->inner_clocks : 0;
     for (int i = 0; i < player->clock_count; i++) {
         player->clocks[i].phase = player->speed < 0 ? 1 : 0;
@@ -55,12 +73,13 @@ void ab_player_start(AbPlayer *player, const AbMotion *motion, AbPlayMode mode) 
 }
 
 static void add_to_clock(const AbLeaf *leaf, gpointer data) {
-    AbClock *clock = (AbClock *)data + leaf->clock;
+    AbClock *clock = (AbClock *)data + leaf->lead;
     if (leaf->clip->duration > 0) {
         clock->weight += leaf->weight;
         clock->seconds += leaf->weight * (float)leaf->clip->duration / leaf->speed;
         clock->stride += leaf->weight * leaf->clip->stride;
-        clock->travel = ab_travel_add_scaled(clock->travel, leaf->clip->travel, leaf->weight);
+        clock->travel = ab_travel_add_scaled(clock->travel, leaf->clip->travel,
+                                             leaf->reversed ? -leaf->weight : leaf->weight);
     }
 }
 
@@ -72,6 +91,21 @@ static double cycle_of(const AbPlayer *player, const AbClock *clock) {
 
 double ab_player_cycle(const AbPlayer *player) {
     return cycle_of(player, &player->clocks[0]);
+}
+
+static float speed_of(const AbPlayer *player) {
+    return player->speed * player->tempo;
+}
+
+static void follow_lead(const AbLeaf *leaf, gpointer data) {
+    const AbPlayer *player = data;
+    const AbClock *lead = &player->clocks[leaf->lead];
+    if (leaf->clock != leaf->lead) {
+        double phase = leaf->reversed ? 1 - lead->phase : lead->phase;
+        player->clocks[leaf->clock].phase =
+            player->mode == AB_PLAY_LOOP ? ab_wrap_phase(phase + leaf->offset) : phase;
+        player->clocks[leaf->clock].rate = leaf->reversed ? -lead->rate : lead->rate;
+    }
 }
 
 void ab_player_retime(AbPlayer *player, const float *parameters, float ground_speed) {
@@ -90,14 +124,18 @@ void ab_player_retime(AbPlayer *player, const float *parameters, float ground_sp
         if (ground_speed > 0 && clock->stride > 0) {
             rate = MIN(ground_speed / clock->stride, MAX(rate, 1) * FASTEST_PACE);
         }
-        clock->rate = rate * player->speed;
+        clock->rate = rate * speed_of(player);
         player->velocity =
             ab_travel_add_scaled(player->velocity, clock->travel, (float)clock->rate);
+    }
+    if (player->motion->has_shifts) {
+        ab_motion_visit(player->motion, parameters, follow_lead, player);
     }
 }
 
 void ab_player_seek(AbPlayer *player, double seconds) {
     player->ended = FALSE;
+    player->fresh = TRUE;
     for (int i = 0; i < player->clock_count; i++) {
         double cycle = cycle_of(player, &player->clocks[i]);
         double phase = cycle > AB_TIME_SLACK ? seconds / cycle : 0;
@@ -107,7 +145,7 @@ void ab_player_seek(AbPlayer *player, double seconds) {
 }
 
 double ab_player_seconds_left(const AbPlayer *player) {
-    if (!player->motion || player->ended || player->stalled || player->speed == 0) {
+    if (!player->motion || player->ended || player->stalled || speed_of(player) == 0) {
         return INFINITY;
     }
     const AbClock *clock = &player->clocks[0];
@@ -115,5 +153,5 @@ double ab_player_seconds_left(const AbPlayer *player) {
 }
 
 void ab_player_reach_end(AbPlayer *player) {
-    player->clocks[0].phase = player->speed < 0 ? 0 : 1;
+    player->clocks[0].phase = speed_of(player) < 0 ? 0 : 1;
 }

@@ -17,9 +17,11 @@ typedef struct {
     AbClock *clocks;        /* 1 + motion->inner_clocks of them */
     int clock_count;
     AbPlayMode mode;
-    gboolean ended; /* holding its last frame */
     float speed;
-    gboolean stalled; /* its clocks stand, whatever its speed */
+    float tempo;    /* multiplies the speed, for this motion only */
+    guint8 ended;   /* holding its last frame */
+    guint8 stalled; /* its clocks stand, whatever its speed */
+    guint8 fresh;   /* it has been put where it stands, and has not passed the markers there */
     AbTravel velocity;
 } AbPlayer;
 
@@ -29,6 +31,12 @@ typedef struct {
     float weight;
     float speed;
     int clock;
+    const GArray *markers; /* or NULL */
+
+    /* Its clock's phase is `offset` plus that of the clock `lead`, which may run `reversed`. */
+    int lead;
+    float offset;
+    gboolean reversed;
 } AbLeaf;
 
 typedef void (*AbLeafFunc)(const AbLeaf *leaf, gpointer data);
@@ -55,6 +63,11 @@ void ab_player_reach_end(AbPlayer *player);
 
 /* The seconds that the main clock's cycle takes at speed 1. */
 double ab_player_cycle(const AbPlayer *player);
+
+/* Keeps both 0 and 1, since a cycle may be played from either end. */
+static inline double ab_wrap_phase(double phase) {
+    return phase < 0 || phase > 1 ? phase - floor(phase) : phase;
+}
 
 static inline void ab_player_advance(AbPlayer *player, double seconds) {
     for (int i = 0; i < player->clock_count; i++) {

@@ -23,6 +23,8 @@ void ab_spec_clear(AbMixerSpec *spec) {
     ab_name_index_free(spec->parameter_indices);
     g_ptr_array_unref(spec->parameter_names);
     g_free(spec->parameters);
+    g_free(spec->triggers);
+    g_free(spec->read);
     g_free(spec->layers);
 }
 
@@ -43,16 +45,33 @@ void ab_spec_add_tree(AbMixerSpec *spec, AbMotion *tree) {
     spec->most_clocks = MAX(spec->most_clocks, 1 + tree->inner_clocks);
 }
 
-int ab_spec_use_parameter(AbMixerSpec *spec, const char *name) {
+int ab_spec_add_parameter(AbMixerSpec *spec, const char *name) {
     int index = ab_name_index_find(spec->parameter_indices, name);
     if (index < 0) {
         index = spec->parameter_count++;
         spec->parameters = g_renew(float, spec->parameters, index + 1);
+        spec->triggers = g_renew(guint8, spec->triggers, index + 1);
+        spec->read = g_renew(guint8, spec->read, index + 1);
         spec->parameters[index] = 0;
+        spec->triggers[index] = spec->read[index] = FALSE;
         g_ptr_array_add(spec->parameter_names, g_strdup(name));
         ab_name_index_set(spec->parameter_indices, name, index);
-        spec->speed_parameter = strcmp(name, "speed") == 0 ? index : spec->speed_parameter;
+        if (spec->speed_parameter < 0 && strcmp(name, "speed") == 0) {
+            spec->speed_parameter = index;
+        }
     }
+    return index;
+}
+
+int ab_spec_use_parameter(AbMixerSpec *spec, const char *name) {
+    int index = ab_spec_add_parameter(spec, name);
+    spec->read[index] = TRUE;
+    return index;
+}
+
+int ab_spec_use_trigger(AbMixerSpec *spec, const char *name) {
+    int index = ab_spec_use_parameter(spec, name);
+    spec->triggers[index] = TRUE;
     return index;
 }
 

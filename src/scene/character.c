@@ -69,23 +69,29 @@ typedef struct {
     const AbCharacter *character;
 } Performer;
 
-static void emit_motion(Performer who, int layer, const AbMotion *motion, const char *state) {
+static void emit_motion(Performer who, int layer, const char *event, const char *state,
+                        const char *name) {
     const AbLayerSpec *spec = &who.character->plan->mixer.layers[layer];
     if (!spec->hidden) {
-        ab_surroundings_emit(&who.scene->around, &who.character->view, "motion", spec->name, state,
-                             motion->name);
+        ab_surroundings_emit(&who.scene->around, &who.character->view, event, spec->name, state,
+                             name);
     }
 }
 
 void ab_character_interrupt_layer(const AbScene *scene, const AbCharacter *character, int layer) {
     AbLayerState state = ab_mixer_layer(character->mixer, layer);
     if (state.motion && !state.ended) {
-        emit_motion((Performer){scene, character}, layer, state.motion, "interrupted");
+        emit_motion((Performer){scene, character}, layer, "motion", "interrupted",
+                    state.motion->name);
     }
 }
 
-static void on_motion_end(int layer, const AbMotion *motion, gpointer data) {
-    emit_motion(*(const Performer *)data, layer, motion, "finished");
+static void on_motion(int layer, AbMotionEvent event, const char *name, gpointer data) {
+    static const char *const STATES[] = {[AB_MOTION_FINISHED] = "finished",
+                                         [AB_MOTION_STARTED] = "started",
+                                         [AB_MOTION_PASSED] = "passed"};
+    emit_motion(*(const Performer *)data, layer, event == AB_MOTION_PASSED ? "marker" : "motion",
+                STATES[event], name);
 }
 
 static void travel_on(const AbScene *scene, AbCharacterView *view, AbTravel travel) {
@@ -100,9 +106,9 @@ static void catch_up(const AbScene *scene, AbCharacter *character) {
     character->tick = scene->around.now;
     if (seconds > 0) {
         gboolean steered = ab_binding_steer(character->view.binding, seconds);
-        AbTravel travel = ab_mixer_advance(character->mixer, seconds, on_motion_end,
-                                           &(Performer){scene, character});
-        if (!steered && (travel.x != 0 || travel.z != 0 || travel.turn != 0)) {
+        AbTravel travel =
+            ab_mixer_advance(character->mixer, seconds, on_motion, &(Performer){scene, character});
+        if (!steered && !ab_travel_is_none(travel)) {
             travel_on(scene, &character->view, travel);
         }
     }

@@ -46,6 +46,10 @@ static void replace_motion(const AbAddressee *to, const AbCall *call, const AbMo
     ab_mixer_play(mixer, call->layer, motion, mode, call->fade);
     ab_mixer_note_jump(mixer, call->layer, now(to));
     ab_mixer_end_change(mixer, call->fade);
+    if (motion) {
+        ab_surroundings_emit(&to->scene->around, &to->character->view, "motion",
+                             layer_spec(to, call)->name, "started", motion->name);
+    }
 }
 
 static gboolean start(const AbAddressee *to, const AbCall *call, AbPlayMode mode, GError **error) {

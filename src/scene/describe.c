@@ -59,6 +59,7 @@ static void describe_parameters(const AbCharacter *character, JsonBuilder *json)
         json_builder_begin_object(json);
         add_text(json, "name", plan->mixer.parameter_names->pdata[i]);
         add_number(json, "value", ab_mixer_parameter(character->mixer, i));
+        ab_json_add_boolean(json, "trigger", plan->mixer.triggers[i]);
         add_number(json, "min", spans[i].low);
         add_number(json, "max", spans[i].high > spans[i].low ? spans[i].high : 1);
         json_builder_end_object(json);
@@ -76,6 +77,7 @@ static void describe_layer(const AbCharacter *character, int layer, JsonBuilder 
     add_text(json, "blend", spec->additive ? "additive" : "override");
     add_text(json, "motion", state.motion ? state.motion->name : NULL);
     add_text(json, "mode", state.motion ? MODES[state.mode] : NULL);
+    ab_binding_describe_layer(character->view.binding, layer, json);
     add_number(json, "time", state.seconds);
     add_number(json, "weight", state.weight);
     add_number(json, "speed", state.speed);

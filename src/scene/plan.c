@@ -2,19 +2,19 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbPlan, ab_plan_free)
 
-static gboolean read_parameters(AbPlan *plan, GError **error) {
-    AB_XML_FOR_EACH (child, plan->info.element) {
-        if (!ab_xml_is(child, "parameter")) {
+static GPtrArray *list_elements(const xmlNode *character, const xmlDoc *controller) {
+    GPtrArray *elements = g_ptr_array_new();
+    AB_XML_FOR_EACH (child, character) {
+        if (!ab_xml_is(child, "controller")) {
+            g_ptr_array_add(elements, child);
             continue;
         }
-        const char *name = ab_xml_text(child, "name", "");
-        if (ab_spec_find_parameter(&plan->mixer, name, NULL) >= 0) {
-            return ab_xml_fail(error, child, "a second parameter named \"%s\"", name);
+        AB_XML_FOR_EACH (part, xmlDocGetRootElement(controller)) {
+            g_ptr_array_add(elements, part);
         }
-        int index = ab_spec_use_parameter(&plan->mixer, name);
-        plan->mixer.parameters[index] = (float)ab_xml_number(child, "value", 0);
     }
-    return TRUE;
+    g_ptr_array_add(elements, NULL);
+    return elements;
 }
 
 static gboolean load_controller(AbPlan *plan, const AbLoading *loading, AbControllerSettings shared,
@@ -74,9 +74,14 @@ AbPlan *ab_plan_new(AbLoading *loading, AbCast *cast, const xmlNode *character, 
         .placement = read_placement(character),
     };
     ab_spec_init(&plan->mixer, cast->layout, &cast->clips);
-    gboolean read = read_parameters(plan, error) && ab_plan_read_trees(plan, error) &&
+    plan->elements = list_elements(character, cast->controller);
+    gboolean read = ab_plan_read_parameters(plan, error) && ab_plan_read_trees(plan, error) &&
                     ab_plan_read_layers(plan, loading, error) &&
                     load_controllers(plan, loading, error);
+    g_clear_pointer(&plan->elements, g_ptr_array_unref);
+    if (read && !plan->info.exact) {
+        ab_plan_check_parameters(plan, loading->warnings);
+    }
     return read ? g_steal_pointer(&plan) : NULL;
 }
 

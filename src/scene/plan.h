@@ -8,6 +8,10 @@ typedef struct {
     AbCast *cast;         /* owned by the blueprint */
     AbMixerSpec mixer;
     AbPlacement placement;
+
+    /* While it is being made: the character's elements, with what a <controller> stands for in its
+     * place. NULL ends them. */
+    GPtrArray *elements;
 } AbPlan;
 
 AbPlan *ab_plan_new(AbLoading *loading, AbCast *cast, const xmlNode *character, int index,
@@ -26,11 +30,23 @@ gsize ab_blueprint_clip_bytes(const AbBlueprint *blueprint);
 
 /* --- While it is being made. --- */
 
+/* Loops over those elements. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `element` is declared here
+#define AB_PLAN_FOR_EACH(element, plan)                                                            \
+    for (const xmlNode *const *at = (const xmlNode *const *)(plan)->elements->pdata, *element;     \
+         ((element) = *at); at++)
+// NOLINTEND(bugprone-macro-parentheses)
+
+gboolean ab_plan_read_parameters(AbPlan *plan, GError **error);
+
+/* Warns of each <parameter> that nothing has turned out to read. */
+void ab_plan_check_parameters(const AbPlan *plan, GPtrArray *warnings);
+
 gboolean ab_plan_read_trees(AbPlan *plan, GError **error);
 gboolean ab_plan_read_layers(AbPlan *plan, const AbLoading *loading, GError **error);
 
 /* The character's <mask> elements: their shared weights, by name. */
-GHashTable *ab_plan_read_masks(AbPlan *plan, GError **error);
+GHashTable *ab_plan_read_masks(AbPlan *plan, const AbConfig *config, GError **error);
 
 /* A shared mask that is 1 on those parts. */
 const float *ab_plan_parts_mask(AbPlan *plan, AbPartSet parts);

@@ -37,15 +37,43 @@ static const AbMotion *default_tree(AbPlan *plan, GError **error) {
     return motion;
 }
 
+/* After a controller's layers, or else after the base layer, which this adds. */
 static gboolean add_default_layers(AbPlan *plan, GError **error) {
-    const AbMotion *base = ab_spec_find_motion(&plan->mixer, DEFAULT_TREE, NULL);
-    base = base ? base : default_tree(plan, error);
-    add_layer(plan, "base", NULL)->motion = base;
+    if (plan->mixer.layer_count == 0) {
+        const AbMotion *base = ab_spec_find_motion(&plan->mixer, DEFAULT_TREE, NULL);
+        base = base ? base : default_tree(plan, error);
+        if (!base) {
+            return FALSE;
+        }
+        add_layer(plan, "base", NULL)->motion = base;
+    }
     const float *above_the_legs = ab_plan_parts_mask(plan, AB_PARTS_ALL & ~AB_PARTS_LEGS);
-    add_layer(plan, "greta", "greta")->mask = above_the_legs;
+    ab_spec_insert_layer(&plan->mixer, 1, "greta", above_the_legs)->source = "greta";
     add_layer(plan, "action", NULL);
     add_layer(plan, "tracking", "face");
-    return base != NULL;
+    return TRUE;
+}
+
+static const xmlNode *find_machine(const AbPlan *plan, const char *name, GError **error) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    const xmlNode *found = NULL;
+    AB_PLAN_FOR_EACH (element, plan) {
+        if (!ab_xml_is(element, "machine")) {
+            continue;
+        }
+        const char *own = ab_xml_text(element, "name", "");
+        if (found && strcmp(own, name) == 0) {
+            ab_xml_set_error(error, element, "a second machine named \"%s\"", name);
+            return NULL;
+        }
+        found = strcmp(own, name) == 0 ? element : found;
+        g_ptr_array_add(names, (char *)own);
+    }
+    if (!found) {
+        ab_error_set_unknown(error, "machine", name, (const char *const *)names->pdata,
+                             (int)names->len);
+    }
+    return found;
 }
 
 static gboolean read_mask(AbPlan *plan, AbLayerSpec *layer, const char *name, GHashTable *masks,
@@ -99,6 +127,9 @@ static gboolean check_combination(const AbLayerSpec *layer, const xmlNode *eleme
     const char *problem = NULL;
     if (layer->source && ab_xml_text(element, "motion", NULL)) {
         problem = "has both a source and a motion; expected one of them";
+    } else if (ab_xml_text(element, "machine", NULL) &&
+               (layer->source || ab_xml_text(element, "motion", NULL) || layer->offset != 0)) {
+        problem = "has a machine, which leaves no room for a source, a motion or an offset";
     } else if (!layer->source && ab_xml_text(element, "when", NULL)) {
         problem = "has \"when\", which needs a source";
     } else if (!layer->additive && ab_xml_text(element, "reference", NULL)) {
@@ -126,20 +157,23 @@ static gboolean read_layer(AbPlan *plan, const xmlNode *element, GHashTable *mas
     layer->model_space = has_value(element, "space", "model");
     layer->always = has_value(element, "when", "always");
     layer->root_motion = ab_xml_flag(element, "root-motion", FALSE);
+    layer->in_place = !ab_xml_flag(element, "root-motion", TRUE);
     layer->match_stride = ab_xml_flag(element, "match-stride", FALSE);
     if (!check_combination(layer, element, error)) {
         return FALSE;
     }
     const char *motion = ab_xml_text(element, "motion", NULL);
     const char *mask = ab_xml_text(element, "mask", NULL);
+    const char *machine = ab_xml_text(element, "machine", NULL);
+    layer->machine = machine ? find_machine(plan, machine, error) : NULL;
     layer->motion = motion ? ab_spec_find_motion(&plan->mixer, motion, error) : NULL;
-    return (!motion || layer->motion) &&
+    return (!motion || layer->motion) && (!machine || layer->machine) &&
            (!mask || read_mask(plan, layer, mask, masks, warnings, error)) &&
            read_reference(plan, layer, ab_xml_text(element, "reference", "first"), error);
 }
 
 gboolean ab_plan_read_layers(AbPlan *plan, const AbLoading *loading, GError **error) {
-    g_autoptr(GHashTable) masks = ab_plan_read_masks(plan, error);
+    g_autoptr(GHashTable) masks = ab_plan_read_masks(plan, loading->config, error);
     if (!masks) {
         return FALSE;
     }
@@ -147,12 +181,12 @@ gboolean ab_plan_read_layers(AbPlan *plan, const AbLoading *loading, GError **er
         add_layer(plan, "greta", "greta")->always = TRUE;
         return TRUE;
     }
-    AB_XML_FOR_EACH (child, plan->info.element) {
+    AB_PLAN_FOR_EACH (child, plan) {
         if (ab_xml_is(child, "layer") &&
             !read_layer(plan, child, masks, loading->warnings, error)) {
             ab_xml_locate_error(error, child);
             return FALSE;
         }
     }
-    return plan->mixer.layer_count > 0 || add_default_layers(plan, error);
+    return ab_xml_child(plan->info.element, "layer") || add_default_layers(plan, error);
 }

@@ -1,6 +1,7 @@
 /* Reads <mask>. */
 #include <string.h>
 
+#include "animblend/unity/mask.h"
 #include "scene/plan.h"
 
 const float *ab_plan_parts_mask(AbPlan *plan, AbPartSet parts) {
@@ -21,13 +22,18 @@ static int find_joint(const AbRig *rig, const char *name, GError **error) {
 
 static gboolean set_shapes(const AbLayout *layout, float *weights, const char *name, float weight,
                            GError **error) {
-    gboolean all = strcmp(name, "*") == 0;
-    int first = all ? 0 : ab_rig_find_shape(layout->rig, name, error);
-    int end = all ? layout->rig->shape_count : first + 1;
-    for (int shape = first; first >= 0 && shape < end; shape++) {
-        ab_weights_set(layout, weights, AB_CHANNEL_SHAPE, shape, weight);
+    if (strcmp(name, "*") == 0) {
+        for (int shape = 0; shape < layout->rig->shape_count; shape++) {
+            ab_weights_set(layout, weights, AB_CHANNEL_SHAPE, shape, weight);
+        }
+        return TRUE;
     }
-    return first >= 0;
+    AbShapeBinding single;
+    AbExpression expression = ab_rig_resolve_shape(layout->rig, name, &single, error);
+    for (int i = 0; i < expression.binding_count; i++) {
+        ab_weights_set(layout, weights, AB_CHANNEL_SHAPE, expression.bindings[i].shape, weight);
+    }
+    return expression.binding_count > 0;
 }
 
 static gboolean apply_line(const AbLayout *layout, float *weights, const xmlNode *line,
@@ -49,10 +55,32 @@ static gboolean apply_line(const AbLayout *layout, float *weights, const xmlNode
     return joint >= 0;
 }
 
-static const float *read_mask(AbCast *cast, const xmlNode *element, GError **error) {
+static gboolean apply_file(const AbCast *cast, float *weights, const char *path, GError **error) {
+    g_autoptr(AbUnityMask) mask = ab_unity_mask_load(path, error);
+    if (!mask) {
+        return FALSE;
+    }
+    ab_weights_set_parts(cast->layout, weights, ab_unity_mask_body(mask), 1);
+    g_autofree float *joints = ab_unity_mask_joints(mask, cast->rig, cast->avatar_path);
+    for (int joint = 0; joint < cast->rig->joint_count; joint++) {
+        for (AbChannelKind kind = 0; kind < AB_CHANNEL_SHAPE; kind++) {
+            ab_weights_set(cast->layout, weights, kind, joint, joints[joint]);
+        }
+    }
+    return TRUE;
+}
+
+static const float *read_mask(AbCast *cast, const AbConfig *config, const xmlNode *element,
+                              GError **error) {
     float *weights = ab_weights_new(cast->layout);
     ab_weights_set_parts(cast->layout, weights, AB_PARTS_ALL,
                          (float)ab_xml_number(element, "default", 0));
+    g_autofree char *path = ab_config_path(config, element, "file");
+    if (path && !apply_file(cast, weights, path, error)) {
+        ab_xml_locate_error(error, element);
+        g_aligned_free(weights);
+        return NULL;
+    }
     AB_XML_FOR_EACH (line, element) {
         if (!apply_line(cast->layout, weights, line, error)) {
             ab_xml_locate_error(error, line);
@@ -63,14 +91,14 @@ static const float *read_mask(AbCast *cast, const xmlNode *element, GError **err
     return ab_cast_share_mask(cast, weights);
 }
 
-GHashTable *ab_plan_read_masks(AbPlan *plan, GError **error) {
+GHashTable *ab_plan_read_masks(AbPlan *plan, const AbConfig *config, GError **error) {
     g_autoptr(GHashTable) masks = g_hash_table_new(g_str_hash, g_str_equal);
-    AB_XML_FOR_EACH (child, plan->info.element) {
+    AB_PLAN_FOR_EACH (child, plan) {
         if (!ab_xml_is(child, "mask")) {
             continue;
         }
         const char *name = ab_xml_text(child, "name", "");
-        const float *mask = read_mask(plan->cast, child, error);
+        const float *mask = read_mask(plan->cast, config, child, error);
         if (!mask) {
             return NULL;
         }

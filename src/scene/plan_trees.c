@@ -18,16 +18,13 @@ static gboolean is_tree(const xmlNode *element) {
            ab_xml_is(element, "direct");
 }
 
-static const AbMotion *read_shape(Reader *reader, const char *name, GError **error) {
-    int shape = ab_rig_find_shape(reader->plan->cast->rig, name, error);
-    return shape < 0 ? NULL : ab_cast_shape_clip(reader->plan->cast, shape);
-}
-
 static const AbMotion *read_child_motion(Reader *reader, const xmlNode *child, GError **error) {
     const char *name = ab_xml_text(child, "motion", NULL);
     const char *shape = ab_xml_text(child, "shape", NULL);
     if (!name == !shape) {
-        ab_xml_set_error(error, child, "expected either motion or shape");
+        ab_xml_set_error(error, child, "expected %s",
+                         ab_xml_is(child->parent, "direct") ? "either motion or shape"
+                                                            : "a motion");
         return NULL;
     }
     const xmlNode *tree = name ? g_hash_table_lookup(reader->elements, name) : NULL;
@@ -35,7 +32,7 @@ static const AbMotion *read_child_motion(Reader *reader, const xmlNode *child, G
         return read_tree(reader, tree, error);
     }
     const AbMotion *motion = name ? ab_spec_find_motion(&reader->plan->mixer, name, error)
-                                  : read_shape(reader, shape, error);
+                                  : ab_cast_expression_clip(reader->plan->cast, shape, error);
     if (!motion) {
         ab_xml_locate_error(error, child);
     }
@@ -50,15 +47,18 @@ static int use_parameter(AbPlan *plan, const xmlNode *element, const char *attri
 static GArray *read_children(Reader *reader, const xmlNode *element, GError **error) {
     g_autoptr(GArray) children = g_array_new(FALSE, FALSE, sizeof(AbMotionChild));
     AB_XML_FOR_EACH (line, element) {
+        gboolean is_empty = ab_xml_flag(line, "empty", FALSE);
         AbMotionChild child = {
-            .motion = read_child_motion(reader, line, error),
+            .motion = is_empty ? NULL : read_child_motion(reader, line, error),
             .x = (float)ab_xml_number(line, "at", ab_xml_number(line, "x", 0)),
             .y = (float)ab_xml_number(line, "y", 0),
             .parameter = use_parameter(reader->plan, line, "parameter"),
             .speed = (float)ab_xml_number(line, "speed", 1),
             .synced = ab_xml_flag(line, "sync", TRUE),
+            .reversed = ab_xml_flag(line, "reverse", FALSE),
+            .offset = (float)ab_xml_number(line, "offset", 0),
         };
-        if (!child.motion) {
+        if (!child.motion && !is_empty) {
             return NULL;
         }
         g_array_append_val(children, child);
@@ -109,6 +109,7 @@ static const AbMotion *read_tree(Reader *reader, const xmlNode *element, GError 
     }
     AbTree tree = {.kind = read_kind(element),
                    .normalize = ab_xml_flag(element, "normalize", FALSE),
+                   .needs_centre = ab_xml_flag(element, "centre", TRUE),
                    .child_count = (int)children->len,
                    .children = (AbMotionChild *)children->data};
     tree.parameters[0] =
@@ -131,15 +132,15 @@ static gboolean is_users_clip(const AbCast *cast, const char *name) {
 
 gboolean ab_plan_read_trees(AbPlan *plan, GError **error) {
     g_autoptr(GHashTable) elements = g_hash_table_new(g_str_hash, g_str_equal);
-    AB_XML_FOR_EACH (child, plan->info.element) {
+    AB_PLAN_FOR_EACH (child, plan) {
         const char *name = ab_xml_text(child, "name", "");
         if (is_tree(child) && (is_users_clip(plan->cast, name) ||
-                               !g_hash_table_insert(elements, (char *)name, child))) {
+                               !g_hash_table_insert(elements, (char *)name, (xmlNode *)child))) {
             return ab_xml_fail(error, child, "a second motion named \"%s\"", name);
         }
     }
     Reader reader = {.plan = plan, .elements = elements};
-    AB_XML_FOR_EACH (child, plan->info.element) {
+    AB_PLAN_FOR_EACH (child, plan) {
         if (is_tree(child) && !read_tree(&reader, child, error)) {
             return FALSE;
         }

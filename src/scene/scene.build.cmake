@@ -1,1 +1,1 @@
-ab_module(scene USES control import)
+ab_module(scene USES control import unity)

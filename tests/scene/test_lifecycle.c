@@ -29,7 +29,8 @@ static void test_reset(void) {
     g_assert_cmpfloat(test_stage_shape(stage, "blush"), ==, 0);
     assert_vec3_near(test_stage_view(stage)->position, AB_VEC3_ZERO, 0);
     g_assert_cmpstr(stage->events->str, ==,
-                    "walk a  interrupted  @61\nmotion a top interrupted slow @61\n");
+                    "motion a top started slow @1\nwalk a  interrupted  @61\nmotion a top "
+                    "interrupted slow @61\n");
 }
 
 static void note_added(const AbCharacterView *character, gpointer log) {

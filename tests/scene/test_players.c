@@ -37,7 +37,8 @@ static void test_once(void) {
     g_assert_false(ab_scene_is_quiet(stage->scene));
     test_stage_step(stage);
     assert_angle(stage, 0);
-    g_assert_cmpstr(stage->events->str, ==, "motion a l finished ramp @61\n");
+    g_assert_cmpstr(stage->events->str, ==,
+                    "motion a l started ramp @1\nmotion a l finished ramp @61\n");
     g_assert_true(ab_scene_is_quiet(stage->scene));
 }
 
@@ -52,7 +53,8 @@ static void test_hold_and_rewind(void) {
     assert_angle(stage, 0);
     test_stage_send(stage, "layer/l/stop");
     g_assert_cmpstr(stage->events->str, ==,
-                    "motion a l finished ramp @61\nmotion a l finished ramp @332\n");
+                    "motion a l started ramp @1\nmotion a l finished ramp @61\nmotion a l finished "
+                    "ramp @332\n");
 }
 
 static void test_then_starts_between_ticks(void) {
@@ -63,7 +65,8 @@ static void test_then_starts_between_ticks(void) {
     assert_angle(stage, 0.505);
     test_stage_run(stage, 2);
     assert_angle(stage, 0.505);
-    g_assert_cmpstr(stage->events->str, ==, "motion a l finished nod @30\n");
+    g_assert_cmpstr(stage->events->str, ==,
+                    "motion a l finished nod @30\nmotion a l started ramp @30\n");
 }
 
 static void test_then_on_an_empty_layer(void) {
@@ -79,8 +82,8 @@ static void test_seek_pause_reverse(void) {
     test_stage_run(stage, 2);
     assert_angle(stage, 0.6);
     test_stage_send(stage, "layer/l/speed -1 0");
-    test_stage_run(stage, 0.7 + TICK);
-    assert_angle(stage, 0.9);
+    test_stage_run(stage, 1.1 + TICK); /* over the seam, and its fade */
+    assert_angle(stage, 0.5);
 }
 
 static void test_swap_interrupts(void) {
@@ -90,15 +93,16 @@ static void test_swap_interrupts(void) {
     test_stage_run(stage, 2);
     assert_angle(stage, 1);
     g_assert_cmpstr(stage->events->str, ==,
-                    "motion a l interrupted nod @2\nmotion a l finished ramp @62\n");
+                    "motion a l started nod @1\nmotion a l interrupted nod @2\nmotion a l started "
+                    "ramp @2\nmotion a l finished ramp @62\n");
 }
 
 static void test_skipped_ticks_keep_time(void) {
     g_autoptr(TestStage) stage = started("play nod");
     test_stage_send(stage, "layer/l/then ramp");
-    stage->tick = 1 + 60 * 3600 + 44;
+    stage->tick = 1 + 60 * 3600 + 59;
     test_stage_step(stage);
-    assert_angle(stage, 0.25);
+    assert_angle(stage, 0.5);
 }
 
 static void test_one_frame_clip(void) {
@@ -119,7 +123,8 @@ static void test_one_frame_clip(void) {
     g_autoptr(TestStage) once = started("play pose");
     test_stage_run(once, 1);
     assert_quat_near(test_stage_local(once, AB_ROLE_HEAD).r, AB_QUAT_IDENTITY, 1e-4);
-    g_assert_cmpstr(once->events->str, ==, "motion a l finished pose @2\n");
+    g_assert_cmpstr(once->events->str, ==,
+                    "motion a l started pose @1\nmotion a l finished pose @2\n");
 }
 
 int main(int argc, char **argv) {

@@ -40,14 +40,19 @@ void ab_mixer_connect(AbMixer *mixer, int layer, const AbFeed *feed);
 
 /* --- Time --- */
 
-/* Told of each motion that reaches its end, unless it just loops on. */
-typedef void (*AbMotionEndFunc)(int layer, const AbMotion *motion, gpointer data);
+typedef enum {
+    AB_MOTION_FINISHED, /* it has reached its end, and does not just loop on */
+    AB_MOTION_STARTED,  /* it was queued, and has taken over */
+    AB_MOTION_PASSED,   /* a marker, whose name is given instead of the motion's */
+} AbMotionEvent;
+
+typedef void (*AbMotionFunc)(int layer, AbMotionEvent event, const char *name, gpointer data);
 
 /* Returns the root motion of that time. While the mixer is steady, it calls nothing, makes no
  * change, and may run on any thread. */
-AbTravel ab_mixer_advance(AbMixer *mixer, double seconds, AbMotionEndFunc on_end, gpointer data);
+AbTravel ab_mixer_advance(AbMixer *mixer, double seconds, AbMotionFunc tell, gpointer data);
 
-/* No motion is going to end, and no layer has root motion. */
+/* No motion is going to end, pass a marker or fade over a seam, and nothing moves the root. */
 gboolean ab_mixer_is_steady(const AbMixer *mixer);
 
 /* Whether a motion is going to end. */

@@ -27,16 +27,24 @@ typedef struct {
     int parameter;          /* its weight in a direct tree */
     float speed;            /* above 0 */
     gboolean synced;
+    gboolean reversed;
+    float offset;    /* cycles by which it is ahead of the tree, when that loops */
     int first_clock; /* of its own, among the parent's; set by ab_motion_new_tree() */
 } AbMotionChild;
 
 typedef struct {
     AbMotionKind kind;
-    int parameters[2];  /* x and y; -1 if unused */
-    gboolean normalize; /* a direct tree divides weights whose total is over 1 */
+    int parameters[2];     /* x and y; -1 if unused */
+    gboolean normalize;    /* a direct tree divides weights whose total is over 1 */
+    gboolean needs_centre; /* a freeform directional tree without a child at 0, 0 is refused */
     int child_count;
     AbMotionChild *children;
 } AbTree;
+
+/* Such a child has one more clock, which follows the one that it would be on. */
+static inline gboolean ab_child_is_shifted(const AbMotionChild *child) {
+    return child->reversed || child->offset != 0;
+}
 
 struct AbMotion {
     AbClip *clip; /* NULL for a tree */
@@ -47,10 +55,16 @@ struct AbMotion {
     int inner_clocks; /* besides the one that it is given */
     int clip_count;
     int depth;
+    GArray *markers;      /* of a clip: AbMarker; NULL if it has none */
+    gboolean has_markers; /* in any of its clips */
+    gboolean has_shifts;  /* a child at any depth is reversed or offset */
 };
 
 /* Takes the clip. */
 AbMotion *ab_motion_new_clip(const char *name, AbClip *clip, const AbLayout *layout);
+
+/* Shares a raw clip's markers. */
+void ab_motion_set_markers(AbMotion *motion, GArray *markers);
 
 /* Copies the tree. Refuses children that coincide, and trees past the limits. */
 AbMotion *ab_motion_new_tree(const char *name, const AbTree *tree, const AbLayout *layout,

@@ -42,6 +42,8 @@ typedef struct {
     AbLayerSpec *layers;
     int parameter_count;
     float *parameters;   /* their first values */
+    guint8 *triggers;    /* per parameter: a transition that it starts sets it to 0 again */
+    guint8 *read;        /* per parameter: a tree, a machine or a controller uses it */
     int speed_parameter; /* in m/s; or -1 */
     int most_clocks;     /* that any motion needs */
 
@@ -64,8 +66,10 @@ AbLayerSpec *ab_spec_insert_layer(AbMixerSpec *spec, int index, const char *name
 /* Takes the tree. */
 void ab_spec_add_tree(AbMixerSpec *spec, AbMotion *tree);
 
-/* The parameter's index; a new one starts at 0. */
+/* Each gives the parameter's index; a new one starts at 0. The last two mark it as read. */
+int ab_spec_add_parameter(AbMixerSpec *spec, const char *name);
 int ab_spec_use_parameter(AbMixerSpec *spec, const char *name);
+int ab_spec_use_trigger(AbMixerSpec *spec, const char *name);
 
 /* NULL or -1, with an error that suggests a near miss. `error` may be NULL. */
 const AbMotion *ab_spec_find_motion(const AbMixerSpec *spec, const char *name, GError **error);
