@@ -28,7 +28,7 @@ static const xmlNode *shared_element(const AbControllerClass *class, const xmlNo
 }
 
 char *ab_cast_key(const AbLoading *loading, const xmlNode *character) {
-    static const char *const BOUND[] = {"clips", "humanoid", "mapper", NULL};
+    static const char *const BOUND[] = {"clips", "controller", "humanoid", "mapper", NULL};
     GString *key = g_string_new(NULL);
     g_string_printf(key, "%s:%s\n", ab_xml_text(character, "profile", ""),
                     ab_xml_text(character, "avatar", ""));
@@ -173,6 +173,7 @@ static gboolean pack_clips(AbCast *cast, const GArray *clips, GError **error) {
             return FALSE;
         }
         AbMotion *motion = ab_motion_new_clip(loose->raw->name, clip, cast->layout);
+        ab_motion_set_markers(motion, loose->raw->markers);
         ab_name_index_set(cast->clips.indices, motion->name, (int)i);
         g_ptr_array_add(cast->clips.all, motion);
         cast->clips.built_in_from += !loose->built_in;
@@ -195,7 +196,11 @@ AbCast *ab_cast_new(AbLoading *loading, const xmlNode *character, GError **error
     if (!bind_avatar(cast, loading, character, error)) {
         return NULL;
     }
-    g_autoptr(GArray) clips = ab_cast_gather_clips(loading, cast, character, error);
+    const xmlNode *humanoid = ab_xml_child(character, "humanoid");
+    g_autoptr(AbUnityLibrary) unity =
+        ab_unity_library_new(ab_loading_model(loading, cast->avatar_path, humanoid, NULL),
+                             cast->avatar_path, humanoid, loading->warnings);
+    g_autoptr(GArray) clips = ab_cast_gather_clips(loading, cast, character, unity, error);
     if (!clips || !lay_out(cast, loading, character, clips, error)) {
         return NULL;
     }
@@ -217,6 +222,7 @@ void ab_cast_free(AbCast *cast) {
     ab_layout_free(cast->layout);
     g_clear_pointer(&cast->mapper, ab_mapper_free);
     g_clear_pointer(&cast->rig, ab_rig_unref);
+    xmlFreeDoc(cast->controller);
     g_free(cast->avatar_path);
     g_free(cast);
 }
@@ -250,8 +256,4 @@ const AbMotion *ab_cast_expression_clip(AbCast *cast, const char *name, GError *
     motion = ab_motion_new_clip(name, clip, cast->layout);
     g_hash_table_insert(cast->shape_clips, motion->name, motion);
     return motion;
-}
-
-const AbMotion *ab_cast_shape_clip(AbCast *cast, int shape) {
-    return ab_cast_expression_clip(cast, cast->rig->shapes[shape].name, NULL);
 }

@@ -4,6 +4,7 @@
 
 #include "animblend/control/controller.h"
 #include "animblend/scene/blueprint.h"
+#include "animblend/unity/clips.h"
 
 /* What loading a blueprint has to hand. */
 typedef struct {
@@ -23,6 +24,7 @@ typedef struct {
     AbLayout *layout;
     AbArena *arena; /* for the clips' rows */
     AbClipSet clips;
+    xmlDoc *controller;      /* the elements that its <controller> stands for, or NULL */
     GHashTable *masks;       /* of weights, by their contents */
     GHashTable *shape_clips; /* of AbMotion, by name; made as needed */
 
@@ -43,7 +45,6 @@ const float *ab_cast_share_mask(AbCast *cast, float *weights);
 
 /* A still clip that shows a blendshape or a VRM expression in full; NULL for an unknown name. */
 const AbMotion *ab_cast_expression_clip(AbCast *cast, const char *name, GError **error);
-const AbMotion *ab_cast_shape_clip(AbCast *cast, int shape);
 
 /* --- cast_clips.c --- */
 
@@ -51,10 +52,10 @@ const AbMotion *ab_cast_shape_clip(AbCast *cast, int shape);
 const AbModel *ab_loading_model(AbLoading *loading, const char *path, const xmlNode *humanoid,
                                 GError **error);
 
-/* The avatar's own clips, those of its <clips>, and the built-in ones whose names are still free.
- */
-GArray *ab_cast_gather_clips(AbLoading *loading, const AbCast *cast, const xmlNode *character,
-                             GError **error);
+/* The avatar's own clips, those of its <clips> and <controller>, and the built-in ones whose names
+ * are still free. They borrow from the library. */
+GArray *ab_cast_gather_clips(AbLoading *loading, AbCast *cast, const xmlNode *character,
+                             AbUnityLibrary *unity, GError **error);
 
 /* Appends an element as XML text; nothing for NULL. */
 void ab_append_element(GString *text, const xmlNode *element);

@@ -7,10 +7,12 @@
 #include "animblend/control/gaze.h"
 #include "animblend/control/greta_driver.h"
 #include "animblend/control/lips.h"
+#include "animblend/control/machine.h"
 #include "animblend/control/voice.h"
 
 const AbControllerClass *const AB_CONTROLLERS[] = {
     /* What the layers play and show. GRETA reports the share that the tracker leaves it. */
+    &AB_MACHINE_CONTROLLER,
     &AB_FACE_CONTROLLER,
     &AB_GRETA_CONTROLLER,
     &AB_VOICE_CONTROLLER,
