@@ -1,1 +1,1 @@
-ab_module(bench USES export stream link)
+ab_module(bench USES export stream link replay)
