@@ -9,6 +9,7 @@
 #include "animblend/check/check_fml.h"
 #include "animblend/check/check_greta.h"
 #include "animblend/check/check_script.h"
+#include "animblend/check/check_unity.h"
 #include "animblend/greta/fml.h"
 #include "animblend/mpeg4/file.h"
 #include "animblend/replay/inputs.h"
@@ -123,6 +124,9 @@ static gboolean begins_like_xml(const char *path) {
 }
 
 static gboolean check_file(AbReport *report, const char *path, Options *options, GError **error) {
+    if (ab_check_is_unity(path)) {
+        return ab_check_unity(report, path, error);
+    }
     if (ab_path_is_mpeg4(path)) {
         return check_frames_file(report, path, error);
     }

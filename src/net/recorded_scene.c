@@ -10,6 +10,7 @@
 void ab_recorded_scene_write(JsonBuilder *json, const char *member, const AbBlueprint *blueprint,
                              const AbConfig *standing) {
     g_autoptr(xmlDoc) document = xmlCopyDoc(standing->document, TRUE);
+    xmlUnsetProp(xmlDocGetRootElement(document), (const xmlChar *)"base"); /* "folder" has it */
     ab_blueprint_copy_cues(blueprint, document);
     g_autofree char *text = ab_config_document_text(document);
     g_autofree char *folder = g_filename_display_name(standing->folder);

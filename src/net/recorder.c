@@ -22,8 +22,8 @@ struct AbRecorder {
     guint losses; /* of the recordings that have ended */
 
     AbRecordWriter *writer; /* atomic; NULL while it is off */
-    gint64 origin_us;       /* the engine's time at the recording's 0 */
-    gint64 latest_us;       /* and at its last record */
+    gint64 first_tick;      /* the engine's, at the recording's time 0 */
+    gint64 latest_us;       /* the engine's time at the last record */
     gint64 wall_origin_us;
     gint64 wall_lead_us; /* of the wall clock over the monotonic one */
     char *sender;        /* of the last command */
@@ -48,13 +48,26 @@ gboolean ab_recorder_is_on(const AbRecorder *recorder) {
 
 /* --- Records --- */
 
+/* Ticks' times are rounded, so a plain difference could put an input in the wrong one. */
+static gint64 recorded_time_us(const AbRecorder *recorder, gint64 time_us) {
+    const AbScene *scene = recorder->scene;
+    double rate = ab_blueprint_config(ab_scene_blueprint(scene))->rate;
+    gint64 tick = (gint64)((double)time_us * rate / G_USEC_PER_SEC);
+    tick += ab_scene_tick_time_us(scene, tick) < time_us;
+    gint64 early_us = ab_scene_tick_time_us(scene, tick) - time_us;
+    tick -= recorder->first_tick;
+    return tick <= 0 ? 0
+                     : MAX(ab_scene_tick_time_us(scene, tick) - early_us,
+                           ab_scene_tick_time_us(scene, tick - 1) + 1);
+}
+
 void ab_recorder_add(AbRecorder *recorder, gint64 time_us, int channel, int character,
                      const void *data, gsize size) {
     if (ab_recorder_is_on(recorder)) {
         recorder->latest_us = MAX(recorder->latest_us, time_us);
         g_autoptr(GBytes) bytes = g_bytes_new_static(data, size);
-        const AbRecord record = {recorder->latest_us - recorder->origin_us, channel, character,
-                                 bytes};
+        const AbRecord record = {recorded_time_us(recorder, recorder->latest_us), channel,
+                                 character, bytes};
         ab_record_writer_add(recorder->writer, &record);
     }
 }
@@ -161,7 +174,7 @@ void ab_recorder_add_event(AbRecorder *recorder, const AbEvent *event) {
         g_autofree char *address = g_strconcat("/event/", event->name, NULL);
         g_autoptr(GBytes) message = ab_osc_message(
             address, "ssssd", event->character->name, event->id, event->state, event->detail,
-            (double)(event->time_us - recorder->origin_us) / G_USEC_PER_SEC);
+            (double)recorded_time_us(recorder, event->time_us) / G_USEC_PER_SEC);
         add_bytes(recorder, recorder->latest_us, AB_RECORD_ANSWER, message);
     }
 }
@@ -171,7 +184,7 @@ void ab_recorder_add_event(AbRecorder *recorder, const AbEvent *event) {
 void ab_recorder_stop(AbRecorder *recorder, gint64 now_us) {
     if (ab_recorder_is_on(recorder)) {
         AbRecordWriter *writer = g_atomic_pointer_exchange(&recorder->writer, NULL);
-        gint64 end_us = MAX(now_us, recorder->latest_us) - recorder->origin_us;
+        gint64 end_us = recorded_time_us(recorder, MAX(now_us, recorder->latest_us));
         recorder->losses += !ab_record_writer_close(writer, end_us);
         g_clear_pointer(&recorder->sender, g_free);
     }
@@ -197,16 +210,17 @@ static gboolean open_file(AbRecorder *recorder, const char *path, gint64 now_us,
     return writer != NULL;
 }
 
-static void add_head(AbRecorder *recorder, const AbConfig *standing, gint64 origin_us,
+static void add_head(AbRecorder *recorder, const AbConfig *standing, gint64 first_tick,
                      gint64 wall_origin_us) {
-    recorder->origin_us = recorder->latest_us = origin_us;
+    recorder->first_tick = first_tick;
+    recorder->latest_us = ab_scene_tick_time_us(recorder->scene, first_tick);
     recorder->wall_origin_us = wall_origin_us;
     recorder->wall_lead_us = measure_wall_lead_us();
     g_autoptr(JsonBuilder) json = begin_json();
     ab_json_add_string(json, "animblend", AB_VERSION);
     ab_json_add_int(json, "wall_us", wall_origin_us);
     ab_recorded_scene_write(json, AB_RECORDED_START, ab_scene_blueprint(recorder->scene), standing);
-    add_json(recorder, origin_us, 0, json);
+    add_json(recorder, recorder->latest_us, 0, json);
 }
 
 gboolean ab_recorder_start(AbRecorder *recorder, const char *path, gint64 now_us, GError **error) {
@@ -254,7 +268,7 @@ char *ab_recorder_switch(AbRecorder *recorder, const char *name, const AbConfig 
     if (!path || !open_file(recorder, path, now_us, error)) {
         return NULL;
     }
-    add_head(recorder, standing, origin_us, wall_origin_us);
+    add_head(recorder, standing, tick, wall_origin_us);
     return g_steal_pointer(&path);
 }
 

@@ -19,14 +19,15 @@ typedef struct {
     gint64 time_us;
     gint64 wall_us; /* 0 if it is not known */
     const char *kind;
-    gboolean is_effect;
     char *character, *name, *id, *state, *detail, *sender; /* NULL is empty */
 } Row;
 
 struct AbLogTable {
     gint64 wall_us;
     GQueue held;       /* Row, by time */
-    GQueue unanswered; /* those of them that are such commands */
+    GQueue unanswered; /* the commands among them that await an answer */
+    /* Since the last command or answer. A cue's line is added after the events that it raises. */
+    int new_events;
 
     /* Whether the file needs a mark is known only at the end, so its rows wait in another. */
     FILE *spool;
@@ -130,12 +131,8 @@ gboolean ab_log_table_write(AbLogTable *table, AbOutputFile *file, GError **erro
 
 /* --- Adding --- */
 
-/* At one time, causes come first: a cue's start, then commands, then events. */
-static gboolean comes_after(const Row *a, const Row *b) {
-    return a->time_us != b->time_us ? a->time_us > b->time_us : a->is_effect && !b->is_effect;
-}
-
-static Row *add(AbLogTable *table, Row values) {
+/* It goes before as many as `ahead_of` rows of its own time. */
+static Row *add(AbLogTable *table, Row values, int ahead_of) {
     while (table->held.head &&
            ((Row *)table->held.head->data)->time_us < values.time_us - HELD_US) {
         spool_earliest(table);
@@ -143,8 +140,11 @@ static Row *add(AbLogTable *table, Row values) {
     values.wall_us = table->wall_us ? table->wall_us + values.time_us : 0;
     Row *row = g_memdup2(&values, sizeof values);
     GList *before = table->held.tail;
-    while (before && comes_after(before->data, row)) {
-        before = before->prev;
+    for (; before; before = before->prev) {
+        gint64 time_us = ((Row *)before->data)->time_us;
+        if (time_us < row->time_us || (time_us == row->time_us && ahead_of-- == 0)) {
+            break;
+        }
     }
     g_queue_insert_after(&table->held, before, row);
     return row;
@@ -190,10 +190,12 @@ static char *describe_arguments(const AbCommand *command) {
 
 void ab_log_table_add_command(AbLogTable *table, gint64 time_us, const AbCommand *command,
                               const char *sender, gboolean awaits_answer) {
-    Row *row =
-        add(table, (Row){time_us, .kind = "command", .character = character_in(command->address),
+    Row *row = add(table,
+                   (Row){time_us, .kind = "command", .character = character_in(command->address),
                          .name = g_strdup(command->address), .state = g_strdup("ok"),
-                         .detail = describe_arguments(command), .sender = g_strdup(sender)});
+                         .detail = describe_arguments(command), .sender = g_strdup(sender)},
+                   table->new_events);
+    table->new_events = 0;
     if (awaits_answer) {
         g_queue_push_tail(&table->unanswered, row);
     }
@@ -201,6 +203,7 @@ void ab_log_table_add_command(AbLogTable *table, gint64 time_us, const AbCommand
 
 void ab_log_table_add_answer(AbLogTable *table, const char *address, const char *id,
                              const char *refusal) {
+    table->new_events = 0;
     GList *link = table->unanswered.head;
     while (link && !g_str_equal(((Row *)link->data)->name, address)) {
         link = link->next;
@@ -220,9 +223,10 @@ void ab_log_table_add_answer(AbLogTable *table, const char *address, const char 
 }
 
 void ab_log_table_add_event(AbLogTable *table, const AbEvent *event) {
-    gboolean starts_cue = g_str_equal(event->name, "cue") && g_str_equal(event->state, "started");
-    add(table, (Row){event->time_us, .kind = "event", .is_effect = !starts_cue,
-                     .character = g_strdup(event->character->name), .name = g_strdup(event->name),
-                     .id = g_strdup(event->id), .state = g_strdup(event->state),
-                     .detail = g_strdup(event->detail)});
+    table->new_events++;
+    add(table,
+        (Row){event->time_us, .kind = "event", .character = g_strdup(event->character->name),
+              .name = g_strdup(event->name), .id = g_strdup(event->id),
+              .state = g_strdup(event->state), .detail = g_strdup(event->detail)},
+        0);
 }

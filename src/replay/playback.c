@@ -1,6 +1,7 @@
 #include "animblend/base/error.h"
 #include "animblend/control/greta_driver.h"
 #include "animblend/import/json.h"
+#include "animblend/link/speech_record.h"
 #include "animblend/link/thrift.h"
 #include "replay/playback_state.h"
 
@@ -12,6 +13,7 @@ AbPlayback *ab_playback_new(AbScene *scene, AbInputs *inputs) {
         .inputs = inputs,
         .by_daemon = summary->has_notices,
         .notices = ab_playback_notices_new(scene, summary->has_commands && !summary->has_notices),
+        .speech = ab_speech_link_new(scene, NULL, NULL),
         .cues = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
     };
     return playback;
@@ -24,6 +26,7 @@ void ab_playback_set_options(AbPlayback *playback, const AbPlaybackOptions *opti
 void ab_playback_free(AbPlayback *playback) {
     if (playback) {
         ab_playback_notices_free(playback->notices);
+        ab_speech_link_free(playback->speech);
         g_hash_table_unref(playback->cues);
         g_free(playback->sender);
         g_free(playback);
@@ -95,6 +98,13 @@ static void play_thrift(AbPlayback *playback, const AbRecord *record) {
     }
 }
 
+static void play_speech(AbPlayback *playback, const AbRecord *record) {
+    g_autoptr(GError) error = NULL;
+    if (!ab_speech_record_play(playback->scene, character_of(playback, record), record, &error)) {
+        ab_playback_lose(playback, record, error);
+    }
+}
+
 static void reload(AbPlayback *playback, gint64 time_us, const AbRecordedScene *recorded,
                    GError **error) {
     const AbSceneChoice *choice = playback->options.choice;
@@ -156,6 +166,9 @@ static void play(AbPlayback *playback, const AbRecord *record) {
     case AB_RECORD_CUED:
         ab_playback_play_osc(playback, record);
         break;
+    case AB_RECORD_SPEECH:
+        play_speech(playback, record);
+        break;
     case AB_RECORD_JSON:
         play_json(playback, record);
         break;
@@ -164,14 +177,32 @@ static void play(AbPlayback *playback, const AbRecord *record) {
     }
 }
 
-gboolean ab_playback_feed(AbPlayback *playback, gint64 time_us, GError **error) {
+/* It passes only that many of the cues' lines of this very tick: what follows one came of it, and
+ * waits until the engine has run it. */
+static gboolean feed(AbPlayback *playback, gint64 time_us, int lines, GError **error) {
     const AbRecord *record = NULL;
     while ((record = ab_inputs_peek(playback->inputs)) && record->time_us <= time_us) {
+        if (record->time_us == time_us && ab_playback_is_own_line(playback, record) &&
+            lines-- == 0) {
+            break;
+        }
         play(playback, record);
         if (!ab_inputs_advance(playback->inputs, error)) {
             return FALSE;
         }
     }
+    return TRUE;
+}
+
+gboolean ab_playback_feed_line(AbPlayback *playback, gint64 time_us, GError **error) {
+    return feed(playback, time_us, 1, error);
+}
+
+gboolean ab_playback_feed(AbPlayback *playback, gint64 time_us, GError **error) {
+    if (!feed(playback, time_us, 0, error)) {
+        return FALSE;
+    }
+    ab_speech_link_sweep(playback->speech);
     if (!playback->by_daemon) {
         ab_playback_notices_see_time(playback->notices, time_us);
     }
@@ -179,23 +210,19 @@ gboolean ab_playback_feed(AbPlayback *playback, gint64 time_us, GError **error) 
 }
 
 gboolean ab_playback_feed_exact(AbPlayback *playback, gint64 *end_us, GError **error) {
-    gint64 first = G_MAXINT32;
-    gint64 last = G_MININT32;
+    *end_us = 0;
     for (const AbRecord *record = NULL; (record = ab_inputs_peek(playback->inputs));) {
         const AbCharacterView *character =
             ab_record_is_from_greta(record) ? character_of(playback, record) : NULL;
         AbGretaMessage *message = character ? decode_message(playback, record) : NULL;
-        for (int i = 0; message && i < message->frame_count; i++) {
-            first = MIN(first, message->frames[i].number);
-            last = MAX(last, message->frames[i].number);
-        }
         if (message) {
-            ab_greta_driver_receive(greta_of(playback, character), 0, message);
+            AbGretaDriver *driver = greta_of(playback, character);
+            ab_greta_driver_receive(driver, 0, message);
+            *end_us = MAX(*end_us, ab_greta_driver_exact_length_us(driver));
         }
         if (!ab_inputs_advance(playback->inputs, error)) {
             return FALSE;
         }
     }
-    *end_us = MAX(last - first, 0) * AB_MPEG4_FRAME_US;
     return TRUE;
 }

@@ -24,6 +24,9 @@ static gboolean needs_serving(const AbPlayback *playback, const char *cue) {
 
 static gboolean serve(AbPlayback *playback, gint64 time_us, const AbCommand *command,
                       const AbOutcome *outcome, GError **error) {
+    if (ab_speech_takes(outcome)) {
+        return ab_speech_link_serve_now(playback->speech, time_us, command, outcome, error);
+    }
     return outcome->action != AB_ACTION_FML ||
            ab_playback_notices_see_fml(playback->notices, outcome->character, time_us, command,
                                        error);
@@ -42,13 +45,16 @@ static gboolean run(AbPlayback *playback, gint64 time_us, const AbCommand *comma
 
 gboolean ab_playback_run(AbPlayback *playback, gint64 time_us, const AbCommand *command,
                          const char *cue, GError **error) {
-    return run(playback, time_us, command, !cue || needs_serving(playback, cue), error);
+    gboolean served = !cue || needs_serving(playback, cue);
+    return run(playback, time_us, command, served, error) &&
+           (served || ab_playback_feed_line(playback, time_us, error));
 }
 
 gboolean ab_playback_serve_cue(AbPlayback *playback, const AbCued *cued, GError **error) {
     gboolean served = needs_serving(playback, cued->cue);
     note_cue(playback, cued->command, served);
-    return !served || serve(playback, cued->time_us, cued->command, cued->outcome, error);
+    return served ? serve(playback, cued->time_us, cued->command, cued->outcome, error)
+                  : ab_playback_feed_line(playback, cued->time_us, error);
 }
 
 static void track_face(AbPlayback *playback, const AbRecord *record, int index,
@@ -72,10 +78,11 @@ static void play_command(AbPlayback *playback, const AbRecord *record, const AbC
     }
 }
 
-/* The engine runs a cue again by itself, unless it began before the recording did. */
-static gboolean is_from_earlier_cue(const AbPlayback *playback) {
-    return playback->sender && g_str_has_prefix(playback->sender, CUE_SENDER) &&
-           !g_hash_table_contains(playback->cues, playback->sender + strlen(CUE_SENDER));
+/* A cue that began before the recording did is played from its records instead. */
+gboolean ab_playback_is_own_line(const AbPlayback *playback, const AbRecord *record) {
+    const char *sender = playback->sender ? playback->sender : "";
+    return record->channel == AB_RECORD_CUED && g_str_has_prefix(sender, CUE_SENDER) &&
+           g_hash_table_contains(playback->cues, sender + strlen(CUE_SENDER));
 }
 
 static void play_message(AbPlayback *playback, const AbRecord *record, const AbCommand *message) {
@@ -83,7 +90,7 @@ static void play_message(AbPlayback *playback, const AbRecord *record, const AbC
         track_face(playback, record, record->character, message);
     } else if (record->channel == AB_RECORD_ANSWER) {
         playback->recorded_refusals += g_str_equal(message->address, "/error");
-    } else if (record->channel == AB_RECORD_CUED && !is_from_earlier_cue(playback)) {
+    } else if (ab_playback_is_own_line(playback, record)) {
         note_cue(playback, message, FALSE);
     } else if (ab_osc_is_face_address(message->address)) {
         track_face(playback, record, 0, message);

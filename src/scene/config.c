@@ -84,11 +84,12 @@ AbConfig *ab_config_parse(GBytes *bytes, const char *path, GError **error) {
     if (!document || !check_counts(xmlDocGetRootElement(document), error)) {
         return NULL;
     }
-    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *relative = g_path_get_dirname(path);
+    g_autofree char *folder = g_canonicalize_filename(relative, NULL);
     AbConfig *config = g_new(AbConfig, 1);
     config->root = xmlDocGetRootElement(document);
     config->document = g_steal_pointer(&document);
-    config->folder = g_canonicalize_filename(folder, NULL);
+    config->folder = g_canonicalize_filename(ab_xml_text(config->root, "base", "."), folder);
     config->rate = ab_xml_number(config->root, "rate", DEFAULT_RATE);
     return config;
 }

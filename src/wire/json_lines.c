@@ -2,6 +2,7 @@
 
 #include "animblend/wire/float_text.h"
 
+/* json-glib 1.6 would leave U+001F unescaped, which other readers refuse. */
 static void put_string(GString *out, const char *text) {
     if (!text) {
         g_string_append(out, "null");

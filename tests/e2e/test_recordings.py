@@ -129,8 +129,9 @@ def test_heartbeats_that_stop_in_a_recording_are_a_lost_source(bake, tmp_path, h
     shut_eye = greta.frames_message(greta.FAP, "AU Interpolation_1", 4000, [(104, {19: 1000})])
     records = [(700_000 * i, greta.FAP, 0, greta.HEARTBEAT) for i in range(heartbeats)]
     records.append((1_500_000, greta.FAP, 0, greta.send_call(shut_eye)))
+    (tmp_path / "still.xml").write_text(configuration())
     lines = bake(greta.write_recording(tmp_path / "hung.abrec", records), "--seconds", "5",
-                 "--rate", "10")
+                 "--rate", "10", "--config", tmp_path / "still.xml")
     states = [line["state"] for line in lines if line.get("name") == "source"]
     assert states == (["connected", "lost"] if heartbeats else ["connected"])
     blink = of_type(lines, "rig")[0]["shapes"].index("eyeBlinkLeft")
@@ -203,7 +204,7 @@ def test_a_bake_of_a_recorded_run_is_what_watch_saw(serve, bake, tmp_path):
                 f'command="{stand_in.port}"/><face port="0"/></character>')
         daemon = serve(body, "--record", record)
         original = daemon.config.read_text()
-        stand_in.attach(daemon.ports["agent.bap"], daemon.ports["agent.audio"])
+        stand_in.connect(daemon)
         with subprocess.Popen([PROGRAM, "watch", "--once", "--port", str(daemon.ports["stream"])],
                               stdout=out) as watch:
             wait_until(lambda: seen.stat().st_size)

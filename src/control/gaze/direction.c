@@ -25,7 +25,7 @@ static AbVec3 turned_with(const AbRig *rig, const AbTransform *model, int joint,
 }
 
 gboolean ab_gaze_reader_read(const AbGazeReader *reader, const AbTransform *model,
-                             G_GNUC_UNUSED const float *shapes, AbVec3 *direction) {
+                             const float *shapes, AbVec3 *direction) {
     int head = reader->rig->role_joints[AB_ROLE_HEAD];
     if (head < 0) {
         return FALSE;
@@ -36,7 +36,7 @@ gboolean ab_gaze_reader_read(const AbGazeReader *reader, const AbTransform *mode
         sum = eye < 0 ? sum : ab_vec3_add(sum, turned_with(reader->rig, model, eye, AB_VEC3_Z));
     }
     float length = ab_vec3_length(sum);
-    AbQuat by_shapes = AB_QUAT_IDENTITY;
+    AbQuat by_shapes = ab_angles_rotation(ab_eyes_shown(&reader->eyes, shapes));
     *direction = length > 0
                      ? ab_vec3_scale(sum, 1 / length)
                      : turned_with(reader->rig, model, head, ab_quat_rotate(by_shapes, AB_VEC3_Z));
