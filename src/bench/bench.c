@@ -4,6 +4,7 @@
 
 #include "animblend/base/error.h"
 #include "bench/h67.h"
+#include "bench/log.h"
 #include "bench/race.h"
 #include "bench/stage.h"
 
@@ -153,6 +154,7 @@ gboolean ab_bench_run(const AbBenchOptions *options, GError **error) {
         {"decoding/1500", ab_bench_decoding, 1500},
         {"face/500", ab_bench_faces, 500},
         {"lips/48000", ab_bench_lips, 48000},
+        {"log/3600", ab_bench_log, 3600},
         {"live/1000", ab_bench_live, 1000},
     };
     int chosen = 0;
