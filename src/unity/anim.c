@@ -9,7 +9,6 @@
 #include "unity/muscles.h"
 #include "unity/paths.h"
 
-#define MAX_SECONDS 3600
 #define MAX_KEYS (1 << 24) /* once the curves are sampled */
 #define ANIMATOR_CLASS 95
 #define SHAPE_PREFIX "blendShape."
@@ -225,9 +224,9 @@ static void read_curves(Reader *reader) {
 
 static gboolean check_readable(const Reader *reader, GError **error) {
     const char *path = reader->object->asset->path;
-    if (reader->end - reader->start > MAX_SECONDS) {
+    if (reader->end - reader->start > AB_UNITY_MAX_SECONDS) {
         return ab_fail(error, AB_ERROR_LIMIT, "%s: it is longer than the limit of %d seconds", path,
-                       MAX_SECONDS);
+                       AB_UNITY_MAX_SECONDS);
     }
     return !ab_yaml_first(reader->object->fields, "m_CompressedRotationCurves") ||
            ab_fail(error, AB_ERROR_UNSUPPORTED,

@@ -3,6 +3,8 @@
 
 #include "unity/tree.h"
 
+#define AB_UNITY_MAX_SECONDS 3600 /* of a clip */
+
 typedef enum {
     AB_UNITY_CLIP = 74,
     AB_UNITY_CONTROLLER = 91,

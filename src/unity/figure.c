@@ -53,12 +53,9 @@ static void straighten(const AbRig *rig, AbTransform *model) {
     stand_on_floor(rig, model);
 }
 
-/* `model` holds the rest pose, and stays so if that is a T-pose. */
+/* A take comes first, since the rest of a file that has one may be the importer's own making. */
 static void find_t_pose(const AbModel *avatar, AbTransform *model) {
     const AbRig *rig = avatar->rig;
-    if (t_pose_error(rig, model) < NEAR_T_POSE) {
-        return;
-    }
     g_autoptr(AbLocalPose) pose = ab_local_pose_new(rig);
     for (guint i = 0; i < avatar->clips->len; i++) {
         const AbRawClip *clip = avatar->clips->pdata[i];
@@ -71,7 +68,9 @@ static void find_t_pose(const AbModel *avatar, AbTransform *model) {
     }
     ab_local_pose_reset(pose, rig);
     ab_local_pose_to_model(pose, rig, model);
-    straighten(rig, model);
+    if (t_pose_error(rig, model) >= NEAR_T_POSE) {
+        straighten(rig, model);
+    }
 }
 
 AbRig *ab_unity_figure_new(const AbModel *model, gboolean rests_in_t_pose) {

@@ -113,7 +113,8 @@ AbRawClip *ab_unity_cut_clip(const AbYaml *entry, const AbModel *model, GError *
     float last = ab_yaml_number(entry, "lastFrame", 0);
     float start = first / rate - take->origin;
     float end = last / rate - take->origin;
-    if (end < start || end < -1 / rate || start > take->duration + 1 / rate) {
+    if (end < start ||
+        (take->duration > 0 && (end < -1 / rate || start > take->duration + 1 / rate))) {
         ab_error_set(error, AB_ERROR_INVALID,
                      "its frames are %g to %g, but the take \"%s\" has %g to %g", first, last,
                      take->name, take->origin * rate, (take->origin + take->duration) * rate);
@@ -121,6 +122,8 @@ AbRawClip *ab_unity_cut_clip(const AbYaml *entry, const AbModel *model, GError *
     }
     AbRawClip *clip = ab_raw_clip_trim(take, ab_clamp(start, 0, take->duration),
                                        ab_clamp(end, 0, take->duration));
+    /* Unity holds the last key for as long as the entry says. */
+    clip->duration = ab_clamp(end - MAX(start, 0), clip->duration, AB_UNITY_MAX_SECONDS);
     g_free(clip->name);
     clip->name = g_strdup(ab_yaml_text(entry, "name"));
     return clip;

@@ -10,7 +10,6 @@
 #include "animblend/base/file.h"
 
 #define GUID_KEY "guid: "
-#define GUID_DIGITS 32
 #define META_HEAD_BYTES 256
 #define PROJECT_DEPTH 64
 #define LOOSE_DEPTH 2 /* of folders searched below a file that is in no project */
@@ -129,7 +128,8 @@ static void note_guid(AbUnityProject *project, const char *meta) {
     head[fread(head, 1, sizeof head - 1, file)] = '\0';
     fclose(file);
     const char *key = strstr(head, GUID_KEY);
-    g_autofree char *guid = key ? g_strndup(key + strlen(GUID_KEY), GUID_DIGITS) : NULL;
+    g_autofree char *guid =
+        key ? g_strndup(key + strlen(GUID_KEY), strcspn(key + strlen(GUID_KEY), " \r\n")) : NULL;
     if (guid && !g_hash_table_contains(project->paths, guid)) {
         g_hash_table_insert(project->paths, g_steal_pointer(&guid), g_steal_pointer(&asset));
     }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "animblend/unity/clips.h"
 #include "support/humanoid.h"
 
 #define KEYS_PER_SECOND 60
@@ -112,7 +113,7 @@ AbModel *test_gym_load(const char *path, const xmlNode *humanoid, GError **error
                                          "eyeLookUpRight",  "eyeLookDownRight", NULL};
     g_autofree char *name = g_path_get_basename(path ? path : "");
     if (!g_strv_contains(NAMES, name)) {
-        return ab_model_load(path, humanoid, error);
+        return ab_unity_avatar_load(path, humanoid, error);
     }
     g_autoptr(AbRig) rig = test_humanoid_new(SHAPES);
     if (strcmp(name, "strays") == 0) {
