@@ -1,131 +1,241 @@
-#include "animblend/control/body.h"
-
+/* The body's class: loading, and the hooks. */
 #include "animblend/base/json.h"
-#include "control/body/walker.h"
+#include "animblend/base/xml.h"
+#include "control/body/body_state.h"
 
-typedef struct {
-    AbBinding *binding;
-    gboolean walking, arrived;
-    AbWalker walker;
-} Body;
+/* Hip heights between which the default speed is everyone's. */
+#define SHORTEST_USUAL_LEGS 0.75F
+#define LONGEST_USUAL_LEGS 1.05F
 
-/* Ends a walk, if there is one, with that event, and fades the legs to a stand. */
-static void end_walk(Body *body, const char *state, float fade) {
-    AbMixer *mixer = body->binding->mixer;
-    if (body->walking) {
-        body->walking = body->arrived = FALSE;
-        ab_mixer_begin_change(mixer);
-        ab_mixer_set_ground_speed(mixer, 0, FALSE);
-        ab_mixer_end_change(mixer, fade);
-        ab_binding_emit(body->binding, "walk", "", state, "");
+static gpointer load_shared(const AbAvatarLoading *loading, G_GNUC_UNUSED GError **error) {
+    AbBodySettings *shared = g_new0(AbBodySettings, 1);
+    shared->has_legs = !loading->exact && ab_legs_measure(loading->rig, &shared->legs);
+    if (shared->has_legs) {
+        ab_figure_mark_live(&shared->legs, loading->rig, loading->live);
+    } else {
+        shared->legs = (AbLegs){.size = 1};
     }
+    return shared;
 }
 
-static gboolean do_walk(gpointer self, const AbCall *call, G_GNUC_UNUSED GError **error) {
-    Body *body = self;
-    AbMixer *mixer = body->binding->mixer;
-    AbVec3 target = {ab_call_number(call, 0, 0), 0, ab_call_number(call, 1, 0)};
-    float top_speed = ab_call_number(call, 2, AB_DEFAULT_WALK_SPEED);
-    if (body->walking) {
-        ab_binding_emit(body->binding, "walk", "", "interrupted", "");
-        body->walker.target = target;
-        body->walker.top_speed = top_speed;
+static gboolean check_seat(const AbCharacterLoading *loading, const AbBodySettings *settings,
+                           GError **error) {
+    const xmlNode *element = loading->info->element;
+    const AbObject *seat = ab_world_find_object(loading->objects, settings->seat);
+    char cause[AB_CAUSE_BYTES];
+    if (!seat) {
+        return ab_xml_fail(error, element, "the seat \"%s\" is no <object>", settings->seat);
+    }
+    if (!settings->has_legs) {
+        return ab_xml_fail(error, element,
+                           "the avatar has no joints known as its legs, to sit with");
+    }
+    for (const xmlNode *other = element; (other = xmlPreviousElementSibling((xmlNode *)other));) {
+        if (g_strcmp0(ab_xml_text(other, "seat", NULL), settings->seat) == 0) {
+            return ab_xml_fail(error, element, "\"%s\" is already the seat of \"%s\"", seat->id,
+                               ab_xml_text(other, "name", ""));
+        }
+    }
+    return ab_seat_check(seat, (float)ab_xml_number(element, "y", 0), cause) ||
+           ab_xml_fail(error, element, "%s", cause);
+}
+
+static gpointer load(AbCharacterLoading *loading, GError **error) {
+    AbBodySettings settings = *(const AbBodySettings *)loading->shared;
+    float height = settings.legs.pelvis.y;
+    settings.plants = settings.has_legs && ab_xml_flag(loading->element, "plant", TRUE);
+    gboolean scaled =
+        settings.plants && (height < SHORTEST_USUAL_LEGS || height > LONGEST_USUAL_LEGS);
+    settings.speed = AB_DEFAULT_WALK_SPEED * (scaled ? sqrtf(settings.legs.size) : 1);
+    settings.seat = loading->info->exact ? NULL : ab_xml_text(loading->info->element, "seat", NULL);
+    if (settings.seat && !check_seat(loading, &settings, error)) {
+        return NULL;
+    }
+    if (settings.has_legs) {
+        settings.idle = ab_spec_stock_motion(loading->spec, "idle");
+        settings.walk = ab_spec_stock_motion(loading->spec, "walk");
+        settings.run = ab_spec_stock_motion(loading->spec, "run");
+        settings.sit = ab_spec_stock_motion(loading->spec, "sit");
+        ab_body_add_layers(loading);
+    }
+    loading->from_start = settings.seat != NULL;
+    return g_memdup2(&settings, sizeof settings);
+}
+
+/* Returns FALSE, with the cause, if it has a seat but cannot take it. */
+static gboolean take_own_seat(AbBody *body, float fade, char cause[AB_CAUSE_BYTES]) {
+    if (!body->settings.seat || body->homed) {
         return TRUE;
     }
-    int parameter = body->binding->spec->speed_parameter;
-    float on_the_spot = parameter < 0 ? 0 : ab_mixer_parameter(mixer, parameter);
-    body->walker = ab_walker_start(target, top_speed, ab_clamp(on_the_spot, 0, top_speed));
-    body->walking = TRUE;
-    ab_mixer_begin_change(mixer);
-    ab_mixer_set_ground_speed(mixer, body->walker.speed, TRUE);
-    ab_mixer_end_change(mixer, AB_DEFAULT_FADE);
-    return TRUE;
-}
-
-static void reset(gpointer self, float fade) {
-    end_walk(self, "interrupted", fade);
-}
-
-static gboolean do_halt(gpointer self, const AbCall *call, G_GNUC_UNUSED GError **error) {
-    reset(self, call->fade);
-    return TRUE;
-}
-
-static gpointer bind(gpointer self, G_GNUC_UNUSED gconstpointer settings, AbBinding *binding) {
-    Body *body = self ? self : g_new0(Body, 1);
-    body->binding = binding;
-    if (body->walking) {
-        ab_mixer_set_ground_speed(binding->mixer, body->walker.speed, TRUE);
+    const AbObject *seat = ab_world_find_object(ab_body_world(body), body->settings.seat);
+    if (!seat) {
+        g_snprintf(cause, AB_CAUSE_BYTES, "\"%s\" has been removed", body->settings.seat);
     }
+    if (!seat || !ab_body_may_sit(body, seat, cause)) {
+        return FALSE;
+    }
+    ab_body_put_on_seat(body, seat, fade);
+    return TRUE;
+}
+
+static gboolean same_legs(const AbBodySettings *a, const AbBodySettings *b) {
+    return a->plants == b->plants && a->has_legs == b->has_legs && a->legs.size == b->legs.size &&
+           a->legs.thigh == b->legs.thigh && a->legs.of[0].limb.end == b->legs.of[0].limb.end;
+}
+
+/* Another body starts afresh, on the same seat or with the same order. */
+static void change_legs(AbBody *body) {
+    const AbObject *seat = body->sitting.posture == AB_POSTURE_SEATED
+                               ? ab_world_object(ab_body_world(body), body->sitting.object)
+                               : NULL;
+    ab_body_cut(body, 0);
+    body->order.begun = body->has_seen = FALSE;
+    if (seat && body->settings.has_legs) {
+        ab_body_put_on_seat(body, seat, 0);
+    }
+    if (body->order.kind == AB_ORDER_SIT && !body->settings.has_legs) {
+        ab_body_finish(body, "interrupted", "");
+    }
+}
+
+static gpointer bind(gpointer self, gconstpointer data, AbBinding *binding) {
+    const AbBodySettings *settings = data;
+    AbBody *body = self ? self : g_new0(AbBody, 1);
+    gboolean alike = !self || same_legs(&body->settings, settings);
+    body->binding = binding;
+    body->settings = *settings;
+    ab_body_find_layers(body);
+    if (!alike) {
+        change_legs(body);
+    }
+    char cause[AB_CAUSE_BYTES];
+    if (!self) {
+        take_own_seat(body, 0, cause);
+    }
+    ab_body_drive_layers(body, 0);
     return body;
 }
 
+static void interrupt(AbBody *body) {
+    ab_body_finish_stands(body, "interrupted", "");
+    ab_body_finish(body, "interrupted", "");
+}
+
 static void free_body(gpointer self) {
-    reset(self, 0);
-    g_free(self);
+    AbBody *body = self;
+    interrupt(body);
+    g_free(body->via);
+    g_free(body);
 }
 
+static void announce_posture(const AbBody *body, gboolean was_seated) {
+    const AbObject *seat = ab_world_object(ab_body_world(body), body->sitting.object);
+    if (seat && !was_seated) {
+        ab_binding_emit(body->binding, "posture", "", "seated", seat->id);
+    } else if (!seat && was_seated) {
+        ab_binding_emit(body->binding, "posture", "", "standing", "");
+    }
+}
+
+/* An engine may place a character every frame, so one that stands still is left as it is. */
 static void placed(gpointer self) {
-    reset(self, AB_DEFAULT_FADE);
+    AbBody *body = self;
+    gboolean was_seated = body->sitting.posture == AB_POSTURE_SEATED;
+    interrupt(body);
+    if (body->moving || body->gliding || body->sitting.posture != AB_POSTURE_STANDING) {
+        ab_body_cut(body, AB_DEFAULT_FADE);
+    }
+    announce_posture(body, was_seated);
 }
 
-static gboolean steer(gpointer self, double seconds) {
-    Body *body = self;
-    if (body->walking) {
-        AbPlacement placement = body->binding->character->placement;
-        body->arrived = ab_walker_advance(&body->walker, &placement, seconds);
-        ab_binding_place(body->binding, placement);
-        if (!body->arrived) {
-            ab_mixer_set_ground_speed(body->binding->mixer, body->walker.speed, TRUE);
-        }
+static void reset(gpointer self, float fade) {
+    AbBody *body = self;
+    gboolean was_seated = body->sitting.posture == AB_POSTURE_SEATED;
+    char cause[AB_CAUSE_BYTES];
+    interrupt(body);
+    body->layers.hiding = FALSE;
+    ab_body_cut(body, fade);
+    if (!take_own_seat(body, fade, cause)) {
+        ab_binding_emit(body->binding, "posture", "", "failed", cause);
     }
-    return body->walking;
+    announce_posture(body, was_seated);
 }
 
-static void step(gpointer self, G_GNUC_UNUSED gint64 time_us) {
-    if (((Body *)self)->arrived) {
-        end_walk(self, "arrived", AB_DEFAULT_FADE);
-    }
+static void homed(gpointer self) {
+    ((AbBody *)self)->homed = TRUE;
+}
+
+static gboolean is_moving(const AbBody *body) {
+    AbPosture posture = body->sitting.posture;
+    return body->moving || body->gliding || posture == AB_POSTURE_LOWERING ||
+           posture == AB_POSTURE_RISING;
 }
 
 static gboolean is_quiet(gconstpointer self) {
-    return !((const Body *)self)->walking;
+    const AbBody *body = self;
+    return body->order.kind == AB_ORDER_NONE && body->stands == 0 && !is_moving(body);
+}
+
+static gboolean has_root(const AbBody *body) {
+    return is_moving(body) || body->sitting.posture != AB_POSTURE_STANDING;
+}
+
+static gboolean is_active(const AbBody *body) {
+    return !is_quiet(body) || has_root(body) || body->settling;
+}
+
+static gboolean steer(gpointer self, double seconds) {
+    AbBody *body = self;
+    gboolean had_root = has_root(body);
+    if (is_active(body)) {
+        ab_body_advance(body, seconds);
+        ab_body_drive_layers(body, seconds);
+    }
+    return had_root || has_root(body);
 }
 
 static gboolean prepare(gpointer self, G_GNUC_UNUSED float seconds) {
-    return !is_quiet(self);
+    ab_body_watch_base(self);
+    return is_active(self);
+}
+
+static void describe_as(JsonBuilder *json, gboolean walking, const AbObject *seat) {
+    ab_json_add_boolean(json, "walking", walking);
+    ab_json_add_string(json, "seat", seat ? seat->id : NULL);
 }
 
 static void describe(gconstpointer self, JsonBuilder *json) {
-    ab_json_add_boolean(json, "walking", !is_quiet(self));
+    const AbBody *body = self;
+    describe_as(json, body->order.kind == AB_ORDER_WALK || body->moving,
+                ab_world_object(ab_body_world(body), body->sitting.object));
 }
 
 static void describe_unbound(JsonBuilder *json) {
-    ab_json_add_boolean(json, "walking", FALSE);
+    describe_as(json, FALSE, NULL);
 }
 
-static const AbCommandRow COMMANDS[] = {
-    {{"/character/C/walk", "x z [speed]"}, "nn|p", do_walk, AB_ACTION_NONE},
-    {{"/character/C/halt", "[fade]"}, "|f", do_halt, AB_ACTION_NONE},
-    AB_END_OF_COMMANDS,
-};
+AbBodyState ab_body_state(const AbCharacterView *character) {
+    const AbBody *body = ab_character_controller(character, &AB_BODY_CONTROLLER);
+    return body ? (AbBodyState){is_moving(body), body->sitting.progress, body->sitting.object}
+                : (AbBodyState){0};
+}
 
 const AbControllerClass AB_BODY_CONTROLLER = {
     .name = "feet",
-    .commands = COMMANDS,
+    .commands = AB_BODY_COMMANDS,
+    .load_shared = load_shared,
+    .free_shared = g_free,
+    .load = load,
+    .free_settings = g_free,
     .bind = bind,
     .free = free_body,
     .placed = placed,
     .reset = reset,
+    .homed = homed,
     .steer = steer,
-    .step = step,
     .prepare = prepare,
+    .apply = ab_body_apply,
     .is_quiet = is_quiet,
     .describe = describe,
     .describe_unbound = describe_unbound,
 };
-
-AbBodyState ab_body_state(const AbCharacterView *character) {
-    const Body *body = ab_character_controller(character, &AB_BODY_CONTROLLER);
-    return (AbBodyState){.moving = body && body->walking};
-}

@@ -46,11 +46,11 @@ static void update_speed(AbWalker *walker, float distance, float off_course, flo
 }
 
 static gboolean step(AbWalker *walker, AbPlacement *placement, float seconds) {
-    AbVec3 way = ab_vec3_sub(walker->target, placement->position);
+    AbVec3 way = ab_placement_way_to(placement, walker->target);
     way.y = 0;
     float distance = ab_vec3_length(way);
     if (distance < ARRIVED_WITHIN && walker->speed < 0.1F) {
-        placement->position = ab_vec3_add(placement->position, way);
+        ab_placement_move(placement, way);
         walker->speed = 0;
         return TRUE;
     }
@@ -63,8 +63,7 @@ static gboolean step(AbWalker *walker, AbPlacement *placement, float seconds) {
 
     float heading = placement->yaw + off_course * nearness;
     float length = MIN(walker->speed * seconds, distance);
-    placement->position.x += sinf(heading) * length;
-    placement->position.z += cosf(heading) * length;
+    ab_placement_move(placement, (AbVec3){sinf(heading) * length, 0, cosf(heading) * length});
     placement->yaw = remainderf(placement->yaw + walker->turn_rate * seconds, 2 * AB_PI);
     return FALSE;
 }

@@ -1,0 +1,51 @@
+/* Giving way: the velocity, near the one that a walker wants, that keeps it clear of others. */
+#pragma once
+
+#include "control/body/obstacle.h"
+
+#define AB_MOST_NEIGHBOURS 8
+#define AB_MOST_WALLS 6
+#define AB_SOCIAL_DISTANCE 0.9 /* metres between two who talk */
+#define AB_LEAST_ROOM 0.5      /* metres between two roots */
+#define AB_STANDING_SPEED 0.05 /* m/s */
+
+typedef struct {
+    guint32 id;
+    AbPoint at, velocity;
+    double room; /* that the two like between their roots */
+} AbNeighbour;
+
+/* The nearest characters and solid objects, nearest first, as they will be when the choice takes
+ * effect. */
+typedef struct {
+    int neighbour_count, wall_count;
+    AbNeighbour neighbours[AB_MOST_NEIGHBOURS];
+    AbObstacle walls[AB_MOST_WALLS];
+    double wall_room;
+} AbNearby;
+
+/* A change to the wanted velocity. */
+typedef struct {
+    float turn;
+    float pace; /* 0..1 */
+} AbSwerve;
+
+#define AB_NO_SWERVE ((AbSwerve){0, 1})
+
+/* Looks `seconds` ahead. Both of two walkers bear right, since symmetry would deadlock them. */
+AbSwerve ab_avoid(const AbNearby *nearby, AbPoint at, AbPoint velocity, AbPoint wanted,
+                  double seconds);
+
+AbPoint ab_swerve_apply(AbSwerve swerve, AbPoint wanted);
+
+/* Takes from a velocity what would carry it too near a wall to stop. */
+AbPoint ab_keep_off_walls(const AbNearby *nearby, AbPoint at, AbPoint velocity);
+
+/* Whoever stands on that place, or NULL. */
+const AbNeighbour *ab_nearby_occupant(const AbNearby *nearby, AbPoint place);
+
+/* Whether somebody gets in the way of a straight move that takes that long. */
+gboolean ab_nearby_cross(const AbNearby *nearby, AbPoint from, AbPoint to, double seconds);
+
+/* The nearest neighbour that is near enough to be in the way, or NULL. */
+const AbNeighbour *ab_nearby_nearest(const AbNearby *nearby, AbPoint at);

@@ -1,0 +1,124 @@
+/* From the body's state to the pose. */
+#include "control/body/body_state.h"
+
+#define TAKING_SECONDS 0.18F  /* for size 1: before the first foot lifts */
+#define SEAT_HAS_PELVIS 0.25F /* from this progress on */
+#define ARM_WITH_LEAN 0.8F
+#define ARM_WITH_THIGH 0.75F
+#define DANGLING_PITCH (18 * AB_DEGREE)
+
+/* Feet that have stopped are held until the layers move them by this much, for size 1. */
+#define HOLDS_AT_LEAST 0.2F /* seconds, for fades to end */
+#define LEAVING_SPEED 0.2F
+#define LEAVING_DISTANCE 0.3F
+
+static gboolean is_fading(const AbBody *body) {
+    return body->fade.age < body->fade.seconds;
+}
+
+void ab_body_begin_fade(AbBody *body, float seconds) {
+    gboolean shows = body->posing || is_fading(body);
+    body->fade = (AbFigureFade){body->shown, !shows, 0, seconds};
+}
+
+void ab_body_take_feet(AbBody *body) {
+    const AbLegs *legs = &body->settings.legs;
+    AbSpot root = ab_body_spot(body);
+    AbSpot prints[2];
+    for (int side = 0; side < 2; side++) {
+        const AbFootPlace *foot =
+            is_fading(body) ? &body->shown.feet[side] : &body->seen.feet[side];
+        prints[side] =
+            ab_spot_from(root, body->posing ? ab_spot_within(body->root, body->steps.of[side].to)
+                                            : ab_foot_print(&legs->of[side], foot));
+    }
+    if (!body->posing) {
+        /* Feet that stand are taken from where they are, since the walk's clip will move them. */
+        gboolean steps = ab_body_base_steps(body);
+        body->shown = is_fading(body) ? body->shown : ab_figure_plain(&body->seen);
+        ab_body_begin_fade(body, steps ? AB_DEFAULT_FADE : TAKING_SECONDS * sqrtf(legs->size));
+        body->fade.from_layers &= steps;
+        body->carriage = (AbCarriage){0};
+    }
+    ab_steps_begin(&body->steps, legs, prints, body->time);
+    body->root = root;
+    body->posing = TRUE;
+}
+
+static void add_seat(const AbBody *body, AbFigure *figure) {
+    static const AbPart ARMS[] = {AB_PART_LEFT_ARM, AB_PART_RIGHT_ARM};
+    const AbLegs *legs = &body->settings.legs;
+    AbSeatPose seat = ab_body_seat_pose(body);
+    figure->shift = ab_vec3_lerp(figure->shift, ab_vec3_sub(seat.pelvis, body->seen.pelvis),
+                                 ab_smooth(0, SEAT_HAS_PELVIS, body->sitting.progress));
+    figure->lean += seat.lean;
+    for (int side = 0; side < 2; side++) {
+        float resting = 1 - body->binding->character->greta_weights[ARMS[side]];
+        figure->arm_swings[side] =
+            ARM_WITH_LEAN * seat.lean + ARM_WITH_THIGH * seat.thigh_rise * resting;
+        AbFootPose foot = {.print = ab_spot_within(body->root, body->steps.of[side].to),
+                           .pitch = seat.heel_raise + DANGLING_PITCH * seat.airborne,
+                           .toe_bend = seat.heel_raise,
+                           .clearance = seat.dangle};
+        figure->feet[side] = ab_foot_place(&legs->of[side], &foot);
+        figure->feet[side].air = seat.airborne;
+    }
+}
+
+static gboolean layers_move_feet(const AbBody *body, const AbSeen *before, float seconds) {
+    float size = body->settings.legs.size;
+    for (int side = 0; side < 2; side++) {
+        AbVec3 ankle = body->seen.feet[side].ankle;
+        if (ab_vec3_distance(ankle, before->feet[side].ankle) >
+                LEAVING_SPEED * sqrtf(size) * seconds ||
+            ab_vec3_distance(ankle, body->shown.feet[side].ankle) > LEAVING_DISTANCE * size) {
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+/* Letting go at once would slide the feet by whatever the idle differs from their stance. */
+static void hold_feet(AbBody *body, const AbSeen *before, float seconds) {
+    gboolean holds = body->posing && !body->moving && body->order.kind == AB_ORDER_NONE &&
+                     body->sitting.posture == AB_POSTURE_STANDING;
+    body->held_seconds = holds ? body->held_seconds + seconds : 0;
+    if (body->held_seconds > HOLDS_AT_LEAST && seconds > 0 &&
+        layers_move_feet(body, before, seconds)) {
+        ab_body_begin_fade(body, AB_DEFAULT_FADE);
+        body->posing = FALSE;
+    }
+}
+
+void ab_body_apply(gpointer self, AbPosing *posing, float seconds) {
+    AbBody *body = self;
+    const AbLegs *legs = &body->settings.legs;
+    gboolean waits = (body->order.kind != AB_ORDER_NONE || body->stands > 0) && !body->gliding;
+    body->has_seen = body->settings.has_legs && (body->posing || is_fading(body) || waits);
+    if (!body->has_seen) {
+        return;
+    }
+    AbSeen before = body->seen;
+    body->seen = ab_figure_see(legs, posing);
+    hold_feet(body, &before, seconds);
+    body->fade.age += seconds;
+    if (!body->posing && (!is_fading(body) || body->fade.from_layers)) {
+        body->fade.seconds = 0;
+        return;
+    }
+    AbFigure plain = ab_figure_plain(&body->seen);
+    AbFigure figure = plain;
+    if (body->posing) {
+        figure =
+            ab_carriage_figure(&body->carriage, &body->steps, body->root, body->time, &body->seen);
+    }
+    if (body->sitting.posture != AB_POSTURE_STANDING) {
+        add_seat(body, &figure);
+    }
+    if (is_fading(body)) {
+        figure = ab_figure_mix(body->fade.from_layers ? &plain : &body->fade.from, &figure,
+                               ab_smooth(0, body->fade.seconds, body->fade.age));
+    }
+    body->shown = figure;
+    ab_figure_pose(&figure, legs, posing);
+}

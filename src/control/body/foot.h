@@ -1,0 +1,30 @@
+/* A foot as a step describes it, and as its joints stand in model space. */
+#pragma once
+
+#include "animblend/control/legs.h"
+#include "control/body/ground.h"
+
+/* A footprint is the spot under the ankle of a flat foot. */
+typedef struct {
+    AbSpot print;
+    float pitch;     /* heel up */
+    float toe_bend;  /* against that */
+    float clearance; /* of its lowest point */
+    float swing;     /* 0..1 through the air; 0 on the ground */
+} AbFootPose;
+
+typedef struct {
+    AbVec3 ankle;
+    AbQuat foot, toes;
+    float air; /* 0..1: how free it is to fall short, instead of pulling the pelvis down */
+} AbFootPlace;
+
+/* The print is given as seen from the root. */
+AbFootPlace ab_foot_place(const AbLeg *leg, const AbFootPose *pose);
+AbSpot ab_foot_print(const AbLeg *leg, const AbFootPlace *foot);
+
+/* The yaw of a foot that has that rotation, however it is pitched. */
+float ab_foot_heading(const AbLeg *leg, AbQuat foot);
+
+/* Between the lines from heel to tip of two footprints; 0 if they cross. */
+double ab_soles_distance(const AbLegs *legs, AbSpot a, AbSpot b);

@@ -1,0 +1,30 @@
+/* Between the two halves of the footstep planner. */
+#pragma once
+
+#include "control/body/steps.h"
+
+/* For size 1. A step's length goes with the square root of the speed. */
+#define AB_USUAL_STEP 0.67F
+#define AB_SOLES_APART 0.095F /* between their middle lines */
+
+static inline float ab_outward(AbSide side) {
+    return side == AB_SIDE_LEFT ? 1 : -1;
+}
+
+static inline AbSide ab_other_side(AbSide side) {
+    return side == AB_SIDE_LEFT ? AB_SIDE_RIGHT : AB_SIDE_LEFT;
+}
+
+typedef struct {
+    float period, swing; /* seconds from one lift to the next, and in the air */
+    float brisk, run;
+} AbRhythm;
+
+AbStepBuild ab_steps_build(const AbLegs *legs);
+
+/* Spares the leg that stands during the next step a twist that a hip cannot make. */
+void ab_steps_plan_pivot(AbSteps *steps, AbSide side, const AbCourse *course, AbRhythm rhythm);
+
+/* Sets the next step, and what the other heel and the pelvis do meanwhile. */
+void ab_steps_shape(AbSteps *steps, AbSide side, const AbCourse *course, AbRhythm rhythm,
+                    AbSpot print, gboolean other_stays);
