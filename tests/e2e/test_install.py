@@ -1,10 +1,13 @@
 """What `cmake --install` and the Debian package put in place, used as a user would."""
 
+import csv
+import datetime
 import gzip
 import os
 import re
 import shutil
 import subprocess
+import sys
 import urllib.parse
 
 import pytest
@@ -89,6 +92,41 @@ def test_the_installed_clients_load(root):
                      "import animblend; print(animblend.__file__)").startswith(str(root))
     client = root / "usr/share/animblend/clients/javascript/connection.js"
     output_of("node", "--input-type=module", "--eval", f'import {{ Connection }} from "{client}"')
+
+
+def test_the_example_study_says_what_was_heard(root, tmp_path, monkeypatch):
+    monkeypatch.setattr(harness, "PROGRAM", root / "usr/bin/animblend")
+    monkeypatch.setenv("PYTHONPATH", str(root / "usr/lib/python3/dist-packages"))
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+    monkeypatch.chdir(shutil.copytree(root / "usr/share/animblend/examples/study", tmp_path / "s"))
+    config = tmp_path / "s/study.xml"
+    free_ports = '<osc port="0"/><stream port="0"/><web port="0"/>'
+    config.write_text(config.read_text().replace("<recordings", free_ports + "<recordings"))
+    daemon, began = harness.Daemon(config), datetime.datetime.now(datetime.timezone.utc)
+    try:
+        recordings = output_of(sys.executable, "study.py", "--port", str(daemon.ports["osc"]))
+    finally:
+        assert daemon.stop() == 0, daemon.log()
+    logs = ["trial-1.csv", "trial-2.csv"]
+    for recording, log in zip(recordings.splitlines(), logs, strict=True):
+        output_of(harness.PROGRAM, "log", recording, "-o", log)
+
+    table = list(csv.DictReader(output_of(sys.executable, "sentences.py", *logs).splitlines()))
+    question = "What did you have for breakfast today?"
+    assert [(row["trial"], row["text"], row["ending"]) for row in table] == [
+        ("trial-1", "Hello.", "ended"), ("trial-1", question, "ended"),
+        ("trial-1", "Thank you.", "ended"), ("trial-2", "Hello.", "ended"),
+        ("trial-2", question, "cut"), ("trial-2", "Thank you.", "ended")]
+    times = [datetime.datetime.fromisoformat(row["wall_time"]) for row in table]
+    assert began < times[0] and times == sorted(times) and times[-1] < began.now(began.tzinfo)
+
+    whole, cut = table[1], table[4]
+    with open(logs[1], encoding="utf-8-sig", newline="") as rows:
+        marks = {row["detail"]: float(row["time"]) for row in csv.DictReader(rows)
+                 if (row["kind"], row["name"]) == ("event", "mark")}
+    assert list(marks) == ["trial-2", "greeted", "participant speaks"]
+    before_mark = marks["participant speaks"] - float(cut["time"])
+    assert 0.75 < before_mark <= float(cut["seconds_heard"]) + 0.02 < float(whole["seconds_heard"])
 
 
 def test_whoever_installs_the_package_joins_its_group(package, tmp_path):

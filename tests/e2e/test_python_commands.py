@@ -14,8 +14,6 @@ import osc
 from harness import HOST, ROOT
 from package import client
 
-NOT_COMMANDS = {"character", "layer", "send", "events", "frames", "close", "speak_stream"}
-
 
 def documented_addresses():
     manual = "\n".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs").glob("*.md"))
@@ -63,3 +61,12 @@ def test_every_command_is_a_method_that_sends_it(spied):
                   if each.default is each.empty and each.kind != each.VAR_POSITIONAL]
         method(*names, *(b"" if each.name == "samples" else "x" for each in needed[len(names):]))
         assert heard[-1] == address
+
+
+@pytest.mark.parametrize("name", ["Daemon", "Character", "Action", "Speech"])
+def test_asyncio_has_the_same_methods(name):
+    def parameters(kind):
+        return {name: list(inspect.signature(method).parameters)
+                for name, method in inspect.getmembers(kind, inspect.isfunction)
+                if not name.startswith("_")}
+    assert parameters(getattr(client.aio, name)) == parameters(getattr(client, name))

@@ -55,7 +55,8 @@ static void test_names_are_percent_decoded(void) {
               "</animblend>");
     test_stage_send(stage, "%s", "/character/Zo%C3%A9%20b%2Fc/layer/100%25/play nod");
     test_stage_send(stage, "%s", "/character/Zoé%20b%2fc/layer/100%/stop");
-    g_assert_cmpstr(stage->events->str, ==, "motion Zoé b/c 100% interrupted nod @1\n");
+    g_assert_cmpstr(stage->events->str, ==,
+                    "motion Zoé b/c 100% started nod @1\nmotion Zoé b/c 100% interrupted nod @1\n");
 }
 
 static void assert_refused(const char *xml, const char *message) {

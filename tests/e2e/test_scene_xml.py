@@ -1,0 +1,83 @@
+"""Saving a room as it stands, and drawing its objects."""
+
+import json
+import urllib.error
+import xml.etree.ElementTree as ElementTree
+
+import numpy as np
+import pytest
+
+from harness import GRETA, Daemon
+
+ROOM = f"""
+  <!-- The room & its people -->
+  <object id="table" y="0.3750" z="2" yaw="270" width="1.6" height="0.75" depth="0.8" solid="on"/>
+  <object id="lamp" x="1"/>
+  <character name="ana" avatar="ana.glb" x="1">{GRETA}<face port="0"/><look speed="2"/></character>
+  <character name="extra"/>
+"""
+ODD_NAME = 'a <b> & "c"'
+
+
+def room_of(daemon):
+    """The numbers of each character and object; a rotation by its matrix, which has no sign."""
+    status = daemon.status()
+    room = {each["name"]: [*each["position"], each["yaw"]] for each in status["characters"]}
+    for each in status["objects"]:
+        room[each["id"]] = [*each["position"], *each["size"], each["solid"],
+                            *np.outer(each["rotation"], each["rotation"]).flat]
+    return room
+
+
+@pytest.fixture
+def restart(tmp_path):
+    """Saves a daemon's scene in another folder, and starts that."""
+    daemons = []
+
+    def start(daemon):
+        path = tmp_path / "downloads" / f"saved{len(daemons)}.xml"
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(daemon.get("/scene.xml"))
+        daemons.append(Daemon(path))
+        return daemons[-1]
+
+    yield start
+    assert [each.stop() for each in daemons] == [0] * len(daemons)
+
+
+def test_a_saved_room_starts_as_it_was_left(serve, restart, tmp_path):
+    (tmp_path / "ana.glb").write_bytes(serve().get("/avatars/agent/mannequin.glb"))
+    daemon = serve(ROOM)
+    daemon.ok("/character/ana/place", -1.25, 0, 3, -135)
+    daemon.ok("/spawn", ODD_NAME, "ana")
+    daemon.ok("/remove", "extra")
+    daemon.ok("/object/lamp/remove")
+    upended = [(0.5, 0.5, -0.5, 0.5), (-1, 0, 0, 1)]
+    for i, rotation in enumerate([*np.random.default_rng(1).normal(size=(6, 4)), *upended]):
+        daemon.ok(f"/object/box{i}", i, 0.5, -2, *map(float, rotation), 0.2, 0.3, 0.4)
+    daemon.ok("/object/box0/solid", 1)
+
+    saved = restart(daemon)
+    before, after = room_of(daemon), room_of(restart(saved))
+    assert before.keys() == after.keys() >= {"ana", ODD_NAME, "table", "box7"}
+    for name in before:
+        assert after[name] == pytest.approx(before[name], abs=1e-3), name
+
+    text = saved.config.read_text(encoding="utf-8")
+    assert 'y="0.3750" z="2" yaw="270"' in text
+    ana, copy = ElementTree.fromstring(text).iter("character")
+    assert [each.tag for each in ana] == ["greta", "face", "look"]
+    assert ([each.tag for each in copy], copy.get("avatar")) == (["look"], "ana.glb")
+
+
+def test_an_objects_model_is_served_with_the_files_that_it_names(serve, tmp_path):
+    model = json.dumps({"asset": {"version": "2.0"}, "images": [{"uri": "wood.png"}]}).encode()
+    for name, content in (("my table.gltf", model), ("wood.png", b"oak"), ("private.png", b"no")):
+        (tmp_path / name).write_bytes(content)
+    daemon = serve('<object id="a/b" model="my table.gltf"/><object id="box"/>')
+    table, box = daemon.status()["objects"]
+    assert daemon.get(table["model"]) == model and "model" not in box
+    assert daemon.get("/models/a%2Fb/wood.png") == b"oak"
+    for path in ("/models/a%2Fb/private.png", "/models/box/wood.png", "/models/", "/models/x/y"):
+        with pytest.raises(urllib.error.HTTPError, match="404"):
+            daemon.get(path)
