@@ -1,3 +1,4 @@
+#include <errno.h>
 #include <locale.h>
 #include <signal.h>
 #include <stdio.h>
@@ -36,6 +37,12 @@ static gboolean run(int argc, char **argv, GError **error) {
     return ab_fail(error, AB_ERROR_USAGE, "%s", unknown->message);
 }
 
+/* A reader that has had enough, as with `| head`, has lost nothing. */
+static gboolean flush_output(GError **error) {
+    return (fflush(stdout) == 0 && !ferror(stdout)) || errno == EPIPE ||
+           ab_fail(error, AB_ERROR_IO, "standard output: %s", g_strerror(errno));
+}
+
 int main(int argc, char **argv) {
     /* Text is UTF-8 and numbers have a point, whatever the user's locale. */
     setlocale(LC_CTYPE, "C.UTF-8");
@@ -53,7 +60,7 @@ int main(int argc, char **argv) {
         return 0;
     }
     g_autoptr(GError) error = NULL;
-    if (run(argc - 1, argv + 1, &error)) {
+    if (run(argc - 1, argv + 1, &error) && flush_output(&error)) {
         return 0;
     }
     if (error) {

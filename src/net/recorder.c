@@ -11,6 +11,7 @@
 #include "animblend/net/recorded_scene.h"
 #include "animblend/scene/config_files.h"
 #include "net/record_writer.h"
+#include "net/recorded_settings.h"
 
 #define EXTENSION ".abrec"
 #define PRIVATE_FOLDER 0700
@@ -19,6 +20,7 @@
 
 struct AbRecorder {
     const AbScene *scene;
+    AbSettings *settings;
     guint losses; /* of the recordings that have ended */
 
     AbRecordWriter *writer; /* atomic; NULL while it is off */
@@ -32,12 +34,14 @@ struct AbRecorder {
 AbRecorder *ab_recorder_new(const AbScene *scene) {
     AbRecorder *recorder = g_new0(AbRecorder, 1);
     recorder->scene = scene;
+    recorder->settings = ab_settings_new();
     return recorder;
 }
 
 void ab_recorder_free(AbRecorder *recorder) {
     if (recorder) {
         ab_recorder_stop(recorder, recorder->latest_us);
+        ab_settings_free(recorder->settings);
         g_free(recorder);
     }
 }
@@ -46,12 +50,20 @@ gboolean ab_recorder_is_on(const AbRecorder *recorder) {
     return recorder && g_atomic_pointer_get(&recorder->writer) != NULL;
 }
 
+static const AbConfig *running_config(const AbRecorder *recorder) {
+    return ab_blueprint_config(ab_scene_blueprint(recorder->scene));
+}
+
+static const xmlNode *find_folder(const AbConfig *config) {
+    return ab_xml_child(config->root, "recordings");
+}
+
 /* --- Records --- */
 
 /* Ticks' times are rounded, so a plain difference could put an input in the wrong one. */
 static gint64 recorded_time_us(const AbRecorder *recorder, gint64 time_us) {
     const AbScene *scene = recorder->scene;
-    double rate = ab_blueprint_config(ab_scene_blueprint(scene))->rate;
+    double rate = running_config(recorder)->rate;
     gint64 tick = (gint64)((double)time_us * rate / G_USEC_PER_SEC);
     tick += ab_scene_tick_time_us(scene, tick) < time_us;
     gint64 early_us = ab_scene_tick_time_us(scene, tick) - time_us;
@@ -157,6 +169,13 @@ void ab_recorder_add_cue_failure(AbRecorder *recorder, gint64 time_us, const cha
     }
 }
 
+void ab_recorder_see_command(AbRecorder *recorder, const AbCommand *command,
+                             const AbOutcome *outcome) {
+    if (recorder && outcome->row && find_folder(running_config(recorder))) {
+        ab_settings_see_command(recorder->settings, command, outcome);
+    }
+}
+
 void ab_recorder_add_answer(AbRecorder *recorder, const char *address, const char *id,
                             const GError *error) {
     if (ab_recorder_is_on(recorder)) {
@@ -169,6 +188,9 @@ void ab_recorder_add_answer(AbRecorder *recorder, const char *address, const cha
 /* An event's time is its tick's, which can be later than that of the next input. So it goes in the
  * message, and the record is dated like the one before. */
 void ab_recorder_add_event(AbRecorder *recorder, const AbEvent *event) {
+    if (recorder && find_folder(running_config(recorder))) {
+        ab_settings_see_event(recorder->settings, event);
+    }
     if (ab_recorder_is_on(recorder)) {
         follow_wall_clock(recorder);
         g_autofree char *address = g_strconcat("/event/", event->name, NULL);
@@ -188,10 +210,6 @@ void ab_recorder_stop(AbRecorder *recorder, gint64 now_us) {
         recorder->losses += !ab_record_writer_close(writer, end_us);
         g_clear_pointer(&recorder->sender, g_free);
     }
-}
-
-static const AbConfig *running_config(const AbRecorder *recorder) {
-    return ab_blueprint_config(ab_scene_blueprint(recorder->scene));
 }
 
 static gboolean open_file(AbRecorder *recorder, const char *path, gint64 now_us, GError **error) {
@@ -233,8 +251,7 @@ gboolean ab_recorder_start(AbRecorder *recorder, const char *path, gint64 now_us
 }
 
 static char *path_for_name(const AbConfig *config, const char *name, GError **error) {
-    g_autofree char *folder =
-        ab_config_path(config, ab_xml_child(config->root, "recordings"), "folder");
+    g_autofree char *folder = ab_config_path(config, find_folder(config), "folder");
     if (!folder) {
         ab_error_set(error, AB_ERROR_INVALID,
                      "the configuration has no <recordings folder=\"...\"/> to record in");
@@ -253,8 +270,8 @@ static char *path_for_name(const AbConfig *config, const char *name, GError **er
     return NULL;
 }
 
-char *ab_recorder_switch(AbRecorder *recorder, const char *name, const AbConfig *standing,
-                         gint64 now_us, GError **error) {
+char *ab_recorder_switch(AbRecorder *recorder, const char *name, AbConfig *standing, gint64 now_us,
+                         GError **error) {
     if (!name) {
         char *path = g_strdup(recorder->writer ? ab_record_writer_path(recorder->writer) : "");
         ab_recorder_stop(recorder, now_us);
@@ -268,7 +285,12 @@ char *ab_recorder_switch(AbRecorder *recorder, const char *name, const AbConfig 
     if (!path || !open_file(recorder, path, now_us, error)) {
         return NULL;
     }
+    g_autoptr(GPtrArray) settings =
+        ab_settings_restore(recorder->settings, recorder->scene, standing);
     add_head(recorder, standing, tick, wall_origin_us);
+    for (guint i = 0; i < settings->len; i++) {
+        add_bytes(recorder, origin_us, AB_RECORD_SETTING, settings->pdata[i]);
+    }
     return g_steal_pointer(&path);
 }
 

@@ -156,9 +156,11 @@ static gboolean read_record(AbRecording *recording, GError **error) {
     recording->record.channel = (int)take_number(&rest, CHANNEL_BYTES);
     recording->record.character = (int)take_number(&rest, CHARACTER_BYTES);
     gsize size = take_number(&rest, LENGTH_BYTES);
-    if (size > AB_MAX_THRIFT_BYTES) {
+    /* An hour of speech has its mouths beside its samples. */
+    gsize most = AB_MAX_THRIFT_BYTES * (recording->record.channel == AB_RECORD_SPEECH ? 2 : 1);
+    if (size > most) {
         return ab_fail(error, AB_ERROR_LIMIT, "larger than the limit of %d MiB",
-                       (int)(AB_MAX_THRIFT_BYTES / AB_MIB));
+                       (int)(most / AB_MIB));
     }
     if (time_us > MAX_TIME_US) {
         return ab_fail(error, AB_ERROR_LIMIT,

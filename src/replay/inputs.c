@@ -34,7 +34,7 @@ static void summarise_record(AbInputsSummary *summary, const AbRecord *record) {
     }
     summary->has_frames |= ab_record_is_from_greta(record);
     summary->has_commands |= channel == AB_RECORD_COMMAND;
-    summary->has_osc |= record->channel == AB_RECORD_OSC;
+    summary->has_osc |= record->channel == AB_RECORD_OSC || record->channel == AB_RECORD_SETTING;
     summary->has_notices |= record->channel == AB_RECORD_JSON;
 }
 

@@ -162,6 +162,7 @@ static void play(AbPlayback *playback, const AbRecord *record) {
     case AB_RECORD_OSC:
     case AB_RECORD_FACE:
     case AB_RECORD_SENDER:
+    case AB_RECORD_SETTING:
     case AB_RECORD_ANSWER:
     case AB_RECORD_CUED:
         ab_playback_play_osc(playback, record);

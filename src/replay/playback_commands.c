@@ -88,6 +88,8 @@ gboolean ab_playback_is_own_line(const AbPlayback *playback, const AbRecord *rec
 static void play_message(AbPlayback *playback, const AbRecord *record, const AbCommand *message) {
     if (record->channel == AB_RECORD_FACE) {
         track_face(playback, record, record->character, message);
+    } else if (record->channel == AB_RECORD_SETTING) {
+        run(playback, record->time_us, message, FALSE, NULL); /* what it names may have gone */
     } else if (record->channel == AB_RECORD_ANSWER) {
         playback->recorded_refusals += g_str_equal(message->address, "/error");
     } else if (ab_playback_is_own_line(playback, record)) {

@@ -34,5 +34,5 @@ gboolean ab_playback_is_own_line(const AbPlayback *playback, const AbRecord *rec
 /* Once the engine has run such a line: hands over what the daemon made of it in that tick. */
 gboolean ab_playback_feed_line(AbPlayback *playback, gint64 time_us, GError **error);
 
-/* A record of AB_RECORD_OSC, _FACE, _SENDER, _ANSWER or _CUED. */
+/* A record of AB_RECORD_OSC, _FACE, _SENDER, _SETTING, _ANSWER or _CUED. */
 void ab_playback_play_osc(AbPlayback *playback, const AbRecord *record);

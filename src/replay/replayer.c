@@ -216,7 +216,7 @@ static gboolean skip(Replayer *replayer, const AbRecord *record) {
 }
 
 static gboolean play(Replayer *replayer, const AbRecord *record, GError **error) {
-    gboolean is_commands = record->channel == AB_RECORD_OSC;
+    gboolean is_commands = record->channel == AB_RECORD_OSC || record->channel == AB_RECORD_SETTING;
     gboolean is_face =
         is_commands ? ab_osc_is_face_packet(record->bytes) : record->channel == AB_RECORD_FACE;
     if (!is_face && !ab_record_is_from_greta(record)) {

@@ -112,3 +112,19 @@ def test_record_stays_in_its_folder_and_loses_no_trial(study, daemon, tmp_path):
     assert "first try" in str(make("log", tmp_path / "a.csv", f"{path}.1"))
     assert study.run("replay", f"{path}.1").returncode == 0
     assert sorted(each.name for each in path.parent.iterdir()) == ["a.abrec", "a.abrec.1"]
+
+
+def test_a_trial_begins_with_what_was_set_before_it(study, tmp_path):
+    for address, *arguments in [("shape/jawOpen", 1.0), ("reset",), ("place", 1.0, 0.0, 2.0),
+                                ("look", 9.0, 1.6, 11.0), ("shape/mouthPucker", 0.2),
+                                ("shape/mouthPucker", 0.5, 30.0)]:
+        study.ok(f"/character/agent/{address}", *arguments)
+    path, = study.ok("/record", "a")
+    study.ok("/record")
+    assert [row["name"] for row in make("log", tmp_path / "log.csv", path)] == ["/record"]
+    reset = write(tmp_path / "reset.txt", "2.5 /character/agent/reset 0")
+    rows = make("bake", tmp_path / "a.csv", path, reset, "--rate", 1)
+    assert (rows[0]["jawOpen"], rows[0]["mouthPucker"]) == ("0", "0.5")
+    assert [float(rows[2][column]) for column in ("hips_z", "gaze_x")] == pytest.approx(
+        [2, 0.66], abs=0.05)
+    assert float(rows[3]["hips_z"]) == pytest.approx(0, abs=0.05)

@@ -135,3 +135,10 @@ def test_watch_says_which_frames_a_slow_reader_has_cost(serve):
         time.sleep(1.5)
         errors = watch.communicate(timeout=TIMEOUT)[1]
     assert watch.returncode == 1 and b"read too slowly" in errors
+
+
+def test_a_report_that_the_disk_has_no_room_for_is_a_failure():
+    with open("/dev/full", "wb") as full:
+        result = subprocess.run([PROGRAM, "check", ROOT / "config" / "demo" / "demo.xml"],
+                                stdout=full, stderr=subprocess.PIPE, check=False)
+    assert result.returncode == 1 and b"No space left" in result.stderr

@@ -25,10 +25,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbRecorder, ab_recorder_free)
 gboolean ab_recorder_start(AbRecorder *recorder, const char *path, gint64 now_us, GError **error);
 
 /* The command /record: ends the present recording, and begins one of that name unless it is NULL.
- * `standing` is a configuration that starts as the scene now stands. Gives the new file's path,
- * else the old one's, else "". After an error the old one goes on. */
-char *ab_recorder_switch(AbRecorder *recorder, const char *name, const AbConfig *standing,
-                         gint64 now_us, GError **error);
+ * `standing` is a configuration that starts as the scene now stands, and is changed. Gives the new
+ * file's path, else the old one's, else "". After an error the old one goes on. */
+char *ab_recorder_switch(AbRecorder *recorder, const char *name, AbConfig *standing, gint64 now_us,
+                         GError **error);
 
 /* Ends the present recording, if any, and waits until its file is whole. */
 void ab_recorder_stop(AbRecorder *recorder, gint64 now_us);
@@ -62,6 +62,11 @@ void ab_recorder_add_cue_failure(AbRecorder *recorder, gint64 time_us, const cha
                                  const char *why);
 
 /* --- What came of them. --- */
+
+/* Each command that the scene has accepted, whether the recorder is on or not: /record begins with
+ * what they have set. The same goes for events. */
+void ab_recorder_see_command(AbRecorder *recorder, const AbCommand *command,
+                             const AbOutcome *outcome);
 
 /* /error if `error` is set, else /ok, with the id if there is one. */
 void ab_recorder_add_answer(AbRecorder *recorder, const char *address, const char *id,

@@ -9,13 +9,14 @@ typedef enum {
     AB_RECORD_FAP = 1,
     AB_RECORD_BAP = 2,
     AB_RECORD_AUDIO = 3,
-    AB_RECORD_COMMAND = 4, /* GRETA's command port */
-    AB_RECORD_OSC = 5,     /* a whole packet, by any route */
-    AB_RECORD_FACE = 6,    /* a whole OSC packet on a character's face port */
-    AB_RECORD_JSON = 7,    /* every other input */
-    AB_RECORD_SENDER = 8,  /* text: who sent the commands that follow */
-    AB_RECORD_SPEECH = 9,  /* sound that did not come from GRETA, with its lips */
-    AB_RECORD_LAST = AB_RECORD_SPEECH,
+    AB_RECORD_COMMAND = 4,  /* GRETA's command port */
+    AB_RECORD_OSC = 5,      /* a whole packet, by any route */
+    AB_RECORD_FACE = 6,     /* a whole OSC packet on a character's face port */
+    AB_RECORD_JSON = 7,     /* every other input */
+    AB_RECORD_SENDER = 8,   /* text: who sent the commands that follow */
+    AB_RECORD_SPEECH = 9,   /* sound that did not come from GRETA, with its lips */
+    AB_RECORD_SETTING = 10, /* an OSC command that restores what was set before the start */
+    AB_RECORD_LAST = AB_RECORD_SETTING,
     AB_RECORD_OURS = 0x80, /* added when the daemon's side wrote the message */
 
     AB_RECORD_END = AB_RECORD_OURS,                     /* text: why it ended early, or none */
