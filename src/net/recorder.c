@@ -171,7 +171,7 @@ void ab_recorder_add_cue_failure(AbRecorder *recorder, gint64 time_us, const cha
 
 void ab_recorder_see_command(AbRecorder *recorder, const AbCommand *command,
                              const AbOutcome *outcome) {
-    if (recorder && outcome->row && find_folder(running_config(recorder))) {
+    if (outcome->row && find_folder(running_config(recorder))) {
         ab_settings_see_command(recorder->settings, command, outcome);
     }
 }
@@ -188,7 +188,7 @@ void ab_recorder_add_answer(AbRecorder *recorder, const char *address, const cha
 /* An event's time is its tick's, which can be later than that of the next input. So it goes in the
  * message, and the record is dated like the one before. */
 void ab_recorder_add_event(AbRecorder *recorder, const AbEvent *event) {
-    if (recorder && find_folder(running_config(recorder))) {
+    if (find_folder(running_config(recorder))) {
         ab_settings_see_event(recorder->settings, event);
     }
     if (ab_recorder_is_on(recorder)) {

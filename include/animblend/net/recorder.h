@@ -2,8 +2,8 @@
  * it. One recorder serves any number of recordings in turn. Times are the engine's; a recording
  * counts them from its own start.
  *
- * Only ab_recorder_is_on() is for other threads than the engine's. Those that add do nothing if
- * the recorder is NULL or off. */
+ * Only ab_recorder_is_on() is for other threads than the engine's. Nothing is added while it is
+ * off, and for the inputs the recorder may be NULL. */
 #pragma once
 
 #include "animblend/greta/notice.h"
