@@ -139,6 +139,28 @@ def test_skeleton_has_the_colour_of_its_owner(page, serve):
     page.wait(lambda: count(SECOND_COLOUR) > 100, "the second layer's colour")
 
 
+def test_the_parts_of_a_stream_join_exactly(page, serve):
+    daemon = serve('<character name="agent"/>')
+    page.open(daemon.url)
+    page.driver.execute_script("""
+        const start = AudioBufferSourceNode.prototype.start;
+        window.parts = [];
+        AudioBufferSourceNode.prototype.start = function (when, offset) {
+            window.parts.push([when, this.buffer.duration - offset]);
+            start.call(this, when, offset);
+        };""")
+    page.find("#sound").click()
+    daemon.ok("/character/agent/speak/open", "s", 16000)
+    daemon.ok("/character/agent/speak/write", "s", bytes(2 * 16000 * 30))
+
+    def gaps():
+        """A busy machine may miss a part's start, so not all need be nothing."""
+        parts = page.driver.execute_script("return window.parts")
+        return [abs(later[0] - sum(earlier)) for earlier, later in zip(parts, parts[1:])]
+
+    page.wait(lambda: sum(gap < 1e-9 for gap in gaps()) >= 2, "parts that join")
+
+
 def test_fml_and_its_errors(page, serve, tmp_path):
     with greta.Greta(frames=50) as stand_in:
         ports = f'<greta fap="0" bap="0" audio="0" command="{stand_in.port}"/>'

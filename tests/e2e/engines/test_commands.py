@@ -176,6 +176,20 @@ def test_speech_sounds_in_step_until_it_is_cancelled(engine, scripted, lead):
     assert not any(frame["speaking"] for frame in frames if frame["time"] < start - 1e-6)
 
 
+def test_the_parts_of_a_stream_play_as_one_sound(engine, scripted):
+    build(engine, scripted)
+    start = round(scripted.now() + 0.5, 3)
+    for part in (0, 1):
+        scripted.send_audio(start + part, 100, 100, 0, [part + 1] * 100)
+    engine.until(lambda state: state["speaking"])
+    scripted.send_audio(start + 2, 100, 9000, 0, [3] * 9000)
+    samples = wait_until(lambda: 3 in (samples := engine.ask("sound")["samples"] or []) and samples)
+    assert samples[:300] == [1] * 100 + [2] * 100 + [3] * 100
+    wait_until(lambda: any(abs(frame["sound"] - (frame["time"] - start)) < engine.sound_tolerance
+                           for frame in engine.ask("history")
+                           if frame["sound"] is not None and frame["time"] > start + 2))
+
+
 def test_speech_can_come_from_the_users_own_source(engine, scripted):
     build(engine, scripted)
     engine.ask("move", "target", [1, 2, 3], 0, STILL)

@@ -15,7 +15,7 @@ namespace Animblend
         AudioSource source;
         Speech speech;
         AudioClip clip;
-        int piecesUploaded;
+        int uploaded;
 
         public void Update(AudioSource output, Playback playback)
         {
@@ -24,7 +24,7 @@ namespace Animblend
             {
                 due = null;
             }
-            if (due != speech || output != source)
+            if (due != speech || output != source || (due != null && due.Capacity != clip.samples))
             {
                 Stop();
                 source = output;
@@ -58,8 +58,8 @@ namespace Animblend
         void Start(Speech due, double time)
         {
             speech = due;
-            clip = AudioClip.Create(due.Id, due.Length, due.Channels, due.Rate, false);
-            piecesUploaded = 0;
+            clip = AudioClip.Create(due.Id, due.Capacity, due.Channels, due.Rate, false);
+            uploaded = 0;
             Upload();
             source.clip = clip;
             source.loop = false;
@@ -69,10 +69,12 @@ namespace Animblend
 
         void Upload()
         {
-            if (piecesUploaded != speech.PiecesReceived)
+            if (uploaded < speech.Received)
             {
-                piecesUploaded = speech.PiecesReceived;
-                clip.SetData(speech.Samples, 0);
+                var fresh = new float[(speech.Received - uploaded) * speech.Channels];
+                Array.Copy(speech.Samples, uploaded * speech.Channels, fresh, 0, fresh.Length);
+                clip.SetData(fresh, uploaded);
+                uploaded = speech.Received;
             }
         }
 

@@ -1,7 +1,11 @@
 /** @import { Clock } from "./stream/clock.js" */
 /** @import { Speech } from "./stream/speech.js" */
 
-/** @typedef {Speech & {character: number, endUs: number, source?: AudioBufferSourceNode}} Playing */
+/**
+ * `endsAt` is by the audio context's clock.
+ * @typedef {{character: number, endUs: number, source?: AudioBufferSourceNode, endsAt?: number}} State
+ * @typedef {Speech & State} Playing
+ */
 
 /** The sample rates that every browser accepts; others are reached by changing the speed. */
 const MIN_RATE = 8000;
@@ -26,6 +30,15 @@ function sourceOf(context, { samples, channels, rate }) {
   const source = new AudioBufferSourceNode(context, { buffer, playbackRate: rate / bufferRate });
   source.connect(context.destination);
   return { source, speed: rate / bufferRate };
+}
+
+/**
+ * @param {Playing} earlier
+ * @param {Playing} later
+ */
+function adjoins(earlier, later) {
+  const samplesApart = (Math.abs(later.timeUs - earlier.endUs) / 1e6) * later.rate;
+  return earlier.character === later.character && earlier.id === later.id && samplesApart < 0.5;
 }
 
 /** Plays speech in step with the picture. Turned on in mid-sentence, it joins there. */
@@ -77,12 +90,27 @@ export class Speaker {
       return;
     }
     for (const speech of this.#speeches.filter(({ source }) => !source)) {
-      const { source, speed } = sourceOf(this.#context, speech);
-      const missedUs = this.#clock.nowUs() + this.#context.outputLatency * 1e6 - speech.timeUs;
-      source.start(this.#contextTime(speech.timeUs), Math.max(missedUs / 1e6, 0) * speed);
-      source.stop(this.#contextTime(speech.endUs));
-      speech.source = source;
+      this.#start(this.#context, speech);
     }
+  }
+
+  /**
+   * A part of a stream starts on the very sample at which the one before it ends.
+   * @param {AudioContext} context
+   * @param {Playing} speech
+   */
+  #start(context, speech) {
+    const { source, speed } = sourceOf(context, speech);
+    const before = this.#speeches.find((other) => other.source && adjoins(other, speech));
+    const joinsAt = before?.endsAt ?? 0;
+    const joins = joinsAt > context.currentTime;
+    const lateUs = this.#clock.nowUs() + context.outputLatency * 1e6 - speech.timeUs;
+    const missed = joins ? 0 : Math.max(lateUs / 1e6, 0);
+    const startsAt = joins ? joinsAt : this.#contextTime(speech.timeUs) || context.currentTime;
+    source.start(startsAt, missed * speed);
+    speech.source = source;
+    speech.endsAt = startsAt + (speech.endUs - speech.timeUs) / 1e6 - missed;
+    source.stop(Math.max(speech.endsAt, 0));
   }
 
   /**

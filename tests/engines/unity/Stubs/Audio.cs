@@ -20,7 +20,7 @@ namespace UnityEngine
 
         public bool SetData(float[] data, int offsetSamples)
         {
-            data.CopyTo(TestData, offsetSamples);
+            data.CopyTo(TestData, offsetSamples * (TestData.Length / samples));
             return true;
         }
     }

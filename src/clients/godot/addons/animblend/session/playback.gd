@@ -59,7 +59,7 @@ func add_audio(piece: AbAudioPiece) -> bool:
 	for known: AbSpeech in _speeches:
 		if known.continues(piece):
 			known.add(piece)
-			return true
+			return known.total_bytes <= MOST_SPEECH_BYTES
 		waiting += known.total_bytes
 	var speech: AbSpeech = AbSpeech.new(piece)
 	if waiting + speech.total_bytes > MOST_SPEECH_BYTES:
