@@ -167,8 +167,17 @@ static void examine_speech(Examination *exam, const xmlNode *speech) {
     add_to_outline(exam, speech, add_words(exam, speech) ? AB_CONTENT_SPEECH : AB_CONTENT_MOTION);
 }
 
+static void check_target(Examination *exam, const xmlNode *action) {
+    if (ab_xml_is(action, "world")) {
+        warn(exam, action, "<world> can make GRETA 2.0.0 fail the whole request; use `point`");
+    } else if (ab_xml_is(action, "pointing")) {
+        warn(exam, action, "GRETA 2.0.0 does not play <pointing>; use `point`");
+    }
+}
+
 static void examine_action(Examination *exam, const xmlNode *action) {
     check_times(exam, action);
+    check_target(exam, action);
     gboolean facial = g_strv_contains(FACIAL, name_of(action));
     exam->fml->outline.only_speaks = FALSE;
     exam->fml->outline.shifts |= g_str_has_suffix(name_of(action), "Shift");

@@ -101,6 +101,8 @@ static void test_warnings(void) {
         {APML(SPEECH("<tm id='tm1'/>a"), ""), "duplicate id \"tm1\""},
         {APML(SPEECH("a"), "<beat id='b'/><ideationalunit id='u' main='c'/>"),
          "main=\"c\", which names nothing"},
+        {"<bml><pointing id='p' target='cup'/></bml>", "does not play <pointing>"},
+        {APML(SPEECH("a"), "<world id='w' target='cup'/>"), "<world> can make GRETA"},
         {"<bml><head/></bml>", "<head> has no id"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(CASES); i++) {

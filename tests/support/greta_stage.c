@@ -43,7 +43,7 @@ static void on_audio(const AbAudio *audio, gpointer data) {
     double start = to_seconds(audio->start_us);
     double length = (double)g_bytes_get_size(audio->samples) / 2 / audio->channels / audio->rate;
     StageAudio kept = {g_strdup(audio->id), start, start + length, to_seconds(stage_now_us(stage)),
-                       INFINITY};
+ INFINITY, g_bytes_ref(audio->samples)};
     g_array_append_val(stage->audio, kept);
 }
 
@@ -69,6 +69,7 @@ static void on_order(G_GNUC_UNUSED const AbCharacterView *character, const AbGre
 
 static void clear_audio(gpointer audio) {
     g_free(((StageAudio *)audio)->id);
+    g_bytes_unref(((StageAudio *)audio)->samples);
 }
 
 static AbBlueprint *build(const char *text, gboolean exact) {

@@ -19,6 +19,7 @@ typedef struct {
     double start, end; /* as it was announced */
     double told;       /* the tick in which it was */
     double cancelled;  /* or INFINITY */
+    GBytes *samples;
 } StageAudio;
 
 typedef struct {
