@@ -10,12 +10,14 @@
 enum {
     MAX_ATTRIBUTES = 256, /* libxml2 takes time quadratic in an element's attributes */
     MAX_CHILDREN = 32768, /* of one element. In the tree, each is thirty times its text */
+    MAX_COMMENTS = 65536, /* that are kept */
 };
 
 /* A parse under way. One that feeds a validator's `checks` keeps only the elements that are open.
  */
 typedef struct {
     gboolean root_only;
+    int comments_to_keep;
     xmlSchemaValidCtxt *validator;
     xmlSAXHandler *checks;
     void *checks_data;
@@ -129,14 +131,20 @@ static void on_text(void *parser, const xmlChar *text, int length) {
     }
 }
 
-/* Comments and processing instructions mean nothing to us, and are left out of the tree. */
+static void on_comment(void *parser, const xmlChar *text) {
+    if (reading_of(parser)->comments_to_keep > 0) {
+        reading_of(parser)->comments_to_keep--;
+        xmlSAX2Comment(parser, text);
+    }
+}
+
 static void set_handlers(xmlSAXHandler *handlers) {
     handlers->serror = on_error;
     handlers->entityDecl = on_entity;
     handlers->startElementNs = on_start;
     handlers->endElementNs = on_end;
     handlers->characters = handlers->ignorableWhitespace = handlers->cdataBlock = on_text;
-    handlers->comment = NULL;
+    handlers->comment = on_comment;
     handlers->processingInstruction = NULL;
 }
 
@@ -254,5 +262,6 @@ xmlDoc *ab_xml_parse_valid(GBytes *bytes, const char *name, const char *schema, 
     g_autoptr(xmlDoc) checked = read_document(&reading, bytes, name, error);
     xmlSchemaSAXUnplug(plug);
     xmlSchemaFreeValidCtxt(validator);
-    return checked ? ab_xml_parse(bytes, name, error) : NULL;
+    return checked ? read_document(&(Reading){.comments_to_keep = MAX_COMMENTS}, bytes, name, error)
+                   : NULL;
 }

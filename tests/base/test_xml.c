@@ -90,6 +90,12 @@ static void test_parsing_stops_at_the_first_fault(void) {
     g_assert_null(xmlDocGetRootElement(start)->children);
 }
 
+static void test_valid_document_keeps_comments(void) {
+    g_autoptr(GBytes) bytes = repeated("<animblend><!--mine--></animblend>", "", 0);
+    g_autoptr(xmlDoc) document = ab_xml_parse_valid(bytes, "a.xml", "animblend.xsd", NULL);
+    g_assert_cmpstr((const char *)xmlDocGetRootElement(document)->children->content, ==, "mine");
+}
+
 static void test_errors_name_the_line(void) {
     assert_refused("\n\n<?xml version='1.0'?>\n<a>\n<b></a>\n\n\n", "my file.xml:5: ");
     assert_refused("", "my file.xml:1: ");
@@ -115,6 +121,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/xml/windows-quotes-in-latin-1", test_windows_quotes_in_latin_1);
     g_test_add_func("/xml/nothing-is-guessed", test_nothing_is_guessed);
     g_test_add_func("/xml/parsing-stops-at-the-first-fault", test_parsing_stops_at_the_first_fault);
+    g_test_add_func("/xml/valid-document-keeps-comments", test_valid_document_keeps_comments);
     g_test_add_func("/xml/errors-name-the-line", test_errors_name_the_line);
     g_test_add_func("/xml/entities-are-refused", test_entities_are_refused);
     g_test_add_func("/xml/crowded-tag-is-refused", test_crowded_tag_is_refused);

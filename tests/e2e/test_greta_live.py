@@ -11,6 +11,7 @@ class Bake:
     def __init__(self, path):
         lines = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
         self.events = [line for line in lines if line["type"] == "event"]
+        self._shapes = lines[0]["shapes"]
         self._frames = [line for line in lines if line["type"] == "frame"]
 
     def story(self, name="request", after=0, before=1e9):
@@ -30,7 +31,9 @@ class Bake:
         return frames
 
     def face(self, start, end):
-        return max(max(frame["shapes"]) for frame in self.frames(start, end))
+        """The largest weight but those of the eyes, with which GRETA blinks at any time."""
+        return max(weight for frame in self.frames(start, end)
+                   for name, weight in zip(self._shapes, frame["shapes"]) if "eye" not in name)
 
 
 @pytest.fixture

@@ -14,6 +14,7 @@ import pytest
 
 import greta
 import osc
+import package  # noqa: F401
 import stream
 from harness import PROGRAM, ROOT, TIMEOUT, free_port, wait_until
 

@@ -42,8 +42,12 @@ static void on_audio(const AbAudio *audio, gpointer data) {
     Stage *stage = data;
     double start = to_seconds(audio->start_us);
     double length = (double)g_bytes_get_size(audio->samples) / 2 / audio->channels / audio->rate;
-    StageAudio kept = {g_strdup(audio->id), start, start + length, to_seconds(stage_now_us(stage)),
- INFINITY, g_bytes_ref(audio->samples)};
+    StageAudio kept = {g_strdup(audio->id),
+                       start,
+                       start + length,
+                       to_seconds(stage_now_us(stage)),
+                       INFINITY,
+                       g_bytes_ref(audio->samples)};
     g_array_append_val(stage->audio, kept);
 }
 

@@ -11,7 +11,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(xmlDoc, xmlFreeDoc)
 xmlDoc *ab_xml_parse(GBytes *bytes, const char *name, GError **error);
 
 /* Also validates against the compiled-in "config/schema/SCHEMA", which may include its neighbours.
- * That comes first, so a document that fails takes no memory for its tree. */
+ * That comes first, so a document that fails takes no memory for its tree. Only this
+ * keeps comments, for a configuration that is saved again. */
 xmlDoc *ab_xml_parse_valid(GBytes *bytes, const char *name, const char *schema, GError **error);
 
 /* Reads no further than the root element's start tag, to tell what kind of document it is. */
