@@ -13,6 +13,12 @@ enum {
     MAX_COMMENTS = 65536, /* that are kept */
 };
 
+/* libxml2 goes on after an error, and its later ones point at the end of the file. */
+typedef struct {
+    char *message;
+    int line;
+} FirstError;
+
 /* A parse under way. One that feeds a validator's `checks` keeps only the elements that are open.
  */
 typedef struct {
@@ -24,12 +30,11 @@ typedef struct {
 
     xmlParserCtxt *parser;
     GArray *children; /* of int: how many each open element has so far */
-    AbXmlFirstError first;
+    FirstError first;
     gboolean past_limit;
 } Reading;
 
-void ab_xml_keep_first_error(void *first, xmlErrorPtr error) {
-    AbXmlFirstError *kept = first;
+static void keep_first(FirstError *kept, const xmlError *error) {
     /* Under a DOCTYPE an unknown entity is only a warning, and its character would be lost. */
     gboolean matters = error->level >= XML_ERR_ERROR || error->code == XML_WAR_UNDECLARED_ENTITY;
     if (matters && error->domain != XML_FROM_NAMESPACE && !kept->message) {
@@ -38,7 +43,7 @@ void ab_xml_keep_first_error(void *first, xmlErrorPtr error) {
     }
 }
 
-void ab_xml_report_first_error(AbXmlFirstError *first, const char *name, GError **error) {
+static void report_first(FirstError *first, const char *name, GError **error) {
     ab_error_set(error, AB_ERROR_INVALID, "%s:%d: %s", name, MAX(first->line, 1),
                  first->message ? first->message : "not an XML document");
     g_clear_pointer(&first->message, g_free);
@@ -49,7 +54,7 @@ static Reading *reading_of(void *parser) {
 }
 
 static void on_error(void *parser, xmlErrorPtr error) {
-    ab_xml_keep_first_error(&reading_of(parser)->first, error);
+    keep_first(&reading_of(parser)->first, error);
 }
 
 /* Faults of encoding come without a parser, and would be printed. They are found again later. */
@@ -60,7 +65,7 @@ static void on_invalid(void *data, xmlErrorPtr error) {
     Reading *reading = data;
     error->line = (int)xmlGetLineNo(reading->parser->node);
     error->line = error->line < G_MAXUINT16 ? error->line : reading->parser->input->line;
-    ab_xml_keep_first_error(&reading->first, error);
+    keep_first(&reading->first, error);
 }
 
 /* Takes the message. */
@@ -68,7 +73,7 @@ static void refuse(Reading *reading, char *message) {
     if (reading->first.message) {
         g_free(message);
     } else {
-        reading->first = (AbXmlFirstError){message, reading->parser->input->line};
+        reading->first = (FirstError){message, reading->parser->input->line};
     }
 }
 
@@ -235,7 +240,7 @@ static xmlDoc *read_document(Reading *reading, GBytes *bytes, const char *name, 
         return NULL;
     }
     if (reading->first.message || !document || !xmlDocGetRootElement(document)) {
-        ab_xml_report_first_error(&reading->first, name, error);
+        report_first(&reading->first, name, error);
         return NULL;
     }
     /* Set here because the parser would percent-encode it. */

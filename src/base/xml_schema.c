@@ -52,15 +52,3 @@ xmlSchema *ab_xml_find_schema(const char *name) {
     g_mutex_unlock(&lock);
     return schema;
 }
-
-gboolean ab_xml_validate(xmlDoc *document, const char *schema, GError **error) {
-    AbXmlFirstError first = {0};
-    xmlSchemaValidCtxt *validator = xmlSchemaNewValidCtxt(ab_xml_find_schema(schema));
-    xmlSchemaSetValidStructuredErrors(validator, ab_xml_keep_first_error, &first);
-    gboolean valid = xmlSchemaValidateDoc(validator, document) == 0;
-    xmlSchemaFreeValidCtxt(validator);
-    if (!valid) {
-        ab_xml_report_first_error(&first, document->name, error);
-    }
-    return valid;
-}

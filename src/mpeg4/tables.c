@@ -55,14 +55,11 @@ static gboolean add_users(AbTables *tables, const xmlNode *element, GError **err
         ab_xml_locate_error(error, element);
         return FALSE;
     }
-    xmlDoc *document = ab_xml_parse(bytes, path, error);
+    xmlDoc *document = ab_xml_parse_valid(bytes, path, SCHEMA, error);
     if (!document) {
         return FALSE;
     }
     g_ptr_array_add(tables->documents, document);
-    if (!ab_xml_validate(document, SCHEMA, error)) {
-        return FALSE;
-    }
     add_rows(tables, xmlDocGetRootElement(document));
     return tables->rows->len <= MOST_ROWS / 2 ||
            ab_xml_fail(error, element, "the tables pass the limit of %d rows", MOST_ROWS / 2);

@@ -300,11 +300,6 @@ class Greta(CommandPort):
             self._pushers[STREAMS[name]].call(HEARTBEAT)
         return self
 
-    def attach(self, bap, audio):
-        """Until test_recordings.py has moved to connect()."""
-        ports = {"agent.bap": bap, "agent.audio": audio}
-        return self.connect(type("Daemon", (), {"ports": ports}), streams=["bap", "audio"])
-
     def _play(self, command):
         if command.type not in ("animID", "FML", "BML") or command.name.startswith("ab-hush-"):
             return

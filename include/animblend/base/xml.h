@@ -18,9 +18,6 @@ xmlDoc *ab_xml_parse_valid(GBytes *bytes, const char *name, const char *schema, 
 /* Reads no further than the root element's start tag, to tell what kind of document it is. */
 xmlDoc *ab_xml_parse_root(GBytes *bytes, const char *name, GError **error);
 
-/* Validates a document that has been parsed. */
-gboolean ab_xml_validate(xmlDoc *document, const char *schema, GError **error);
-
 gboolean ab_xml_is(const xmlNode *element, const char *name);
 
 /* An attribute's value, borrowed from the document, or `fallback`. A NULL element has no

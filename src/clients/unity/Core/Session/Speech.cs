@@ -2,7 +2,9 @@ using System;
 
 namespace Animblend
 {
-    /// <summary>One utterance, or the parts of a stream that follow without a gap. Samples that have not come are silent.</summary>
+    /// <summary>
+    /// One utterance, or the parts of a stream that follow without a gap. Samples that have not come are silent.
+    /// </summary>
     internal sealed class Speech
     {
         const float SampleStep = 1f / 32768;
