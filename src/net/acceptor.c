@@ -72,6 +72,7 @@ gboolean ab_slots_take(AbSlots *slots, GSocket *socket, gboolean must_speak) {
 
 void ab_slot_confirm(GSocket *socket) {
     Slot *slot = g_object_get_data(G_OBJECT(socket), SLOT_KEY);
+    g_assert(slot);
     G_LOCK(slots);
     if (slot->slots) {
         g_queue_remove(&slot->slots->silent, slot);

@@ -31,10 +31,12 @@ static gpointer run(gpointer data) {
 }
 
 void ab_loop_start(AbLoop *loop) {
+    g_assert(!loop->thread && !loop->stopping);
     loop->thread = g_thread_new(loop->name, run, loop);
 }
 
 void ab_loop_stop(AbLoop *loop) {
+    g_assert(loop->thread != g_thread_self());
     loop->stopping = TRUE;
     g_main_context_wakeup(loop->context);
     if (loop->thread) {

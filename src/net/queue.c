@@ -86,7 +86,13 @@ static gboolean push(AbQueue *queue, const AbJob *job, gboolean wait, gboolean *
     return TRUE;
 }
 
+/* The engine's thread would wait for itself. */
+static void assert_may_wait(const AbQueue *queue) {
+    g_assert(!queue->context || !g_main_context_is_owner(queue->context));
+}
+
 static gboolean post(AbQueue *queue, const AbJob *job, gboolean wait) {
+    g_assert(job->run && job->traffic < AB_TRAFFIC_COUNT);
     gboolean was_empty = FALSE;
     if (!push(queue, job, wait, &was_empty)) {
         destroy_job(job);
@@ -103,6 +109,7 @@ gboolean ab_queue_post(AbQueue *queue, const AbJob *job) {
 }
 
 gboolean ab_queue_post_waiting(AbQueue *queue, const AbJob *job) {
+    assert_may_wait(queue);
     return post(queue, job, TRUE);
 }
 
@@ -125,6 +132,7 @@ static void end_call(gpointer data) {
 }
 
 void ab_queue_call(AbQueue *queue, void (*run)(gpointer data, gint64 time_us), gpointer data) {
+    assert_may_wait(queue);
     Call call = {queue, {.run = run, .data = data}, FALSE};
     ab_queue_post(queue, &(AbJob){run_call, &call, end_call, AB_TRAFFIC_CONTROL, 0});
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&queue->lock);

@@ -73,6 +73,7 @@ static void catch_up(AbPacer *pacer) {
         return;
     }
     gint64 tick = first_tick_after(pacer, start_us) - 1;
+    g_assert(tick >= pacer->next_tick);
     pacer->handler.skip(pacer->next_tick, tick - pacer->next_tick, pacer->handler.data);
     pacer->handler.tick(tick, pacer->handler.data);
     gint64 end_us = ab_queue_now_us(pacer->queue);

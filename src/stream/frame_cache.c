@@ -38,11 +38,12 @@ static void encode(AbFrameCache *cache, Slot *slot) {
                            cache->time_us, cache->quantised);
 }
 
-static void on_posed(int index, G_GNUC_UNUSED const AbCharacterView *character, gpointer caches) {
+static void on_posed(int index, const AbCharacterView *character, gpointer caches) {
     for (AbFrameCache **cache = caches; *cache; cache++) {
         /* A cue may have added or removed a character as the step began. */
         if ((*cache)->all_wanted && (*cache)->laid_out) {
             Slot *slot = &(*cache)->slots[index];
+            g_assert(index < (*cache)->count && slot->character == character);
             /* The next frame is most likely of the same size. */
             ab_prefetch((*cache)->bytes + slot[1].offset, slot[1].offset - slot->offset);
             encode(*cache, slot);
@@ -69,6 +70,7 @@ void ab_frame_caches_step(AbFrameCache **caches, AbScene *scene, gint64 tick) {
 
 const guint8 *ab_frame_cache_get(AbFrameCache *cache, int first, int count, gsize *size) {
     lay_out(cache);
+    g_assert(first >= 0 && count >= 0 && first + count <= cache->count);
     Slot *slots = cache->slots + first;
     for (int i = 0; i < count; i++) {
         if (slots[i].tick != cache->tick) {

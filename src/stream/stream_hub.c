@@ -110,6 +110,7 @@ void ab_stream_hub_add_event(AbStreamHub *hub, const AbEvent *event) {
 }
 
 void ab_stream_hub_add_audio(AbStreamHub *hub, const AbAudio *audio) {
+    g_assert(audio->rate > 0 && audio->channels > 0);
     AbOutgoingAudio *speech = ab_outgoing_audio_new(audio);
     g_ptr_array_add(hub->speeches, speech);
     for (guint i = 0; i < hub->renderers->len; i++) {

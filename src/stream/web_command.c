@@ -2,6 +2,7 @@
 
 #include "animblend/base/error.h"
 #include "animblend/base/limits.h"
+#include "animblend/base/text.h"
 #include "animblend/import/json.h"
 #include "animblend/net/peer_internal.h"
 
@@ -77,6 +78,12 @@ static gboolean read_argument(JsonNode *node, AbArgument *argument) {
     return TRUE;
 }
 
+static JsonNode *parse(const GByteArray *body, GError **error) {
+    g_autoptr(GBytes) bytes = g_bytes_new_static(body->data, body->len);
+    g_autoptr(GBytes) text = ab_text_decode(bytes, "the request", error);
+    return text ? ab_json_parse(g_bytes_get_data(text, NULL), g_bytes_get_size(text), error) : NULL;
+}
+
 static GBytes *encode(JsonNode *array, const char *address, GError **error) {
     if (*address != '/') {
         ab_error_set(error, AB_ERROR_INVALID, "expected an address and its arguments, as " EXAMPLE);
@@ -115,7 +122,7 @@ void ab_web_command_run(SoupServerMessage *message, const AbServerHost *host, GS
     const GByteArray *body = g_object_get_data(G_OBJECT(message), BODY_KEY);
     g_assert(body);
     g_autoptr(GError) error = NULL;
-    g_autoptr(JsonNode) array = ab_json_parse((const char *)body->data, body->len, &error);
+    g_autoptr(JsonNode) array = parse(body, &error);
     const char *address = ab_json_text(ab_json_at(array, 0), "");
     g_autoptr(GBytes) packet = array ? encode(array, address, &error) : NULL;
     if (!packet) {

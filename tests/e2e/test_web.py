@@ -105,6 +105,7 @@ def test_a_command_may_be_posted(daemon):
     assert post(daemon, [place, -1.5, False, 2e-05, 90]) == (200, ["/ok", place])
     assert post(daemon, ["/spawn", 'zoë "😀"', "agent"]) == (200, ["/ok", "/spawn"])
     assert post(daemon, iter([b'["/rel', b'oad"]\r\n'])) == (200, ["/ok", "/reload"])
+    assert post(daemon, '["/reload"]'.encode("utf-8-sig")) == (200, ["/ok", "/reload"])
     assert post(daemon, ["/avatar/parameters/v2/JawOpen", 1])[0] == 200
     code, (address, text) = post(daemon, ["/status"])
     agent, copy = json.loads(text)["characters"]
