@@ -11,6 +11,7 @@
 #define HEAD_SHARE (1.0F / 3)
 #define HEAD_STIFFNESS 6.0F
 #define RESTART_SECONDS 1.0
+#define HANDING_OVER_SECONDS 0.2F
 
 typedef struct {
     float every, lasting; /* seconds */
@@ -118,6 +119,13 @@ void ab_glances_restart(AbGlances *glances, double time) {
     glances->next_aversion = MAX(glances->next_aversion, time + 2 * RESTART_SECONDS);
 }
 
+/* The gaze is making a saccade of its own to the new thing, and a second would add to its speed. */
+static void hand_over(AbGlances *glances, double time) {
+    glances->averted = FALSE;
+    ab_glide_to(&glances->gaze, AB_VEC3_ZERO, time, HANDING_OVER_SECONDS);
+    glances->next_hop = MAX(glances->next_hop, time + 2 * HANDING_OVER_SECONDS);
+}
+
 /* A new thing to watch is looked straight at, and a speaker looks back as it finishes. */
 static void answer_to(AbGlances *glances, const AbSituation *now) {
     float amount = now->amounts[AB_LIFE_AVERT];
@@ -126,7 +134,9 @@ static void answer_to(AbGlances *glances, const AbSituation *now) {
     gboolean began = now->speaking && !glances->speaking;
     glances->watching = now->watching;
     glances->speaking = now->speaking;
-    if (changed || (finished && glances->averted)) {
+    if (changed) {
+        hand_over(glances, now->time);
+    } else if (finished && glances->averted) {
         come_back(glances, now->time);
     }
     if (!glances->averted &&

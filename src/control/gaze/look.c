@@ -259,17 +259,18 @@ static gboolean can_hold(AbLook *look, AbVec3 target, AbPosing *posing) {
     return !look->given_up;
 }
 
-/* The point to aim the eyes at, so that they turn towards `focus` no faster than eyes can. */
+/* The point to aim the eyes at, so that they turn towards `focus` no faster than eyes can. It is
+ * always within their range: eyes that converge on a point outside it would jump to its edge. */
 static AbVec3 pace_eyes(AbLook *look, AbVec3 focus, AbPosing *posing, float seconds) {
     AbQuat facing = turn_of(posing, look->layout->rig->role_joints[AB_ROLE_HEAD]);
     AbVec3 way = ab_quat_rotate(ab_quat_inverse(facing), ab_vec3_sub(focus, look->origin));
     AbAngles was = look->socket;
     look->socket = ab_angles_in_eye_range(ab_angles_of(way));
     float turn = hypotf(look->socket.yaw - was.yaw, look->socket.pitch - was.pitch);
-    if (turn <= FASTEST_EYES * seconds) {
-        return focus;
-    }
-    float share = FASTEST_EYES * seconds / turn;
+    /* A gaze that is fading in or out moves them already. */
+    float fading = fabsf(look->eye_weight_rate) * look->settings.speed * hypotf(was.yaw, was.pitch);
+    float most = MAX(FASTEST_EYES - fading, 0) * seconds;
+    float share = turn > most ? most / turn : 1;
     look->socket = (AbAngles){was.yaw + (look->socket.yaw - was.yaw) * share,
                               was.pitch + (look->socket.pitch - was.pitch) * share};
     AbVec3 paced = ab_quat_rotate(ab_quat_mul(facing, ab_angles_rotation(look->socket)), AB_VEC3_Z);
