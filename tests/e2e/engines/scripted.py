@@ -35,7 +35,13 @@ def read_osc(packet):
         value, packet = struct.unpack_from(">f", packet)[0], packet[4:]
         return round(value, 3)
 
-    return [text()] + [text() if tag == "s" else number() for tag in text()[1:]]
+    def blob():
+        nonlocal packet
+        size = struct.unpack_from(">I", packet)[0]
+        value, packet = packet[4:4 + size], packet[4 + size + -size % 4:]
+        return value
+
+    return [text()] + [{"s": text, "b": blob, "f": number}[tag]() for tag in text()[1:]]
 
 
 class ScriptedDaemon:
@@ -45,6 +51,7 @@ class ScriptedDaemon:
         self.joints = figures.humanoid()
         self.pose = figures.rest_pose(self.joints)
         self.root = [0, 0, 0, *figures.IDENTITY]
+        self.home = list(self.root)
         self.greta = [0] * 16
         self.shapes = lambda time: [0, 0, 0]
         self.rate = 30
@@ -135,6 +142,10 @@ class ScriptedDaemon:
         with self.lock, contextlib.suppress(OSError):
             if command[0].endswith("/place"):
                 self.root = [*command[1:4], *figures.turn((0, 1, 0), command[4])]
+            elif command[0].endswith("/home"):
+                self.home = [*command[1:4], *figures.turn((0, 1, 0), command[4])]
+            elif command[0].endswith("/reset"):
+                self.root = list(self.home)
             self.commands.append(command)
             refusal = self.refusals.get(command[0])
             answer = ("/error", command[0], refusal) if refusal else ("/ok", command[0])

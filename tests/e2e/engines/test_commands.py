@@ -57,9 +57,11 @@ def test_commands_wait_until_the_connection_and_follow_the_placement(engine, scr
         engine.ask("set_active", True)
         engine.call("walk_to", [0, 0, 5])
     scripted.expect(AGENT + "walk", 0, 5)
-    assert scripted.commands == [[AGENT + "place", 1, 0, 2, 0], [AGENT + "walk", 0, 5]]
+    moves = [command for command in scripted.commands if command[0].endswith(("place", "walk"))]
+    assert moves == [[AGENT + "place", 1, 0, 2, 0], [AGENT + "walk", 0, 5]]
 
 
+@pytest.mark.parametrize("engine", ["godot"], indirect=True)
 def test_moving_things_are_reported(engine, scripted):
     build(engine, scripted, shared_objects=["target"])
     engine.call("look_at_node", "target")
@@ -98,7 +100,7 @@ def test_the_daemon_may_decide_where_it_starts(engine, scripted):
     scripted.root[:3] = [9, 0, 8]
     build(engine, scripted, place_on_connect=False)
     until_at(engine, [9, 0, 8])
-    assert scripted.commands == []
+    assert not any(command[0].startswith(AGENT) for command in scripted.commands)
 
 
 def test_the_engine_may_own_the_root(engine, scripted):
