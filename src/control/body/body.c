@@ -1,5 +1,4 @@
 /* The body's class: loading, and the hooks. */
-#include "animblend/base/json.h"
 #include "animblend/base/xml.h"
 #include "control/body/body_state.h"
 
@@ -199,19 +198,8 @@ static gboolean prepare(gpointer self, G_GNUC_UNUSED float seconds) {
     return is_active(self);
 }
 
-static void describe_as(JsonBuilder *json, gboolean walking, const AbObject *seat) {
-    ab_json_add_boolean(json, "walking", walking);
-    ab_json_add_string(json, "seat", seat ? seat->id : NULL);
-}
-
-static void describe(gconstpointer self, JsonBuilder *json) {
-    const AbBody *body = self;
-    describe_as(json, body->order.kind == AB_ORDER_WALK || body->moving,
-                ab_world_object(ab_body_world(body), body->sitting.object));
-}
-
 static void describe_unbound(JsonBuilder *json) {
-    describe_as(json, FALSE, NULL);
+    ab_body_describe(NULL, json);
 }
 
 AbBodyState ab_body_state(const AbCharacterView *character) {
@@ -236,6 +224,6 @@ const AbControllerClass AB_BODY_CONTROLLER = {
     .prepare = prepare,
     .apply = ab_body_apply,
     .is_quiet = is_quiet,
-    .describe = describe,
+    .describe = ab_body_describe,
     .describe_unbound = describe_unbound,
 };

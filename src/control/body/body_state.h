@@ -197,3 +197,8 @@ void ab_body_take_feet(AbBody *body);
 void ab_body_begin_fade(AbBody *body, float seconds);
 
 void ab_body_apply(gpointer self, AbPosing *posing, float seconds);
+
+/* --- body_status.c --- */
+
+/* NULL stands for a body that has not been used. */
+void ab_body_describe(gconstpointer self, JsonBuilder *json);
