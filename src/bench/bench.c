@@ -4,7 +4,6 @@
 
 #include "animblend/base/error.h"
 #include "bench/h67.h"
-#include "bench/log.h"
 #include "bench/race.h"
 #include "bench/stage.h"
 
@@ -12,14 +11,7 @@
 #define MANY_SETS 100
 
 static AbContender playing(AbBenchStage *stage) {
-    int count = ab_scene_character_count(stage->scene);
-    /* Times are for ticks back to back, so one goes first to bring back what the baseline has
-     * pushed out of the cache. */
-    return (AbContender){.prepare = (void (*)(gpointer))ab_bench_stage_tick,
-                         .run = (void (*)(gpointer))ab_bench_stage_tick,
-                         .data = stage,
-                         .repeats = POSES_PER_ROUND / count,
-                         .units = count};
+    return ab_bench_stage_contender(stage, POSES_PER_ROUND / ab_scene_character_count(stage->scene));
 }
 
 static gboolean race_h67(const AbBenchOptions *options, const char *name, int count, int sets) {
@@ -140,6 +132,13 @@ gboolean ab_bench_run(const AbBenchOptions *options, GError **error) {
         AbWorkload *run;
         int size;
     } WORKLOADS[] = {
+        {"embodied/1000", ab_bench_embodied, 1000},
+        {"crowding/2000", ab_bench_crowding, 2000},
+        {"crowding/10000", ab_bench_crowding, 10000},
+        {"orders/1000", ab_bench_orders, 1000},
+        {"talking/10", ab_bench_talking, 10},
+        {"speaking/10", ab_bench_speaking, 10},
+        {"machine/1000", ab_bench_machines, 1000},
         {"h67/1", h67, 1},
         {"h67/100", h67, 100},
         {"h67/1000", h67, 1000},
@@ -150,12 +149,12 @@ gboolean ab_bench_run(const AbBenchOptions *options, GError **error) {
         {"300-clips/10000", many_clips, 10000},
         {"library/1000", library, 1000},
         {"all-cores/10000", all_cores, 10000},
-        {"talking/10", ab_bench_talking, 10},
         {"decoding/1500", ab_bench_decoding, 1500},
         {"face/500", ab_bench_faces, 500},
         {"lips/48000", ab_bench_lips, 48000},
         {"log/3600", ab_bench_log, 3600},
         {"live/1000", ab_bench_live, 1000},
+        {"live-crowd/2000", ab_bench_live_crowd, 2000},
     };
     int chosen = 0;
     for (guint i = 0; i < G_N_ELEMENTS(WORKLOADS); i++) {

@@ -1,4 +1,4 @@
-/* The whole daemon: this program as `serve`, streaming H67 in real time to a TCP client. */
+/* The whole daemon: this program as `serve`, streaming in real time to a TCP client. */
 #include <gio/gio.h>
 #include <glib/gstdio.h>
 #include <signal.h>
@@ -6,17 +6,21 @@
 
 #include "animblend/base/error.h"
 #include "animblend/export/take.h"
+#include "animblend/net/osc_client.h"
 #include "animblend/wire/frame.h"
+#include "bench/crowd.h"
 #include "bench/naive.h"
 #include "bench/race.h"
 
 #define TICKS_PER_ROUND 20
 #define PATIENCE_SECONDS 30
+#define CONFIG "bench.xml"
 
 typedef struct {
     char *folder;
     GSubprocess *daemon;
     clockid_t clock; /* of its CPU time */
+    int osc_port, stream_port;
     GSocketConnection *connection;
     GInputStream *stream;
 } Live;
@@ -40,7 +44,14 @@ static gboolean save_clip(const Live *live, const AbRig *rig, const AbRawClip *c
     return save(live, name, g_bytes_get_data(glb, NULL), g_bytes_get_size(glb), error);
 }
 
-static gboolean save_scene(const Live *live, int count, GError **error) {
+static gboolean save_config(const Live *live, const GString *elements, GError **error) {
+    g_autofree char *xml =
+        g_strconcat("<animblend><osc port='0'/><stream port='0'/><web port='0'/>", elements->str,
+                    "</animblend>", NULL);
+    return save(live, CONFIG, xml, strlen(xml), error);
+}
+
+static gboolean save_h67(const Live *live, int count, GError **error) {
     g_autoptr(AbModel) model = ab_h67_model_new(1);
     g_autoptr(GString) clips = g_string_new(NULL);
     for (guint i = 0; i < model->clips->len; i++) {
@@ -50,15 +61,19 @@ static gboolean save_scene(const Live *live, int count, GError **error) {
             return FALSE;
         }
     }
-    g_autoptr(GString) xml =
-        g_string_new("<animblend><osc port='0'/><stream port='0'/><web port='0'/>");
+    g_autoptr(GString) xml = g_string_new(NULL);
     ab_h67_write_characters(xml, count, 1, "base0.glb", clips->str);
-    g_string_append(xml, "</animblend>");
-    return save(live, "h67.xml", xml->str, xml->len, error);
+    return save_config(live, xml, error);
+}
+
+/* From the daemon's first line; 0 if it names none. */
+static int port_in(const char *ready, const char *label) {
+    const char *found = ready ? strstr(ready, label) : NULL;
+    return found ? (int)g_ascii_strtoll(found + strlen(label), NULL, 10) : 0;
 }
 
 static gboolean start(Live *live, GError **error) {
-    g_autofree char *config = g_build_filename(live->folder, "h67.xml", NULL);
+    g_autofree char *config = g_build_filename(live->folder, CONFIG, NULL);
     g_autofree char *self = g_file_read_link("/proc/self/exe", error);
     live->daemon = self ? g_subprocess_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE, error, self, "serve",
                                            "--config", config, "--log-level", "error", NULL)
@@ -69,16 +84,20 @@ static gboolean start(Live *live, GError **error) {
     g_autoptr(GDataInputStream) output =
         g_data_input_stream_new(g_subprocess_get_stdout_pipe(live->daemon));
     g_autofree char *ready = g_data_input_stream_read_line(output, NULL, NULL, NULL);
-    const char *port = ready ? strstr(ready, "stream=") : NULL;
+    live->osc_port = port_in(ready, "osc=");
+    live->stream_port = port_in(ready, "stream=");
     const char *pid = g_subprocess_get_identifier(live->daemon);
-    if (!port || !pid || clock_getcpuclockid((pid_t)g_ascii_strtoll(pid, NULL, 10), &live->clock)) {
+    if (!live->stream_port || !pid || clock_getcpuclockid((pid_t)g_ascii_strtoll(pid, NULL, 10), &live->clock)) {
         return ab_fail(error, AB_ERROR_IO, "the daemon to be measured did not start");
     }
+    return TRUE;
+}
+
+static gboolean watch(Live *live, GError **error) {
     g_autoptr(GSocketClient) client = g_socket_client_new();
     g_socket_client_set_timeout(client, PATIENCE_SECONDS);
     g_socket_client_set_enable_proxy(client, FALSE);
-    guint16 number = (guint16)g_ascii_strtoll(port + strlen("stream="), NULL, 10);
-    live->connection = g_socket_client_connect_to_host(client, "127.0.0.1", number, NULL, error);
+    live->connection = g_socket_client_connect_to_host(client, "127.0.0.1", live->stream_port, NULL, error);
     if (live->connection) {
         live->stream = g_buffered_input_stream_new_sized(
             g_io_stream_get_input_stream(G_IO_STREAM(live->connection)), 1 << 20);
@@ -112,8 +131,8 @@ static gboolean read_ticks(const Live *live, int ticks, GError **error) {
 /* The daemon's time is its mean over every round, since it is what a user would see. */
 static gboolean measure(const Live *live, const AbBenchOptions *options, const char *name,
                         int count, GError **error) {
-    g_autoptr(AbNaive) naive = ab_naive_new(count);
-    AbContender baseline = {NULL, (void (*)(gpointer))ab_naive_tick, naive, 1, count, FALSE};
+    g_autoptr(AbNaive) naive = ab_naive_new(AB_CROWD);
+    AbContender baseline = {NULL, (void (*)(gpointer))ab_naive_tick, naive, 1, AB_CROWD, FALSE};
     AbBenchResult result = {name, AB_PER_TICK, 0, "naive", INFINITY};
     for (int round = 0; round < options->rounds; round++) {
         result.baseline_ns = fmin(result.baseline_ns, ab_contender_round(&baseline));
@@ -149,13 +168,56 @@ static void finish(Live *live) {
     g_free(live->folder);
 }
 
-gboolean ab_bench_live(const AbBenchOptions *options, const char *name, int size, GError **error) {
+static gboolean stream_h67(Live *live, int count, GError **error) {
+    return save_h67(live, count, error) && start(live, error) && watch(live, error);
+}
+
+static void add_to_bundle(const AbCommand *command, gpointer bundle) {
+    g_autoptr(GBytes) message = ab_osc_encode(command);
+    ab_osc_bundle_add(bundle, message);
+}
+
+/* Sets going those who start in that tick. */
+static gboolean send_starts(AbOscClient *client, int count, int tick, GError **error) {
+    GByteArray *bundle = g_byte_array_new();
+    ab_osc_bundle_begin(bundle);
+    for (int i = tick; i < count; i += AB_CROWD_STARTING_TICKS) {
+        ab_crowd_start(count, i, add_to_bundle, bundle);
+    }
+    g_autoptr(GBytes) packet = g_byte_array_free_to_bytes(bundle);
+    return ab_osc_client_send(client, packet, error);
+}
+
+static gboolean stream_crowd(Live *live, int count, GError **error) {
+    g_autoptr(GString) xml = g_string_new(NULL);
+    ab_crowd_write(xml, count);
+    gboolean ok = save_config(live, xml, error) && start(live, error) && watch(live, error);
+    g_autoptr(AbOscClient) client =
+        ok ? ab_osc_client_new("127.0.0.1", live->osc_port, error) : NULL;
+    ok = client != NULL;
+    for (int tick = 0; ok && tick < AB_CROWD_SETTLING_TICKS; tick++) {
+        ok = (tick >= AB_CROWD_STARTING_TICKS || send_starts(client, count, tick, error)) &&
+             read_ticks(live, 1, error);
+    }
+    return ok;
+}
+
+static gboolean run_live(gboolean (*stream)(Live *, int, GError **), const AbBenchOptions *options,
+                         const char *name, int size, GError **error) {
     Live live = {.folder = g_dir_make_tmp("animblend-bench-XXXXXX", error)};
     if (!live.folder) {
         return FALSE;
     }
-    gboolean measured = save_scene(&live, size, error) && start(&live, error) &&
-                        measure(&live, options, name, size, error);
+    gboolean measured = stream(&live, size, error) && measure(&live, options, name, size, error);
     finish(&live);
     return measured;
+}
+
+gboolean ab_bench_live(const AbBenchOptions *options, const char *name, int size, GError **error) {
+    return run_live(stream_h67, options, name, size, error);
+}
+
+gboolean ab_bench_live_crowd(const AbBenchOptions *options, const char *name, int size,
+                             GError **error) {
+    return run_live(stream_crowd, options, name, size, error);
 }

@@ -5,7 +5,7 @@
 #include "animblend/base/file.h"
 #include "animblend/net/osc.h"
 #include "animblend/replay/command_log.h"
-#include "bench/log.h"
+#include "bench/race.h"
 
 #define DEMO "config/demo/push-demo.abrec"
 #define COMMANDS_PER_SECOND 30

@@ -33,4 +33,6 @@ void ab_race_naive(const AbBenchOptions *options, const char *name, const AbCont
 typedef gboolean AbWorkload(const AbBenchOptions *options, const char *name, int size,
                             GError **error);
 
-AbWorkload ab_bench_talking, ab_bench_decoding, ab_bench_faces, ab_bench_lips, ab_bench_live;
+AbWorkload ab_bench_embodied, ab_bench_crowding, ab_bench_orders, ab_bench_speaking,
+    ab_bench_machines, ab_bench_talking, ab_bench_decoding, ab_bench_faces, ab_bench_lips,
+    ab_bench_log, ab_bench_live, ab_bench_live_crowd;

@@ -51,17 +51,10 @@ static void clear_talk(Talk *talk) {
 }
 
 static void start_talk(gpointer data) {
-    static const AbArgument POINT[] = {{.number = 30}, {.number = 100}, {.number = 100}};
     Talk *talk = data;
     int count = ab_blueprint_character_count(talk->blueprint);
     clear_talk(talk);
     *talk = (Talk){talk->blueprint, ab_bench_stage_new(talk->blueprint), decode_demo(count), 0};
-    for (int i = 0; i < count; i++) {
-        g_autofree char *walk = g_strdup_printf("/character/c%d/walk", i);
-        g_autofree char *look = g_strdup_printf("/character/c%d/look", i);
-        ab_bench_stage_command(talk->stage, walk, 2, POINT);
-        ab_bench_stage_command(talk->stage, look, 3, POINT);
-    }
 }
 
 static void tick_talk(gpointer data) {
@@ -81,15 +74,8 @@ static void tick_talk(gpointer data) {
 }
 
 gboolean ab_bench_talking(const AbBenchOptions *options, const char *name, int size,
-                          GError **error) {
-    g_autoptr(GString) xml = g_string_new(NULL);
-    for (int i = 0; i < size; i++) {
-        g_string_append_printf(xml, "<character name='c%d'/>", i);
-    }
-    g_autoptr(AbBlueprint) blueprint = ab_bench_blueprint(xml->str, NULL, error);
-    if (!blueprint) {
-        return FALSE;
-    }
+                          G_GNUC_UNUSED GError **error) {
+    g_autoptr(AbBlueprint) blueprint = ab_bench_row_of(size, "<alive/>");
     Talk talk = {.blueprint = blueprint};
     start_talk(&talk);
     gint64 end_us = g_array_index(talk.deliveries, Delivery, talk.deliveries->len - 1).time_us;

@@ -19,6 +19,14 @@ AbBlueprint *ab_bench_blueprint(const char *characters, AbModel *model, GError *
     return config ? ab_blueprint_new(config, &options, error) : NULL;
 }
 
+AbBlueprint *ab_bench_row_of(int count, const char *inside) {
+    g_autoptr(GString) xml = g_string_new(NULL);
+    for (int i = 0; i < count; i++) {
+        g_string_append_printf(xml, "<character name='c%d' x='%d'>%s</character>", i, 2 * i, inside);
+    }
+    return ab_bench_blueprint(xml->str, NULL, NULL);
+}
+
 void ab_bench_add_shapes(AbRig *rig, int count) {
     for (int i = 0; i < count; i++) {
         g_autofree char *name = g_strdup_printf("shape%d", i);
@@ -47,6 +55,16 @@ void ab_bench_stage_tick(AbBenchStage *stage) {
     gsize size = 0;
     ab_frame_caches_step((AbFrameCache *[]){&stage->frames, NULL}, stage->scene, stage->tick++);
     ab_frame_cache_get_all(&stage->frames, &size);
+}
+
+/* Times are for ticks back to back, so one goes first to bring back what the baseline has pushed
+ * out of the cache. */
+AbContender ab_bench_stage_contender(AbBenchStage *stage, int ticks) {
+    return (AbContender){.prepare = (void (*)(gpointer))ab_bench_stage_tick,
+                         .run = (void (*)(gpointer))ab_bench_stage_tick,
+                         .data = stage,
+                         .repeats = ticks,
+                         .units = ab_scene_character_count(stage->scene)};
 }
 
 void ab_bench_stage_command(AbBenchStage *stage, const char *address, int count,

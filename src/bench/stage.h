@@ -3,6 +3,7 @@
 
 #include "animblend/scene/command.h"
 #include "animblend/stream/frame_cache.h"
+#include "bench/race.h"
 
 typedef struct {
     AbScene *scene;
@@ -14,6 +15,9 @@ typedef struct {
  * avatar file; with NULL, files are read. */
 AbBlueprint *ab_bench_blueprint(const char *characters, AbModel *model, GError **error);
 
+/* Mannequins named "c0", "c1"..., 2 m apart, each with that XML inside it. */
+AbBlueprint *ab_bench_row_of(int count, const char *inside);
+
 /* Adds "shape0", "shape1"... and finishes the rig. */
 void ab_bench_add_shapes(AbRig *rig, int count);
 
@@ -23,6 +27,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbBenchStage, ab_bench_stage_free)
 
 gint64 ab_bench_stage_time_us(const AbBenchStage *stage);
 void ab_bench_stage_tick(AbBenchStage *stage);
+
+/* Times that many ticks in a round, per character. */
+AbContender ab_bench_stage_contender(AbBenchStage *stage, int ticks);
 
 /* Runs a command that cannot fail. */
 void ab_bench_stage_command(AbBenchStage *stage, const char *address, int count,
