@@ -11,7 +11,8 @@
 #define MANY_SETS 100
 
 static AbContender playing(AbBenchStage *stage) {
-    return ab_bench_stage_contender(stage, POSES_PER_ROUND / ab_scene_character_count(stage->scene));
+    return ab_bench_stage_contender(stage,
+                                    POSES_PER_ROUND / ab_scene_character_count(stage->scene));
 }
 
 static gboolean race_h67(const AbBenchOptions *options, const char *name, int count, int sets) {

@@ -87,7 +87,8 @@ static gboolean start(Live *live, GError **error) {
     live->osc_port = port_in(ready, "osc=");
     live->stream_port = port_in(ready, "stream=");
     const char *pid = g_subprocess_get_identifier(live->daemon);
-    if (!live->stream_port || !pid || clock_getcpuclockid((pid_t)g_ascii_strtoll(pid, NULL, 10), &live->clock)) {
+    if (!live->stream_port || !pid ||
+        clock_getcpuclockid((pid_t)g_ascii_strtoll(pid, NULL, 10), &live->clock)) {
         return ab_fail(error, AB_ERROR_IO, "the daemon to be measured did not start");
     }
     return TRUE;
@@ -97,7 +98,8 @@ static gboolean watch(Live *live, GError **error) {
     g_autoptr(GSocketClient) client = g_socket_client_new();
     g_socket_client_set_timeout(client, PATIENCE_SECONDS);
     g_socket_client_set_enable_proxy(client, FALSE);
-    live->connection = g_socket_client_connect_to_host(client, "127.0.0.1", live->stream_port, NULL, error);
+    live->connection =
+        g_socket_client_connect_to_host(client, "127.0.0.1", live->stream_port, NULL, error);
     if (live->connection) {
         live->stream = g_buffered_input_stream_new_sized(
             g_io_stream_get_input_stream(G_IO_STREAM(live->connection)), 1 << 20);

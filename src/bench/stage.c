@@ -22,7 +22,8 @@ AbBlueprint *ab_bench_blueprint(const char *characters, AbModel *model, GError *
 AbBlueprint *ab_bench_row_of(int count, const char *inside) {
     g_autoptr(GString) xml = g_string_new(NULL);
     for (int i = 0; i < count; i++) {
-        g_string_append_printf(xml, "<character name='c%d' x='%d'>%s</character>", i, 2 * i, inside);
+        g_string_append_printf(xml, "<character name='c%d' x='%d'>%s</character>", i, 2 * i,
+                               inside);
     }
     return ab_bench_blueprint(xml->str, NULL, NULL);
 }
