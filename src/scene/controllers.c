@@ -6,6 +6,7 @@
 #include "animblend/control/face_driver.h"
 #include "animblend/control/gaze.h"
 #include "animblend/control/greta_driver.h"
+#include "animblend/control/hands.h"
 #include "animblend/control/lips.h"
 #include "animblend/control/machine.h"
 #include "animblend/control/voice.h"
@@ -21,7 +22,9 @@ const AbControllerClass *const AB_CONTROLLERS[] = {
     &AB_LIPS_CONTROLLER,
     &AB_ALIVE_CONTROLLER,
     &AB_BODY_CONTROLLER,
+    &AB_LEAN_CONTROLLER,
     &AB_GAZE_CONTROLLER,
+    &AB_HANDS_CONTROLLER,
     &AB_HEAD_CONTROLLER,
     NULL,
 };

@@ -7,7 +7,8 @@
 
 static TestStage *talking(const char *avatar, const char *xml) {
     g_autofree char *demo = test_source_path("config/demo/push-demo.abrec");
-    TestStage *stage = test_stage_new(avatar, xml);
+    g_autofree char *inside = g_strconcat(xml, TEST_PLAIN_HANDS, NULL);
+    TestStage *stage = test_stage_new(avatar, inside);
     test_stage_play(stage, demo);
     return stage;
 }

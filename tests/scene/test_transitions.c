@@ -255,7 +255,7 @@ static void send_random_command(Pair *pair, GRand *random, const char *const *cl
 
 static void run_random_commands(const char *path, int seconds, int count, guint32 seed) {
     static const char *const CLIPS[] = {"idle", "walk", "wave", "sit", NULL};
-    g_auto(Pair) pair = pair_new(NULL, "");
+    g_auto(Pair) pair = pair_new(NULL, TEST_PLAIN_HANDS);
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     add_clips(&pair, NULL, CLIPS);
     add_source(&pair, NULL, "", path, (seconds + 10) * RATE);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "animblend/scene/command.h"
+#include "support/stage.h"
 
 typedef struct {
     double time;
@@ -90,9 +91,9 @@ static AbBlueprint *build(const char *text, gboolean exact) {
 /* Building one takes longer than most tests do, so each is kept. */
 AbBlueprint *stage_blueprint(const char *attributes, const char *layers, gboolean exact) {
     static GData *built[2];
-    g_autofree char *text =
-        g_strdup_printf("<animblend><character name='a'><greta %s/>%s</character></animblend>",
-                        attributes, layers ? layers : "<layer name='greta' source='greta'/>");
+    g_autofree char *text = g_strdup_printf(
+        "<animblend><character name='a'><greta %s/>%s" TEST_PLAIN_HANDS "</character></animblend>",
+        attributes, layers ? layers : "<layer name='greta' source='greta'/>");
     if (!g_datalist_get_data(&built[exact], text)) {
         g_datalist_set_data(&built[exact], text, build(text, exact));
     }

@@ -4,6 +4,9 @@
 #include "animblend/replay/playback.h"
 #include "animblend/scene/command.h"
 
+/* Inside a character, it leaves the arms exactly as the layers pose them. */
+#define TEST_PLAIN_HANDS "<hands avoid='off' contacts='off'/>"
+
 typedef struct {
     AbScene *scene;
     gint64 tick;     /* the last that was stepped */

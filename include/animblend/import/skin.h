@@ -1,0 +1,23 @@
+/* An avatar's surface in its rest pose, from which the shape of its body is measured. */
+#pragma once
+
+#include "animblend/rig/rig.h"
+
+typedef struct {
+    AbVec3 position; /* in model space */
+    int joint;       /* the one that moves it most */
+} AbSkinVertex;
+
+typedef struct {
+    GArray *vertices; /* of AbSkinVertex */
+    GArray *corners;  /* of guint32: three indices of vertices for each triangle */
+} AbSkin;
+
+AbSkin *ab_skin_new(void);
+
+/* Reads the glTF, VRM or FBX file that `rig` was loaded from; a NULL path is the mannequin. Meshes
+ * that are compressed or damaged are left out, so the skin may be empty. Blocks; any thread. */
+AbSkin *ab_skin_load(const char *path, const AbRig *rig);
+
+void ab_skin_free(AbSkin *skin);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbSkin, ab_skin_free)

@@ -1,0 +1,218 @@
+#include "control/hands/arms.h"
+
+#include "animblend/control/body.h"
+
+/* A correction that changes by more than this, in radians, is solved again from there. */
+#define ROUGH_STEP 0.02F
+#define MOST_ROUNDS 3
+#define ROUNDS_AT_ONCE 10
+
+/* A tick so long that everything settles in it. */
+#define SETTLING_SECONDS 2.0F
+
+#define LEAST_GRETA 0.01F /* share of an arm */
+
+typedef struct {
+    AbArms *arms;
+    const AbArmsInput *input;
+    const AbPhysique *physique;
+    AbPosing *posing;
+    float seconds;
+    float easing; /* the seconds for what eases in and out */
+    AbMovers movers[AB_ARMS];
+    gboolean guarded[AB_ARMS];
+    AbFleshPose flesh;
+    AbArmPose poses[AB_ARMS];
+    AbPulls pulls;
+} Tick;
+
+void ab_arms_lean(AbArms *arms, const AbPhysique *physique, AbPosing *posing) {
+    AbVec3 lean = ab_reach_lean(&arms->reaches[AB_SIDE_LEFT], &arms->reaches[AB_SIDE_RIGHT]);
+    arms->spine = ab_spine_lean(&physique->spine, posing, lean);
+}
+
+static gboolean is_reaching(const Tick *tick, AbSide side) {
+    return ab_reach_needs_arm(&tick->arms->reaches[side], &tick->input->intents[side]);
+}
+
+/* One of a spawned crowd, who should cost little. */
+static gboolean is_bystander(const AbCharacterView *character) {
+    return character->spawned && ab_body_state(character).seated == 0;
+}
+
+/* Built-in clips are the program's own, so they are kept out of the body too. Returns whether
+ * anything may change the arm. */
+static gboolean survey(Tick *tick, AbSide side) {
+    const AbHandsSettings *settings = tick->input->settings;
+    AbMovers *movers = &tick->movers[side];
+    *movers = (AbMovers){0};
+    tick->guarded[side] = FALSE;
+    if (!tick->physique->hands[side].exists) {
+        return FALSE;
+    }
+    if (settings->avoid || settings->contacts) {
+        *movers = ab_physique_movers(tick->physique, tick->input->binding, side, settings->clips);
+        movers->foreign = settings->contacts ? movers->foreign : 0;
+    }
+    gboolean wanted = settings->clips || is_reaching(tick, side) || movers->greta > LEAST_GRETA ||
+                      (movers->users < 0.5F && !is_bystander(tick->input->binding->character));
+    tick->guarded[side] =
+        ab_guard_switch(&tick->arms->guards[side], settings->avoid && wanted, tick->seconds);
+    return tick->guarded[side] || is_reaching(tick, side) || tick->arms->laps[side].is_seated ||
+           ab_correction_moves(&tick->arms->correction, side);
+}
+
+static AbReachView view_reach(const Tick *tick, AbSide side) {
+    return (AbReachView){.physique = tick->physique,
+                         .hand = &tick->physique->hands[side],
+                         .intent = &tick->input->intents[side],
+                         .pose = &tick->poses[side],
+                         .spine = &tick->arms->spine,
+                         .alone = tick->input->intents[!side].grip == AB_GRIP_NONE,
+                         .seconds = tick->seconds};
+}
+
+static void find_contacts(Tick *tick) {
+    float free[AB_ARMS];
+    for (AbSide side = 0; side < AB_ARMS; side++) {
+        free[side] = (1 - tick->arms->reaches[side].share) * (1 - tick->arms->laps[side].weight);
+    }
+    ab_contacts_find(&tick->arms->contacts, tick->physique, tick->posing, &tick->flesh, tick->poses,
+                     free, &tick->pulls);
+}
+
+/* Lays the hand in the lap, and reaches from there. */
+static void place_arm(Tick *tick, AbSide side) {
+    const AbHand *hand = &tick->physique->hands[side];
+    AbArmPose *pose = &tick->poses[side];
+    AbLapView lap = {
+        tick->physique,    hand, tick->posing,        &tick->flesh,
+        tick->input->room, pose, tick->guarded[side], tick->movers[side].greta > LEAST_GRETA,
+        tick->easing};
+    gboolean rests = ab_lap_follow(&tick->arms->laps[side], &lap);
+    if (!rests && !is_reaching(tick, side)) {
+        return;
+    }
+    AbArmAngles angles = ab_angles_measure(&hand->arm, pose);
+    if (rests) {
+        ab_lap_rest(&tick->arms->laps[side], &lap, &angles);
+    }
+    AbReachView reach = view_reach(tick, side);
+    if (is_reaching(tick, side)) {
+        ab_reach_move(&tick->arms->reaches[side], &reach, &angles);
+    }
+    AbArmPose placed = ab_angles_pose(&hand->arm, pose, &angles);
+    ab_arm_write(&hand->arm, tick->posing, pose, &placed);
+    ab_fingers_pose(&hand->fingers, tick->posing, &angles.of[AB_ANGLE_FINGERS]);
+    *pose = ab_arm_read(&hand->arm, tick->posing);
+    ab_reach_pin(&tick->arms->reaches[side], &reach, pose, &tick->pulls);
+}
+
+static void begin_watch(const Tick *tick, AbSide side, AbWatch *watch) {
+    const AbArms *arms = tick->arms;
+    const AbHand *hand = &tick->physique->hands[side];
+    watch->before = &arms->guards[side];
+    watch->hand = hand;
+    watch->flesh = &tick->flesh;
+    watch->room = tick->input->room;
+    watch->moved = (AbRigid){ab_quat_between(tick->posing->root.r, arms->root.r),
+                             ab_posing_to_model(tick->posing, arms->root.t)};
+    watch->touched = tick->input->intents[side].touched;
+    watch->ignored = ab_lap_table_in_the_way(&arms->laps[side]);
+    watch->floor = arms->laps[side].floor - arms->reaches[side].share * hand->arm.limb.length;
+    watch->at_once = arms->at_once;
+    ab_watch_read_pads(watch, tick->posing, &tick->poses[side]);
+}
+
+static void pose_both(const Tick *tick, const AbArmSolver *solver, AbArmPose *poses) {
+    for (AbSide side = 0; side < AB_ARMS; side++) {
+        poses[side] = ab_arm_solver_pose(solver, side, &tick->poses[side]);
+    }
+}
+
+/* Leaves the solver with the tick's correction. */
+static void solve(Tick *tick, AbArmSolver *solver) {
+    AbWatch watches[AB_ARMS];
+    AbArmPose poses[AB_ARMS];
+    for (AbSide side = 0; side < AB_ARMS; side++) {
+        if (tick->guarded[side]) {
+            begin_watch(tick, side, &watches[side]);
+        }
+    }
+    float step = INFINITY;
+    for (int left = tick->arms->at_once ? ROUNDS_AT_ONCE : MOST_ROUNDS;
+         left > 0 && step > ROUGH_STEP; left--) {
+        pose_both(tick, solver, poses);
+        ab_pulls_demand(&tick->pulls, poses, solver);
+        for (AbSide side = 0; side < AB_ARMS; side++) {
+            if (tick->physique->hands[side].exists) {
+                ab_arm_solver_limit_elbow(solver, side, &poses[side]);
+            }
+            if (tick->guarded[side]) {
+                ab_watch_demand(&watches[side], &poses[side], solver);
+            }
+        }
+        step = ab_arm_solver_solve(solver);
+    }
+    ab_arm_solver_end(solver, &tick->arms->correction);
+    pose_both(tick, solver, poses);
+    for (AbSide side = 0; side < AB_ARMS; side++) {
+        if (tick->guarded[side]) {
+            ab_guard_remember(&tick->arms->guards[side], &watches[side], &poses[side]);
+        }
+    }
+}
+
+static void correct(Tick *tick) {
+    AbArms *arms = tick->arms;
+    AbArmSolver solver;
+    ab_arm_solver_begin(&solver, &arms->correction, tick->easing);
+    if (tick->easing > 0) {
+        solve(tick, &solver);
+    }
+    for (AbSide side = 0; side < AB_ARMS; side++) {
+        AbArmPose pose = ab_arm_solver_pose(&solver, side, &tick->poses[side]);
+        if (ab_correction_moves(&arms->correction, side)) {
+            ab_arm_write(&tick->physique->hands[side].arm, tick->posing, &tick->poses[side], &pose);
+        }
+        if (is_reaching(tick, side)) {
+            AbReachView reach = view_reach(tick, side);
+            ab_reach_measure(&arms->reaches[side], &reach, &pose);
+        }
+    }
+}
+
+void ab_arms_apply(AbArms *arms, const AbArmsInput *input, AbPosing *posing, float seconds) {
+    const AbPhysique *physique = input->settings->physique;
+    Tick tick = {arms,   input,   physique,
+                 posing, seconds, .easing = arms->at_once ? SETTLING_SECONDS : seconds};
+    gboolean any = survey(&tick, AB_SIDE_LEFT);
+    any |= survey(&tick, AB_SIDE_RIGHT);
+    gboolean has_contacts = ab_contacts_follow(&arms->contacts, tick.movers, tick.easing);
+    if (any || has_contacts) {
+        ab_flesh_pose(&tick.flesh, &physique->flesh, posing);
+        for (AbSide side = 0; side < AB_ARMS; side++) {
+            if (physique->hands[side].exists) {
+                tick.poses[side] = ab_arm_read(&physique->hands[side].arm, posing);
+                arms->chest = tick.poses[side].collar;
+            }
+        }
+        if (has_contacts) {
+            find_contacts(&tick);
+        }
+        for (AbSide side = 0; side < AB_ARMS; side++) {
+            if (physique->hands[side].exists) {
+                place_arm(&tick, side);
+            }
+        }
+        correct(&tick);
+    }
+    arms->root = posing->root;
+    arms->at_once = FALSE;
+}
+
+AbVec3 ab_arms_chest(const AbArms *arms, const AbPhysique *physique) {
+    const AbArm *arm = &physique->hands[physique->hands[AB_SIDE_RIGHT].exists].arm;
+    return ab_vec3_length(arms->chest) > 0 ? arms->chest
+                                           : physique->rig->joints[arm->limb.upper].model.t;
+}

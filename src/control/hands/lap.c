@@ -1,0 +1,154 @@
+#include "control/hands/lap.h"
+
+#include "animblend/math/spring.h"
+#include "control/hands/aim.h"
+
+/* The upward part of a thigh's direction: a walk's is below the first, and a perch's above both. */
+#define STANDING_THIGH (-0.82F)
+#define SEATED_THIGH (-0.62F)
+
+/* Heights of the palm over the thigh, for an adult: a hand below the first rests, and one above the
+ * second is free. Both are raised when nothing is gesturing. */
+#define RESTING_HEIGHT (-0.06F)
+#define FREE_HEIGHT 0.08F
+#define IDLE_RAISE 0.12F
+
+#define WEIGHT_STIFFNESS 16.0F
+#define FORESIGHT (2 / WEIGHT_STIFFNESS) /* seconds: makes up for the spring's lag */
+#define TABLE_STIFFNESS 9.0F
+#define LEAST_WEIGHT 1e-4F
+
+#define RESTING_STRETCH 0.93F /* of the arm's length, from shoulder to palm */
+#define CLEARANCE 0.005F      /* under a resting palm */
+#define TABLE_REACH 0.62F     /* of the arm's length, ahead of the shoulder */
+#define TABLE_INSET 0.07F     /* from its edge */
+
+typedef struct {
+    AbVec3 hip, way; /* to the knee */
+} Thigh;
+
+static Thigh read_thigh(const AbLapView *view, AbSide side) {
+    int knee = view->physique->rig->role_joints[ab_role_on_side(AB_ROLE_LEFT_LOWER_LEG, side)];
+    AbVec3 hip = ab_posing_model(view->posing, view->physique->spine.thighs[side]).t;
+    return (Thigh){hip, ab_vec3_sub(ab_posing_model(view->posing, knee).t, hip)};
+}
+
+/* It goes by the pose, so that it holds however the character came to sit. */
+static float how_seated(const AbLapView *view) {
+    float seated = 1;
+    for (AbSide side = 0; side < AB_ARMS && seated > 0; side++) {
+        AbVec3 way = ab_vec3_normalize(read_thigh(view, side).way);
+        seated =
+            MIN(seated, ab_ramp(way.y, STANDING_THIGH, SEATED_THIGH) * ab_ramp(way.z, 0, 0.3F));
+    }
+    return seated;
+}
+
+static AbVec3 thigh_up(Thigh thigh) {
+    return ab_vec3_normalize(ab_vec3_cross(thigh.way, AB_VEC3_X));
+}
+
+/* As far along the top of the thigh as the arm reaches in comfort. */
+static AbVec3 spot_on_thigh(const AbLapView *view, Thigh thigh) {
+    const AbArm *arm = &view->hand->arm;
+    float length = ab_vec3_length(thigh.way);
+    AbVec3 ahead = ab_vec3_normalize(thigh.way);
+    AbVec3 up = ab_vec3_along(thigh_up(thigh), AB_VEC3_X, 0.15F * arm->sign);
+    AbVec3 start = ab_vec3_along(thigh.hip, up, 0.2F * length);
+    AbVec3 to_shoulder = ab_vec3_sub(view->pose->shoulder, start);
+    float level = ab_vec3_dot(to_shoulder, ahead);
+    float stretch = RESTING_STRETCH * arm->limb.length;
+    float spare = stretch * stretch - ab_vec3_dot(to_shoulder, to_shoulder) + level * level;
+    float along =
+        (level + stretch * sqrtf(ab_soft_floor(spare / (stretch * stretch), 0.1F, 0.01F))) / length;
+    AbVec3 spot = ab_vec3_along(start, thigh.way,
+                                ab_soft_floor(ab_soft_cap(along, 0.5F, 0.68F), 0.45F, 0.35F));
+    return ab_vec3_along(spot, up,
+                         -ab_flesh_clearance(view->flesh, (AbBulk)arm->side, spot).distance);
+}
+
+/* A level top in front, between the lap and the chest, that the hand can lie on. */
+static gboolean find_spot_on(const AbBox *box, const AbLapView *view, float lap, AbVec3 *spot) {
+    const AbArm *arm = &view->hand->arm;
+    AbVec3 shoulder = view->pose->shoulder;
+    AbVec3 wanted = {0.8F * shoulder.x, 0, shoulder.z + TABLE_REACH * arm->limb.length};
+    AbVec3 p = ab_quat_unrotate(box->rotation, ab_vec3_sub(wanted, box->centre));
+    float x = box->half.x - TABLE_INSET * view->physique->size;
+    float z = box->half.z - TABLE_INSET * view->physique->size;
+    p = (AbVec3){ab_clamp(p.x, -x, x), box->half.y, ab_clamp(p.z, -z, z)};
+    *spot = ab_vec3_add(box->centre, ab_quat_rotate(box->rotation, p));
+    AbVec3 way = ab_vec3_scale(ab_vec3_sub(*spot, shoulder), 1 / arm->limb.length);
+    return MIN(x, z) > 0 && ab_quat_rotate(box->rotation, AB_VEC3_Y).y > 0.95F && spot->y > lap &&
+           way.y < -0.2F && way.z > fabsf(way.x);
+}
+
+static void follow_table(AbLap *lap, const AbLapView *view, float seated, float height) {
+    guint32 table = 0;
+    for (int i = 0; i < view->room->count && seated > 0.5F && !table; i++) {
+        const AbBox *box = &view->room->boxes[i];
+        /* A hand that is there stays as the trunk sways. */
+        float reach = view->hand->arm.limb.length * (box->serial == lap->table ? 1.08F : 1);
+        AbVec3 spot;
+        if (find_spot_on(box, view, height, &spot) &&
+            ab_vec3_distance(spot, view->pose->shoulder) < reach) {
+            table = box->serial;
+            float share = lap->tabled > 0 ? 1 - expf(-TABLE_STIFFNESS * view->seconds) : 1;
+            lap->spot = ab_vec3_lerp(lap->spot, spot, share);
+        }
+    }
+    lap->table = table;
+    ab_spring_follow(&lap->tabled, &lap->tabled_rate, table != 0, TABLE_STIFFNESS, view->seconds);
+    if (!table && lap->tabled < LEAST_WEIGHT) {
+        lap->tabled = lap->tabled_rate = 0;
+    }
+    float drop = (1 - lap->tabled) * view->hand->arm.limb.length;
+    lap->floor = lap->tabled > 0 ? lap->spot.y - drop : -INFINITY;
+}
+
+gboolean ab_lap_follow(AbLap *lap, const AbLapView *view) {
+    const AbFlesh *flesh = &view->physique->flesh;
+    gboolean has_lap =
+        ab_flesh_has(flesh, AB_BULK_LEFT_THIGH) && ab_flesh_has(flesh, AB_BULK_RIGHT_THIGH);
+    float seated = has_lap && view->wanted ? how_seated(view) : 0;
+    if (seated == 0 && MAX(lap->weight, lap->tabled) < LEAST_WEIGHT) {
+        *lap = (AbLap){.floor = -INFINITY};
+        return FALSE;
+    }
+    float top = spot_on_thigh(view, read_thigh(view, view->hand->arm.side)).y;
+    float height = (ab_arm_point(view->pose, view->hand->arm.palm).y - top) / view->physique->size;
+    float climb = lap->is_seated && view->seconds > 0 ? (height - lap->height) / view->seconds : 0;
+    float soon = height + FORESIGHT * climb - (view->is_gesturing ? 0 : IDLE_RAISE);
+    ab_spring_follow(&lap->weight, &lap->weight_rate,
+                     seated * ab_ramp(soon, FREE_HEIGHT, RESTING_HEIGHT), WEIGHT_STIFFNESS,
+                     view->seconds);
+    follow_table(lap, view, seated, top);
+    lap->height = height;
+    lap->is_seated = TRUE;
+    return lap->weight > LEAST_WEIGHT;
+}
+
+void ab_lap_rest(AbLap *lap, const AbLapView *view, AbArmAngles *angles) {
+    const AbArm *arm = &view->hand->arm;
+    Thigh thigh = read_thigh(view, arm->side);
+    AbVec3 up = ab_vec3_along(thigh_up(thigh), AB_VEC3_X, 0.2F * arm->sign);
+    up = ab_vec3_normalize(ab_vec3_lerp(up, AB_VEC3_Y, lap->tabled));
+    AbVec3 spot = ab_vec3_lerp(spot_on_thigh(view, thigh), lap->spot, lap->tabled);
+    AbAim aim = {.palm = ab_vec3_along(spot, up, view->hand->pads.thickness + CLEARANCE),
+                 .facing = ab_vec3_scale(up, -1),
+                 .ahead =
+                     ab_vec3_along(AB_VEC3_Z, AB_VEC3_X, -arm->sign * (0.2F + 0.15F * lap->tabled)),
+                 .turned = 60 * AB_DEGREE,
+                 .elbow = (16 + 10 * lap->tabled) * AB_DEGREE,
+                 .fingers = AB_FINGERS_FLAT};
+    AbArmAngles rest = ab_aim_palm(arm, view->pose, &aim);
+
+    /* Which way round the wrist turns is settled while that does not show. */
+    gboolean shows = lap->weight > 0.01F && lap->weight < 0.99F;
+    ab_angles_unwrap(angles, shows ? &lap->own : &rest);
+    lap->own = *angles;
+    *angles = ab_angles_mix(angles, &rest, lap->weight);
+}
+
+guint32 ab_lap_table_in_the_way(const AbLap *lap) {
+    return lap->tabled < 0.97F ? lap->table : 0;
+}

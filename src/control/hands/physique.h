@@ -1,0 +1,56 @@
+/* All that the hands know of an avatar and its clips. Characters share it, read-only. */
+#pragma once
+
+#include "animblend/control/controller.h"
+#include "control/hands/build.h"
+#include "control/hands/fingers.h"
+#include "control/hands/flesh.h"
+#include "control/hands/lean.h"
+#include "control/hands/pads.h"
+
+typedef struct {
+    gboolean exists; /* else the rest means nothing */
+    AbArm arm;
+    AbFingers fingers;
+    AbPads pads;
+} AbHand;
+
+typedef struct {
+    gboolean built_in;
+    gboolean foreign; /* it was made on another body, of this build */
+    AbBuild build;
+} AbClipOrigin;
+
+typedef struct {
+    const AbRig *rig;
+    float size; /* of the arms: 1 for an adult */
+    AbHand hands[AB_ARMS];
+    AbFlesh flesh;
+    AbSpine spine;
+
+    gboolean has_contacts; /* it is a whole humanoid; else the next two mean nothing */
+    AbCarriers carriers;
+    AbBuild greta;
+
+    AbClipOrigin *clips;   /* in the order of the AbClipSet */
+    GHashTable *by_motion; /* borrows them */
+} AbPhysique;
+
+/* Reads the avatar's mesh, so it blocks. */
+AbPhysique *ab_physique_new(const AbAvatarLoading *loading);
+void ab_physique_free(AbPhysique *physique);
+
+/* Completes it, once the clips have been packed. */
+void ab_physique_know_clips(AbPhysique *physique, const AbClipSet *clips);
+
+/* What is moving an arm, as shares of it. */
+typedef struct {
+    float greta;
+    float users;          /* clips that did not come with the program */
+    float foreign;        /* motion that was made on another body */
+    const AbBuild *build; /* of the greatest part of that, or NULL */
+} AbMovers;
+
+/* Clips count as foreign only `with_clips`. */
+AbMovers ab_physique_movers(const AbPhysique *physique, const AbBinding *binding, AbSide side,
+                            gboolean with_clips);
