@@ -3,8 +3,6 @@ import contextlib
 
 import pytest
 
-from harness import PROGRAM
-
 from .godot import Godot
 from .scripted import ScriptedDaemon
 from .unity import Unity
@@ -18,8 +16,7 @@ def running_unity(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def running_godot(tmp_path_factory):
-    web_build = PROGRAM.parent / "godot"
-    with contextlib.closing(Godot(tmp_path_factory.mktemp("godot"), web_build)) as godot:
+    with contextlib.closing(Godot(tmp_path_factory.mktemp("godot"))) as godot:
         yield godot
 
 

@@ -11,8 +11,6 @@ ONCE, LOOP, HOLD, THEN = range(4)
 class Engine:
     """A subclass gives `exchange`, `spell`, `role_name`, `handedness` and `full_weights`."""
 
-    allowance = ""  # what the daemon's configuration needs to let this engine in
-
     def ask(self, method, *arguments):
         return json.loads(self.exchange(json.dumps([self.spell(method), *arguments])))
 

@@ -67,13 +67,14 @@ def test_moving_things_are_reported(engine, scripted):
     engine.call("look_at_node", "target")
     for point in ([1, 2, 3], [4, 5, 6]):
         engine.ask("move", "target", engine.world(point), 90 * engine.handedness, STILL)
-        scripted.expect(AGENT + "look", *point)
-        scripted.expect("/object/target", *point, 0, 0.707, 0, 0.707, 1, 1, 1)
+        scripted.expect("/object/target", *point, 0, 0.707, 0, 0.707)
+    scripted.expect(AGENT + "look", "target")
     count = len(scripted.commands)
     engine.history_past(scripted.now() + 0.2)
     assert len(scripted.commands) == count
     engine.ask("destroy", "target")
-    scripted.expect(AGENT + "look")
+    scripted.expect("/object/target/remove")
+    assert [command[0] for command in scripted.commands].count(AGENT + "look") == 1
 
 
 @pytest.mark.parametrize("half_turn", [1, -1])

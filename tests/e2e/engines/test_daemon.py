@@ -8,17 +8,12 @@ from greta import Greta
 from harness import wait_until
 
 from . import figures
-from .engine import ENGINE, GRETA, LOOP
+from .engine import ENGINE, GRETA
 
 pytestmark = pytest.mark.toolchain
 
 AGENT = "/character/agent/"
 SPEECH = '<bml><speech id="s1" start="0">Hello</speech></bml>'
-
-
-@pytest.fixture
-def serve(serve, engine):
-    return lambda body='<character name="agent"/>': serve(engine.allowance + body)
 
 
 def latest(daemon, kind):
@@ -115,20 +110,3 @@ def test_it_comes_back_with_the_daemon(engine, serve):
                    '<character name="agent"/>')
     engine.until_live()
     wait_until(lambda: latest(second, "frame")["root"]["t"] == [1, 0, 2])
-
-
-@pytest.mark.parametrize("engine", ["godot"], indirect=True)
-def test_the_example_fetches_the_avatar_and_waves(engine, daemon):
-    engine.ask("build_example", daemon.ports["web"])
-    engine.until(lambda state: state["attached"] and state["weights"]["Arms"] == 1)
-
-    def hand_is_raised():
-        heights = {bone["name"]: bone["t"][1] for bone in engine.ask("bones")}
-        return heights["RightHand"] > heights["RightArm"]
-
-    assert not hand_is_raised()
-    for button in ("Look at me", "Reset", "Wave"):
-        engine.ask("press", button)
-    engine.call("play", "wave", "action", LOOP)  # so that a slow machine cannot miss it
-    wait_until(hand_is_raised)
-    assert engine.ask("state")["problems"] == []

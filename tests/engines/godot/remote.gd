@@ -11,6 +11,8 @@ var _vectors := Vectors.new()
 
 
 func _ready():
+	process_mode = PROCESS_MODE_ALWAYS
+	_stage.process_mode = PROCESS_MODE_PAUSABLE
 	add_child(_stage)
 	_socket.inbound_buffer_size = 1 << 23
 	_socket.outbound_buffer_size = 1 << 23
@@ -22,6 +24,7 @@ func _process(_delta):
 	if _socket.get_available_packet_count() == 0:
 		return
 	var request = JSON.parse_string(_socket.get_packet().get_string_from_utf8())
-	var target = _stage if _stage.has_method(request[0]) else _vectors
+	var targets := [_stage, _stage.props, _vectors]
+	var target = targets.filter(func(each): return each.has_method(request[0]))[0]
 	var result = await target.callv(request[0], request.slice(1))
 	_socket.send(JSON.stringify(result, "", false, true).to_utf8_buffer())

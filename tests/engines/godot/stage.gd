@@ -2,10 +2,12 @@ extends Node3D
 ## A scene with one character and one thing to look at, and a record of what happens in it.
 
 const Character := preload("res://addons/animblend/animblend_character.gd")
+const Props := preload("props.gd")
 const Vectors := preload("vectors.gd")
 const Voice := preload("res://addons/animblend/scene/voice.gd")
 
 var _named := {}
+var props := Props.new(self, _named)
 var _skeleton: Skeleton3D
 var _character: Character
 var _meshes := []
@@ -13,6 +15,7 @@ var _problems := []
 var _trace := []
 var _events := []
 var _requests := []
+var _signals := []
 var _moved: Node3D
 var _velocity: Vector3
 
@@ -40,26 +43,50 @@ func build(bone_specs, mesh_specs, place, yaw, settings):
 	_skeleton.add_child(_character)
 
 
-## Runs the example project's scene instead, and presses its buttons by their text.
-func build_example(port):
-	_named.root = load("res://example/example.tscn").instantiate()
-	_character = _named.root.get_node("Character")
-	_character.port = int(port)
+## Puts in an imported model instead. The last one built is the one that is directed.
+func build_model(node_name, path, settings):
+	_named[node_name] = load(path).instantiate()
+	_named.root = _named[node_name]
+	_skeleton = _named.root.find_children("*", "Skeleton3D")[0]
+	_meshes = _named.root.find_children("*", "MeshInstance3D")
+	_meshes = _meshes.filter(func(mesh): return mesh.get_blend_shape_count() > 0)
+	_character = Character.new()
+	configure(settings)
 	_watch()
+	_skeleton.add_child(_character)
 	add_child(_named.root)
 
 
+## Runs the example project's scene instead, and presses its buttons by their text.
+func build_example(port):
+	_named.example = load("res://example/example.tscn").instantiate()
+	_named.root = _named.example.get_node("Agent")
+	_character = _named.root.get_node("Character")
+	_character.port = int(port)
+	_watch()
+	add_child(_named.example)
+
+
 func press(text):
-	for button in _named.root.find_children("*", "Button", true, false):
+	for button in _named.example.find_children("*", "Button", true, false):
 		if button.text == text:
 			button.pressed.emit()
 
 
 func clear():
+	set_paused(false)
 	for node_name in _named.keys():
 		destroy(node_name)
-	for list in [_meshes, _problems, _trace, _events, _requests]:
+	for list in [_meshes, _problems, _trace, _events, _requests, _signals]:
 		list.clear()
+
+
+func set_paused(paused):
+	get_tree().paused = paused
+
+
+func set_frame_rate(rate):
+	Engine.max_fps = rate
 
 
 func configure(settings):
@@ -87,7 +114,8 @@ func move(node_name, place, yaw, velocity):
 
 
 func destroy(node_name):
-	_named[node_name].free()
+	if is_instance_valid(_named[node_name]):
+		_named[node_name].free()
 	_named.erase(node_name)
 
 
@@ -140,6 +168,7 @@ func sound():
 	return {
 		"samples": Vectors.samples(data.slice(lead)) if data else null,
 		"position": Vectors.numbers(player.global_position),
+		"played": player.get_playback_position() - Voice.LEAD_SECONDS if player.playing else null,
 	}
 
 
@@ -157,8 +186,20 @@ func bones():
 			"r": Vectors.numbers(world.basis.get_rotation_quaternion()),
 			"local": Vectors.numbers(skeleton.get_bone_pose_rotation(bone)),
 			"s": Vectors.numbers(skeleton.get_bone_pose_scale(bone)),
+			"skin": _skin_turn(skeleton, bone),
 		})
 	return result
+
+
+# How far the bone turns the skin, which no choice of axes changes. Null if it has none.
+func _skin_turn(skeleton, bone):
+	for mesh in skeleton.find_children("*", "MeshInstance3D", true, false):
+		for bind in mesh.skin.get_bind_count() if mesh.skin else 0:
+			if mesh.skin.get_bind_name(bind) == skeleton.get_bone_name(bone):
+				var world = skeleton.global_transform * skeleton.get_bone_global_pose(bone)
+				var turn = (world * mesh.skin.get_bind_pose(bind)).basis.get_rotation_quaternion()
+				return Vectors.numbers(turn)
+	return null
 
 
 func state():
@@ -173,6 +214,7 @@ func state():
 		"speaking": _character.is_speaking(),
 		"unbound": Array(_character.get_unbound()),
 		"problems": _problems,
+		"signals": _signals,
 		"requests": _requests.map(_describe_request),
 		"root": {
 			"t": Vectors.numbers(_named.root.position),
@@ -191,10 +233,21 @@ func _watch():
 	_character.problem_found.connect(func(problem): _problems.append(problem))
 	_character.event_raised.connect(func(event): _events.append(str(event)))
 	_character.modification_processed.connect(_record)
+	for declared in _character.get_script().get_script_signal_list():
+		if not declared.name in ["event_raised", "problem_found"]:
+			_character.connect(declared.name, _note_signal.bind(declared.name))
+
+
+# The signal's name comes after its arguments.
+func _note_signal(first, second = null, third = null):
+	var words := [first, second, third].filter(func(word): return word != null)
+	_signals.append([words.pop_back()] + words)
 
 
 func _record():
-	if not _character.is_live() or is_inf(_character.get_stream_time()) or not _player():
+	if not is_instance_valid(_character) or not _character.is_live():
+		return
+	if is_inf(_character.get_stream_time()) or not _player():
 		return
 	var player := _player()
 	_trace.append({
@@ -211,7 +264,8 @@ func _record():
 
 func _player() -> AudioStreamPlayer3D:
 	var assigned := _character.audio_player
-	return assigned if assigned else _character.get_children().pop_back()
+	var own := _character.find_children("*", "AudioStreamPlayer3D", true, false)
+	return assigned if assigned else own.pop_back()
 
 
 func _wait_for(entry):
@@ -228,7 +282,7 @@ func _convert(value):
 		return Vector3(value[0], value[1], value[2])
 	if value is Array:
 		return Quaternion(value[0], value[1], value[2], value[3])
-	return _named.get(value, value)
+	return props.sounds.get(value, _named.get(value, value))
 
 
 func _add_bones(specs):

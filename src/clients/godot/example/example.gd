@@ -1,34 +1,39 @@
 extends Node3D
-## Shows the daemon's character with the daemon's own avatar. Click the floor to walk there.
+## The daemon's character walks round a table, shakes the player's hand and sits down.
 ##
-## A project of your own needs none of this: import a model and put the node under its skeleton.
+## The table and the chair are in the groups "animblend_solid" and "animblend_seat". The avatar is
+## fetched from the daemon; in a project of your own, put the node under a model's skeleton.
 
 # By path, so that the example also runs in a project that the editor has never opened.
 const Character := preload("res://addons/animblend/animblend_character.gd")
 
-const GREETING: String = """<fml-apml>
-	<bml><speech id="s1" start="0.0" language="english">
-		<tm id="tm1"/>Hello from Godot.<tm id="tm2"/>
-	</speech></bml>
-	<fml><performative id="p1" type="greet" start="s1:tm1" end="s1:tm2" importance="1"/></fml>
-</fml-apml>"""
+const HANDSHAKE_SECONDS: float = 1.5
+const HINT: String = "Click the floor to walk there. The arrow keys move your hand."
+## In m/s.
+const HAND_SPEED: float = 0.4
 
-@onready var _character: Character = $Character
+@onready var _character: Character = $Agent/Character
 @onready var _download: HTTPRequest = $Download
 @onready var _camera: Camera3D = $Camera
+@onready var _hand: Node3D = $Camera/Hand
 @onready var _status: Label = $Panel/Status
 
 
 func _ready() -> void:
 	_character.problem_found.connect(_show)
 	_character.event_raised.connect(_show)
-	_character.connected.connect(_show.bind("Click the floor to walk there"))
 	_character.connected.connect(_fetch_avatar, CONNECT_ONE_SHOT)
 	_download.request_completed.connect(_on_downloaded)
-	_add_button("Say hello", _character.say.bind(GREETING))
+	_add_button("Welcome me", _welcome)
+	_add_button("Say hello", _character.say_text.bind("Hello from Godot."))
 	_add_button("Wave", _character.play.bind("wave"))
 	_add_button("Look at me", _character.look_at_node.bind(_camera))
 	_add_button("Reset", _character.reset)
+
+
+func _process(delta: float) -> void:
+	var keys: Vector2 = Input.get_vector("ui_left", "ui_right", "ui_down", "ui_up")
+	_hand.position += Vector3(keys.x, keys.y, 0.0) * HAND_SPEED * delta
 
 
 func _unhandled_input(event: InputEvent) -> void:
@@ -38,13 +43,25 @@ func _unhandled_input(event: InputEvent) -> void:
 	var ray: Vector3 = _camera.project_ray_normal(click.position)
 	var hit: Variant = Plane(Vector3.UP).intersects_ray(_camera.global_position, ray)
 	if hit != null:
-		var point: Vector3 = hit
-		_character.walk_to(point)
+		_character.walk_to(hit)
+
+
+func _welcome() -> void:
+	_character.look_at_node(_camera)
+	if await _character.walk_to(_hand).wait() != "finished":
+		return
+	if await _character.shake_hands(_hand).wait() == "interrupted":
+		return
+	await get_tree().create_timer(HANDSHAKE_SECONDS).timeout
+	_character.release_hand()
+	if await _character.sit_on($Chair).wait() == "finished":
+		_show(HINT)
 
 
 func _add_button(text: String, action: Callable) -> void:
 	var button: Button = Button.new()
 	button.text = text
+	button.focus_mode = Control.FOCUS_NONE
 	button.pressed.connect(action)
 	$Panel/Buttons.add_child(button)
 
@@ -66,11 +83,11 @@ func _on_downloaded(
 		_show("Cannot load %s: the example reads .glb and .vrm" % _character.get_avatar_url())
 		return
 	var model: Node = document.generate_scene(state)
-	add_child(model)
+	$Agent.add_child(model)
 	var skeletons: Array[Node] = model.find_children("*", "Skeleton3D", true, false)
 	if skeletons.is_empty():
 		_show("The avatar has no skeleton")
 		return
-	_character.root = model as Node3D
-	_character.place_on_connect = false
+	_character.root = $Agent
 	_character.reparent(skeletons[0], false)
+	_welcome()

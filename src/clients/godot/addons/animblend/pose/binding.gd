@@ -1,6 +1,7 @@
 extends RefCounted
 ## Which of the engine's bones follows which of the daemon's joints.
 
+const AbBoneNames := preload("bone_names.gd")
 const AbBoneTree := preload("bone_tree.gd")
 const AbNameIndex := preload("name_index.gd")
 const AbRig := preload("../stream/rig.gd")
@@ -14,7 +15,7 @@ var joint_of_bone: PackedInt32Array
 var unbound_joints: PackedStringArray
 
 var _bone_of_joint: PackedInt32Array
-var _names: AbNameIndex
+var _named_bones: PackedInt32Array
 
 
 ## [param chosen] holds the bones that the user picked, by joint name or role.
@@ -22,7 +23,7 @@ func _init(daemons: AbRig, engines: AbBoneTree, chosen: Dictionary[String, Strin
 	rig = daemons
 	source = rig.tree
 	target = engines
-	_names = AbNameIndex.new(target.names)
+	_named_bones = AbBoneNames.new(source, target).bones
 	_bone_of_joint.resize(source.size())
 	_bone_of_joint.fill(-1)
 	joint_of_bone.resize(target.size())
@@ -34,8 +35,9 @@ func _init(daemons: AbRig, engines: AbBoneTree, chosen: Dictionary[String, Strin
 	# On the daemon's own skeleton names are exact, whereas two programs may give the roles to
 	# different vertebrae. On another skeleton only roles can be trusted.
 	if humanoid.map(_by_name).has(-1):
+		var names: AbNameIndex = AbNameIndex.new(target.names)
 		_bind(humanoid, func(joint: int) -> int: return target.roles.find(source.roles[joint]))
-		_bind(humanoid, func(joint: int) -> int: return _names.find(source.roles[joint]))
+		_bind(humanoid, func(joint: int) -> int: return names.find(source.roles[joint]))
 	_bind(joints, _by_name)
 	for joint: int in joints:
 		if _bone_of_joint[joint] < 0:
@@ -60,6 +62,27 @@ func span(from_role: String, to_role: String) -> AbSpan:
 	return AbSpan.new(source.span(joint_of_bone[from], joint_of_bone[to]), target.span(from, to))
 
 
+## The nearest bone above this one that follows a joint, or -1.
+func bound_parent(bone: int) -> int:
+	var parent: int = target.parents[bone]
+	while parent >= 0 and joint_of_bone[parent] < 0:
+		parent = target.parents[parent]
+	return parent
+
+
+## For each bone, the ways to the bound bones that hang from it in both skeletons.
+func branches() -> Array[Array]:
+	var found: Array[Array] = []
+	for bone: int in target.size():
+		found.append([])
+		var joint: int = joint_of_bone[bone]
+		var parent: int = bound_parent(bone)
+		if joint >= 0 and parent >= 0 and source.is_below(joint, joint_of_bone[parent]):
+			var daemons: Vector3 = source.span(joint_of_bone[parent], joint)
+			found[parent].append(AbSpan.new(daemons, target.span(parent, bone)))
+	return found
+
+
 ## The way from the origin to each bound joint.
 func all_spans() -> Array[AbSpan]:
 	var spans: Array[AbSpan] = []
@@ -78,7 +101,7 @@ func _is_wanted(joint: int) -> bool:
 
 
 func _by_name(joint: int) -> int:
-	return _names.find(source.names[joint])
+	return _named_bones[joint]
 
 
 func _by_choice(joint: int, chosen: Dictionary[String, String]) -> int:

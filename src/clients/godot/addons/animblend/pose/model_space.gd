@@ -69,10 +69,11 @@ static func _faces_backwards(binding: AbBinding) -> bool:
 
 
 static func _measure_size(binding: AbBinding) -> float:
-	var leg: AbBinding.AbSpan = binding.span("leftUpperLeg", "leftFoot")
+	var thigh: AbBinding.AbSpan = binding.span("leftUpperLeg", "leftLowerLeg")
+	var shin: AbBinding.AbSpan = binding.span("leftLowerLeg", "leftFoot")
 	var source: float = 0.0
 	var target: float = 0.0
-	for span: AbBinding.AbSpan in [leg] if leg else binding.all_spans():
+	for span: AbBinding.AbSpan in [thigh, shin] if thigh and shin else binding.all_spans():
 		source += span.source.length()
 		target += span.target.length()
 	return target / source if source > 0.0 and target > 0.0 else 1.0

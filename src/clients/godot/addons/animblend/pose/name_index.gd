@@ -23,6 +23,14 @@ func find(wanted: String) -> int:
 	return _exact.get(wanted, _folded.get(_fold(wanted), _bare.get(_strip(wanted), -1)))
 
 
+## The index of the first of these that is found, or -1.
+func find_first(wanted: PackedStringArray) -> int:
+	for spelling: String in wanted:
+		if spelling and find(spelling) >= 0:
+			return find(spelling)
+	return -1
+
+
 func _fold(text: String) -> String:
 	return _punctuation.sub(text, "", true).to_lower()
 

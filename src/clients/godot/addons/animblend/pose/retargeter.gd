@@ -10,7 +10,6 @@ const AbPose := preload("pose.gd")
 var _source: AbBoneTree
 var _target: AbBoneTree
 var _turn: Quaternion
-var _hips: int
 ## By bone; null for one that follows no joint.
 var _links: Array[AbLink]
 var _source_model: AbPose
@@ -22,14 +21,13 @@ func _init(binding: AbBinding, space: AbModelSpace) -> void:
 	_source = binding.source
 	_target = binding.target
 	_turn = space.turn
-	_hips = binding.bone_of_role("hips")
 	_source_model = _source.model.copy()
 	_target_model = _target.model.rotations.duplicate()
 	_bones = _target.rest.copy()
 	var calibrated: Array[Quaternion] = AbCalibration.reference_pose(binding, space)
 	for bone: int in _target.size():
-		var joint: int = binding.joint_of_bone[bone]
-		_links.append(null if joint < 0 else _make_link(bone, joint, calibrated, space))
+		var is_bound: bool = binding.joint_of_bone[bone] >= 0
+		_links.append(_make_link(bone, binding, calibrated, space) if is_bound else null)
 
 
 ## The result is reused by the next call. A bone that follows no joint stays at rest.
@@ -50,7 +48,7 @@ func _follow(bone: int, link: AbLink, joints: AbPose, above: Quaternion) -> void
 	_bones.rotations[bone] = (above.inverse() * model).normalized()
 
 	var offset: Vector3 = _source_model.positions[joint] - _source.model.positions[joint]
-	if bone != _hips:
+	if not link.is_top:
 		offset = joints.positions[joint] - _source.rest.positions[joint]
 	_bones.positions[bone] = _target.rest.positions[bone] + link.offset_map * offset
 
@@ -61,16 +59,18 @@ func _follow(bone: int, link: AbLink, joints: AbPose, above: Quaternion) -> void
 
 
 func _make_link(
-	bone: int, joint: int, calibrated: Array[Quaternion], space: AbModelSpace
+	bone: int, binding: AbBinding, calibrated: Array[Quaternion], space: AbModelSpace
 ) -> AbLink:
+	var joint: int = binding.joint_of_bone[bone]
 	var parent: int = _target.parents[bone]
 	var above: Quaternion = Quaternion.IDENTITY if parent < 0 else calibrated[parent]
 	var gain: Vector3 = space.mirror * space.size * _reciprocal(_target.parent_scale(bone))
 	var link: AbLink = AbLink.new()
 	link.joint = joint
+	link.is_top = binding.bound_parent(bone) < 0
 	link.axes = (_turn * _source.model.rotations[joint]).inverse() * calibrated[bone]
 	link.offset_map = Basis(above.inverse() * _turn).scaled(gain)
-	if bone != _hips:
+	if not link.is_top:
 		link.offset_map *= Basis(_source.parent_rotation(joint))
 		link.offset_map *= Basis.from_scale(_source.parent_scale(joint))
 	return link
@@ -83,6 +83,8 @@ static func _reciprocal(scale: Vector3) -> Vector3:
 
 class AbLink:
 	var joint: int
+	## Nothing above it moves, so it carries all its joint's travel: the hips, or a detached foot.
+	var is_top: bool
 	## The bone's axes as seen from its joint.
 	var axes: Quaternion
 	## Takes the joint's travel into the space of the bone's parent.

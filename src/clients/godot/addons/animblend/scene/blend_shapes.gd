@@ -2,21 +2,27 @@ extends RefCounted
 ## The blendshapes of all meshes below the character, bound to a rig's by name.
 
 const AbFrame := preload("../stream/frame.gd")
+const AbMorphNames := preload("morph_names.gd")
 const AbNameIndex := preload("../pose/name_index.gd")
 const AbRig := preload("../stream/rig.gd")
 
 var unbound: PackedStringArray
+## Whether Godot has only numbered some.
+var lacks_names: bool = false
 
 var _slots: Array[AbSlot]
 
 
-func _init(root: Node, rig: AbRig) -> void:
+func _init(root: Node, rig: AbRig, in_file: AbMorphNames) -> void:
 	var names: AbNameIndex = AbNameIndex.new(rig.shape_names)
 	var bound: Dictionary[int, bool] = {}
 	for instance: MeshInstance3D in root.find_children("*", "MeshInstance3D", true, false):
 		var mesh: ArrayMesh = instance.mesh as ArrayMesh
 		for index: int in mesh.get_blend_shape_count() if mesh else 0:
 			var shape: int = names.find(mesh.get_blend_shape_name(index))
+			if shape < 0 and AbMorphNames.is_numbered(mesh, index):
+				shape = names.find_first(in_file.spellings(instance, index))
+				lacks_names = true
 			if shape >= 0:
 				_slots.append(AbSlot.new(instance, index, shape))
 				bound[shape] = true

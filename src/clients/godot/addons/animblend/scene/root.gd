@@ -17,7 +17,10 @@ var node: Node3D
 var facing: Quaternion
 
 var _session: AbSession
-var _home: Transform3D
+var _first: Transform3D
+## As the arguments of `home`; empty for where the node first stood.
+var _home: Array
+var _is_at_home: bool = false
 var _has_reported: bool = false
 var _reported: Transform3D
 var _reported_speed: float = NAN
@@ -27,7 +30,7 @@ var _speed: float = 0.0
 func _init(moved: Node3D, session: AbSession) -> void:
 	node = moved
 	_session = session
-	_home = node.global_transform
+	_first = node.global_transform
 
 
 ## Takes the daemon's placement.
@@ -37,13 +40,17 @@ func follow() -> void:
 		put(_session.playback.pose.root_position, _session.playback.pose.root_rotation)
 
 
-## Tells the daemon what has changed since the last frame.
+## Tells the daemon what has changed since the last frame. Wherever the node comes to rest is home,
+## so that no reset takes the character away from it.
 func lead(speed_parameter: String, seconds: float) -> void:
 	var placement: Transform3D = node.global_transform
 	if _has_reported:
 		_measure_speed(placement.origin - _reported.origin, seconds)
 	if not _has_reported or placement != _reported:
 		send_placement()
+		_is_at_home = false
+	elif not _is_at_home:
+		_is_at_home = _session.command("home", _describe(placement))
 	_has_reported = true
 	_reported = placement
 	var rounded: float = snappedf(_speed, SPEED_STEP)
@@ -63,13 +70,22 @@ func put(position: Vector3, rotation: Quaternion) -> void:
 	node.global_transform = Transform3D(Basis(rotation * facing.inverse()) * scale, position)
 
 
-func put_home() -> void:
-	node.global_transform = _home
+func keep_home(home: Array) -> void:
+	_home = home
+
+
+func send_home() -> void:
+	_session.command("home", _home if _home else _describe(_first))
 
 
 func send_placement() -> void:
-	var front: Vector3 = node.global_basis.get_rotation_quaternion() * facing * Vector3.MODEL_FRONT
-	_session.place(node.global_position, rad_to_deg(atan2(front.x, front.z)))
+	_session.place(_describe(node.global_transform))
+
+
+func _describe(placement: Transform3D) -> Array:
+	var front: Vector3 = placement.basis.get_rotation_quaternion() * facing * Vector3.MODEL_FRONT
+	var at: Vector3 = placement.origin
+	return [at.x, at.y, at.z, rad_to_deg(atan2(front.x, front.z))]
 
 
 func _measure_speed(step: Vector3, seconds: float) -> void:

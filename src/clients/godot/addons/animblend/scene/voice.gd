@@ -15,6 +15,7 @@ const REFILL_SECONDS: float = 0.3
 const MOST_RATE: int = 192000
 
 var _player: AudioStreamPlayer3D
+var _players_mode: Node.ProcessMode
 var _speech: AbSpeech
 var _bytes_loaded: int
 var _can_grow: bool
@@ -51,6 +52,7 @@ func stop() -> void:
 	if _speech and is_instance_valid(_player):
 		_player.stop()
 		_player.stream = null
+		_player.process_mode = _players_mode
 	_speech = null
 
 
@@ -59,6 +61,10 @@ func _load(speech: AbSpeech) -> void:
 	stream.format = AudioStreamWAV.FORMAT_16_BITS
 	stream.mix_rate = speech.rate
 	stream.stereo = speech.channels == 2
+	if not _speech:
+		# It is the daemon that holds speech while the tree is paused.
+		_players_mode = _player.process_mode
+		_player.process_mode = Node.PROCESS_MODE_ALWAYS
 	_speech = speech
 	_fill(stream)
 	_can_grow = speech.is_stream

@@ -14,6 +14,10 @@ const MOST_SPEECH_BYTES: int = 128 << 20
 const DRIFT: float = 0.001
 ## A tick this late means that one of the clocks has stood still.
 const JUMP_SECONDS: float = 1.0
+## The root has been put somewhere, not moved there, if it goes or turns faster than the first of
+## these, or the second faster than a tick before. In metres and radians a second.
+const MOST_PACE: Vector2 = Vector2(20.0, 25.0)
+const MOST_PACE_GAIN: Vector2 = Vector2(2.0, 6.0)
 
 ## Null until the first frame. It stays as it was when the stream ends.
 var pose: AbFrame
@@ -23,6 +27,8 @@ var latest_tick: float
 var tick_seconds: float
 
 var _frames: Array[AbFrame]
+## The root's speed and rate of turning, up to the latest frame.
+var _pace: Vector2
 var _speeches: Array[AbSpeech]
 var _events: Array[AbEvent]
 var _clock_offset: float = -INF
@@ -39,6 +45,8 @@ func add_frame(frame: AbFrame) -> void:
 	if not pose or pose.rig != frame.rig:
 		pose = AbFrame.new(frame.rig)
 		_frames.clear()
+	if is_live():
+		frame.is_cut = _is_cut(_frames[-1], frame)
 	_frames.append(frame)
 	if _frames.size() > MOST_FRAMES:
 		_frames.remove_at(0)
@@ -108,6 +116,14 @@ func stop() -> void:
 	_speeches.clear()
 
 
+func _is_cut(earlier: AbFrame, later: AbFrame) -> bool:
+	var distance: float = earlier.root_position.distance_to(later.root_position)
+	var angle: float = earlier.root_rotation.angle_to(later.root_rotation)
+	var most: Vector2 = MOST_PACE.min(_pace + MOST_PACE_GAIN)
+	_pace = Vector2(distance, angle) / maxf(later.time - earlier.time, tick_seconds)
+	return _pace.x > most.x or _pace.y > most.y
+
+
 # The ticks that arrive least late tell the daemon's clock best.
 func _observe_clock(now: float) -> void:
 	var seen: float = latest_tick - now
@@ -125,4 +141,4 @@ func _sample() -> void:
 	var later: AbFrame = _frames[mini(1, _frames.size() - 1)]
 	var span: float = later.time - earlier.time
 	var share: float = clampf((time - earlier.time) / span, 0.0, 1.0) if span > 0.0 else 0.0
-	pose.interpolate(earlier, later, share)
+	pose.interpolate(earlier, later, floorf(share) if later.is_cut else share)

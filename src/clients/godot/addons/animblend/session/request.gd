@@ -1,22 +1,21 @@
 extends RefCounted
-## Something that the character was asked to say. It always comes to an end.
+## Something that the character was asked to say or do. It always comes to an end.
 
 signal ended
 
 const OPEN_STATES: PackedStringArray = ["sent", "accepted", "started"]
 const FINAL_STATES: PackedStringArray = ["finished", "interrupted", "failed"]
 
+## What its events have as their id: that of speech, or the layer, hand or cue.
 var id: String
-var token: int
 ## One of [constant OPEN_STATES] or [constant FINAL_STATES].
 var state: String = "sent"
-## Why it failed or was interrupted.
+## Why it failed or was interrupted; else what it was about, such as the seat.
 var detail: String = ""
 
 
-func _init(request_id: String, command_token: int) -> void:
+func _init(request_id: String) -> void:
 	id = request_id
-	token = command_token
 
 
 func is_done() -> bool:

@@ -11,6 +11,7 @@ signal problem_found(problem: String)
 
 const AbAudioPiece := preload("../stream/audio_piece.gd")
 const AbConnection := preload("../stream/connection.gd")
+const AbDecoder := preload("../stream/decoder.gd")
 const AbEncoder := preload("../stream/encoder.gd")
 const AbEvent := preload("../stream/event.gd")
 const AbFrame := preload("../stream/frame.gd")
@@ -19,21 +20,25 @@ const AbPlayback := preload("playback.gd")
 const AbRequest := preload("request.gd")
 const AbRequestList := preload("request_list.gd")
 const AbRig := preload("../stream/rig.gd")
+const AbUpload := preload("upload.gd")
 
 const RETRY_SECONDS: float = 0.5
 const MOST_TICKS_PER_SECOND: float = 120.0
 const MOST_PACKET_BYTES: int = 1 << 20
 const MOST_WAITING_BYTES: int = 8 << 20
-const PLAIN_TOKEN: int = 0
-const PLACE_TOKEN: int = 1
+const PLAIN_TOKEN: int = 1
+const PLACE_TOKEN: int = 2
+## For a command whose refusal is no news: its object or speech may just have gone.
+const QUIET_TOKEN: int = 3
 
 var playback: AbPlayback = AbPlayback.new()
 ## True from a failure until the character is back; false during the first attempt.
 var is_lost: bool = false
 var avatar_url: String
+## The host and port.
+var address: String
+var character_name: String
 
-var _address: String
-var _character_name: String
 var _id_prefix: String = "godot-%08x-" % RandomNumberGenerator.new().randi()
 var _connection: AbConnection
 var _next_attempt: float = -INF
@@ -46,24 +51,28 @@ var _character: int = 0
 var _has_ticked: bool = false
 var _has_arrived: bool = false
 var _admits_commands: bool = false
-var _last_token: int = PLACE_TOKEN
+var _last_token: int = QUIET_TOKEN
+var _events_read: int = 0
+var _uploads: Array[AbUpload]
+var _is_paused: bool = false
+var _is_holding_speech: bool = false
 var _places_unanswered: int = 0
 var _placed_after: float = -INF
 
 
-## Starts again if any of these has changed.
-func aim(host: String, port: int, character_name: String) -> void:
-	var address: String = ("[%s]:%d" if host.contains(":") else "%s:%d") % [host, port]
-	if address != _address or character_name != _character_name:
-		_address = address
-		_character_name = character_name
-		close()
+static func address_of(host: String, port: int) -> String:
+	return ("[%s]:%d" if host.contains(":") else "%s:%d") % [host, port]
 
 
-## [param now] is in seconds on any steady clock.
-func update(now: float, delay: float) -> void:
+## [param now] is in seconds on any steady clock. While [param paused], the daemon holds what speech
+## it can, and no signal is emitted.
+func update(now: float, delay: float, paused: bool) -> void:
+	_set_paused(paused)
 	_receive(now)
 	playback.advance(now, delay)
+	_upload()
+	if paused:
+		return
 	_admit()
 	var event: AbEvent = playback.take_event()
 	while event:
@@ -76,6 +85,9 @@ func update(now: float, delay: float) -> void:
 
 ## Ends the connection. The next [method update] opens another.
 func close() -> void:
+	_set_paused(false)
+	for upload: AbUpload in _uploads:
+		command("speak/close", [upload.request.id], QUIET_TOKEN)
 	flush()
 	_disconnect()
 	_end_character("interrupted", "the client stopped listening")
@@ -88,7 +100,7 @@ func is_speaking() -> bool:
 
 
 func is_busy() -> bool:
-	return not _requests.is_empty() or is_speaking()
+	return _requests.has_speech() or is_speaking()
 
 
 ## False while the pose shown is from before the last [method place].
@@ -97,8 +109,8 @@ func is_root_current() -> bool:
 
 
 ## False if the command was dropped.
-func send(address: String, arguments: Array, token: int = PLAIN_TOKEN) -> bool:
-	var packet: PackedByteArray = AbOsc.pack(address, arguments)
+func send(path: String, arguments: Array, token: int = PLAIN_TOKEN) -> bool:
+	var packet: PackedByteArray = AbOsc.pack(path, arguments)
 	if packet.size() > MOST_PACKET_BYTES or _output.size() + _waiting.size() > MOST_WAITING_BYTES:
 		report("a command was dropped: one may have 1 MiB, and 8 MiB may wait to be sent")
 		return false
@@ -108,21 +120,52 @@ func send(address: String, arguments: Array, token: int = PLAIN_TOKEN) -> bool:
 
 ## Sends a command whose address starts with the character's.
 func command(path: String, arguments: Array, token: int = PLAIN_TOKEN) -> bool:
-	return send("/character/%s/%s" % [_character_name.uri_encode(), path], arguments, token)
+	return send(own(path), arguments, token)
 
 
-func place(position: Vector3, yaw_degrees: float) -> void:
-	if command("place", [position.x, position.y, position.z, yaw_degrees], PLACE_TOKEN):
+## The whole address of one of the character's commands.
+func own(path: String) -> String:
+	return "/character/%s/%s" % [character_name.uri_encode(), path]
+
+
+func place(arguments: Array) -> void:
+	if command("place", arguments, PLACE_TOKEN):
 		_places_unanswered += 1
 
 
-func say(source: String, id: String) -> AbRequest:
+## Sends a command, and follows what it begins by the events that have this id.
+func ask(path: String, arguments: Array, kind: AbRequestList.Kind, id: String = "") -> AbRequest:
 	_last_token += 1
-	var request: AbRequest = AbRequest.new(id if id else _id_prefix + str(_last_token), _last_token)
-	_requests.add(request)
-	if not command("fml", [source, request.id], request.token):
-		_requests.refuse(request.token, _last_problem)
+	var request: AbRequest = AbRequest.new(id)
+	_requests.add(request, kind, _last_token)
+	if not send(path, arguments, _last_token):
+		_requests.refuse(_last_token, _last_problem)
 	return request
+
+
+## A request that has failed without being sent.
+func refuse(problem: String) -> AbRequest:
+	var request: AbRequest = AbRequest.new("")
+	request.enter("failed", problem)
+	report(problem)
+	return request
+
+
+## [param path] is a command that takes what is to be said, and an id.
+func say(path: String, source: String, id: String) -> AbRequest:
+	id = _speech_id(id)
+	return ask(own(path), [source, id], AbRequestList.Kind.SPEECH, id)
+
+
+func speak(stream: AudioStream, id: String) -> AbRequest:
+	var upload: AbUpload = AbUpload.new(stream)
+	if upload.is_empty():
+		return refuse("speak needs an AudioStream that has a length")
+	id = _speech_id(id)
+	var format: Array = [id, upload.rate, upload.channels]
+	upload.request = ask(own("speak/open"), format, AbRequestList.Kind.SPEECH, id)
+	_uploads.append(upload)
+	return upload.request
 
 
 func flush() -> void:
@@ -136,6 +179,35 @@ func report(problem: String) -> void:
 		_problems.append(problem)
 
 
+func _speech_id(given: String) -> String:
+	return given if given else _id_prefix + str(_last_token)
+
+
+# Samples wait for the request to be accepted: had its id been taken, they would join that speech.
+func _upload() -> void:
+	_uploads = _uploads.filter(
+		func(upload: AbUpload) -> bool: return not (upload.request.is_done() or upload.is_empty())
+	)
+	for upload: AbUpload in _uploads:
+		if upload.request.state == "sent" or _output.size() > MOST_PACKET_BYTES:
+			continue
+		command("speak/write", [upload.request.id, upload.take()], QUIET_TOKEN)
+		if upload.is_empty():
+			command("speak/close", [upload.request.id], QUIET_TOKEN)
+
+
+func _set_paused(paused: bool) -> void:
+	if paused and not _is_paused and is_busy():
+		_hold_speech()
+	elif _is_holding_speech and not paused:
+		_is_holding_speech = not command("resume", [])
+	_is_paused = paused
+
+
+func _hold_speech() -> void:
+	_is_holding_speech = command("pause", [])
+
+
 func _receive(now: float) -> void:
 	if not _connection and now >= _next_attempt:
 		_open(now)
@@ -147,7 +219,7 @@ func _receive(now: float) -> void:
 
 
 func _open(now: float) -> void:
-	_connection = AbConnection.new("ws://%s/stream" % _address, now)
+	_connection = AbConnection.new("ws://%s/stream" % address, now)
 	_connection.decoder.greeted.connect(_on_greeted)
 	_connection.decoder.character_added.connect(_on_character_added)
 	_connection.decoder.character_removed.connect(_on_character_removed)
@@ -157,7 +229,7 @@ func _open(now: float) -> void:
 	_connection.decoder.audio_cancelled.connect(_on_audio_cancelled)
 	_connection.decoder.event_read.connect(_on_event_read)
 	_connection.decoder.answered.connect(_on_answered)
-	_output = AbEncoder.subscribe(0, MOST_TICKS_PER_SECOND, [_character_name])
+	_output = AbEncoder.subscribe(0, MOST_TICKS_PER_SECOND, [character_name])
 
 
 func _admit() -> void:
@@ -184,7 +256,7 @@ func _disconnect() -> void:
 
 func _lose(cause: String) -> void:
 	is_lost = true
-	report("%s: %s" % [_address, cause])
+	report("%s: %s" % [address, cause])
 	_end_character("failed", _last_problem)
 
 
@@ -193,6 +265,7 @@ func _end_character(state: String, reason: String) -> void:
 	_has_arrived = false
 	playback.stop()
 	_requests.end_all(state, reason)
+	_uploads.clear()
 
 
 func _on_greeted(ticks_per_second: float) -> void:
@@ -201,15 +274,15 @@ func _on_greeted(ticks_per_second: float) -> void:
 
 
 func _on_character_added(character: int, named: String, avatar_path: String, _rig: AbRig) -> void:
-	if named == _character_name:
+	if named == character_name:
 		_character = character
-		avatar_url = "http://%s/%s" % [_address, avatar_path.trim_prefix("/")]
+		avatar_url = "http://%s/%s" % [address, avatar_path.trim_prefix("/")]
 		is_lost = false
 
 
 func _on_character_removed(character: int) -> void:
 	if character == _character:
-		_lose("character '%s' was removed" % _character_name)
+		_lose("character '%s' was removed" % character_name)
 
 
 func _on_frame_read(character: int, frame: AbFrame) -> void:
@@ -222,7 +295,7 @@ func _on_ticked(time: float) -> void:
 	if not _has_ticked and _character == 0:
 		is_lost = true
 		var advice: String = "`animblend status` lists the names"
-		report("%s: there is no character '%s'; %s" % [_address, _character_name, advice])
+		report("%s: there is no character '%s'; %s" % [address, character_name, advice])
 	elif not _has_ticked:
 		_last_problem = ""
 	_has_ticked = true
@@ -231,6 +304,8 @@ func _on_ticked(time: float) -> void:
 func _on_audio_read(character: int, piece: AbAudioPiece) -> void:
 	if character == _character and not playback.add_audio(piece):
 		_connection.decoder.fault = "more than 128 MiB of speech is waiting"
+	if character == _character and _is_paused and piece.first == 0:
+		_hold_speech()
 
 
 func _on_audio_cancelled(character: int, id: String, time: float) -> void:
@@ -239,7 +314,9 @@ func _on_audio_cancelled(character: int, id: String, time: float) -> void:
 
 
 func _on_event_read(character: int, event: AbEvent) -> void:
-	if character == _character:
+	if character in [_character, AbDecoder.SCENE]:
+		event.number = _events_read
+		_events_read += 1
 		playback.add_event(event)
 
 
@@ -248,7 +325,8 @@ func _on_answered(token: int, packet: PackedByteArray) -> void:
 		_places_unanswered -= 1
 		_placed_after = playback.latest_tick + playback.tick_seconds
 	var words: PackedStringArray = AbOsc.unpack(packet)
-	if not words.is_empty() and words[0] == "/error":
+	if words.is_empty() or words[0] != "/error":
+		_requests.accept(token, _events_read)
+	elif token != QUIET_TOKEN:
 		report(": ".join(words.slice(1)))
-		if token > PLACE_TOKEN:
-			_requests.refuse(token, _last_problem)
+		_requests.refuse(token, _last_problem)

@@ -30,6 +30,8 @@ const AbFrame := preload("frame.gd")
 const AbReader := preload("reader.gd")
 const AbRig := preload("rig.gd")
 
+## The character of an event that has none.
+const SCENE: int = 0
 const VERSION: int = 1
 const MAGIC: int = 0x444C4241  # "ABLD"
 const HEADER_SIZE: int = 8
@@ -87,7 +89,7 @@ func _decode(type: int, reader: AbReader) -> void:
 			_announce(reader, answered, [reader.read_u32(), reader.read_bytes()])
 		Type.REMOVED, Type.FRAME, Type.QUANTISED_FRAME, Type.AUDIO, Type.AUDIO_CANCEL, Type.EVENT:
 			var character: int = reader.read_u32()
-			if _rigs.has(character):
+			if _rigs.has(character) or (character == SCENE and type == Type.EVENT):
 				_decode_about(character, type, reader)
 
 

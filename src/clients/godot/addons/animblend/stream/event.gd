@@ -5,12 +5,14 @@ const AbReader := preload("reader.gd")
 
 ## Seconds on the daemon's clock.
 var time: float
-## "request", "source", "motion" or "walk".
+## Such as "request", "walk" or "marker".
 var name: String
-## Which request, source or layer.
+## Which request, source, layer, hand or cue.
 var id: String
 var state: String
 var detail: String
+## Its place in the order of arrival.
+var number: int
 
 
 func _init(reader: AbReader) -> void:

@@ -16,6 +16,8 @@ var rig: AbRig
 var time: float
 var root_position: Vector3
 var root_rotation: Quaternion
+## Whether the root jumped here, so that nothing lies between the frame before and this.
+var is_cut: bool = false
 var joints: AbPose
 var shapes: PackedFloat32Array
 ## GRETA's share of each part.

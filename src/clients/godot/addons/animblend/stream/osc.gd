@@ -4,7 +4,7 @@ extends RefCounted
 const ALIGNMENT: int = 4
 
 
-## Numbers and booleans go as floats, and anything else as text.
+## Numbers and booleans go as floats, bytes as a blob, and anything else as text.
 static func pack(address: String, arguments: Array) -> PackedByteArray:
 	var tags: String = ","
 	var values: StreamPeerBuffer = StreamPeerBuffer.new()
@@ -14,6 +14,13 @@ static func pack(address: String, arguments: Array) -> PackedByteArray:
 			var number: float = type_convert(argument, TYPE_FLOAT)
 			tags += "f"
 			values.put_float(number)
+		elif argument is PackedByteArray:
+			var blob: PackedByteArray = argument
+			tags += "b"
+			values.put_u32(blob.size())
+			values.put_data(blob)
+			for padding: int in posmod(-blob.size(), ALIGNMENT):
+				values.put_u8(0)
 		else:
 			tags += "s"
 			values.put_data(_terminated(str(argument)))
