@@ -6,6 +6,7 @@
 #define WIDEST_SPLAY (60 * AB_DEGREE)
 #define LEAST_UPRIGHT 0.6F /* a standing leg's height over its length */
 #define STRAIGHTEST 0.997F /* of a leg's length */
+#define MOST_FOLDED 0.2F
 #define SINK_EASING 0.004F /* metres over which a leg takes the pelvis down with it */
 
 static gboolean measure_leg(const AbRig *rig, AbSide side, AbLeg *leg) {
@@ -13,6 +14,8 @@ static gboolean measure_leg(const AbRig *rig, AbSide side, AbLeg *leg) {
         return FALSE;
     }
     AbLimbPose rest = ab_limb_rest(&leg->limb, rig);
+    leg->shin_hinge =
+        ab_quat_rotate(ab_quat_mul(ab_quat_inverse(rest.lower.r), rest.upper.r), leg->limb.hinge);
     float usual = USUAL_BALL * rest.upper.t.y / USUAL_HIP_HEIGHT;
     leg->toes = rig->role_joints[ab_role_on_side(AB_ROLE_LEFT_TOES, side)];
     AbVec3 ball =
@@ -73,10 +76,36 @@ void ab_leg_write(const AbLeg *leg, AbPosing *posing, const AbLimbPose *pose) {
     ab_posing_set_model_rotation(posing, leg->limb.end, pose->end.r);
 }
 
-float ab_leg_reach(const AbLimbPose *pose) {
+float ab_leg_reach(const AbLimbPose *pose, float kept) {
     float length = ab_vec3_distance(pose->upper.t, pose->lower.t) +
                    ab_vec3_distance(pose->lower.t, pose->end.t);
-    return MAX(STRAIGHTEST * length, ab_vec3_distance(pose->upper.t, pose->end.t));
+    float beyond = ab_vec3_distance(pose->upper.t, pose->end.t) - STRAIGHTEST * length;
+    return STRAIGHTEST * length + kept * MAX(beyond, 0);
+}
+
+static AbQuat aim_bone(AbQuat rotation, AbVec3 bone, AbVec3 own_hinge, AbVec3 way, AbVec3 hinge) {
+    AbQuat turn = ab_quat_fit(bone, ab_quat_rotate(rotation, own_hinge), way, hinge);
+    return ab_quat_normalize(ab_quat_mul(turn, rotation));
+}
+
+void ab_leg_hinge(const AbLeg *leg, AbLimbPose *pose, AbVec3 ankle, AbVec3 left) {
+    AbVec3 thigh = ab_vec3_sub(pose->lower.t, pose->upper.t);
+    AbVec3 shin = ab_vec3_sub(pose->end.t, pose->lower.t);
+    float a = ab_vec3_length(thigh);
+    float b = ab_vec3_length(shin);
+    AbVec3 way = ab_vec3_sub(ankle, pose->upper.t);
+    float span = ab_clamp(ab_vec3_length(way), MAX(fabsf(a - b), MOST_FOLDED * (a + b)), a + b);
+    AbVec3 down = ab_vec3_normalize(way);
+    AbVec3 pole = ab_vec3_normalize(ab_vec3_cross(down, left));
+    AbVec3 hinge = ab_vec3_cross(pole, down);
+    float along = (a * a - b * b + span * span) / (2 * span);
+    AbVec3 to_knee = ab_vec3_add(ab_vec3_scale(down, along),
+                                 ab_vec3_scale(pole, sqrtf(MAX(a * a - along * along, 0))));
+    pose->lower.t = ab_vec3_add(pose->upper.t, to_knee);
+    pose->end.t = ab_vec3_add(pose->upper.t, ab_vec3_scale(down, span));
+    pose->upper.r = aim_bone(pose->upper.r, thigh, leg->limb.hinge, to_knee, hinge);
+    pose->lower.r = aim_bone(pose->lower.r, shin, leg->shin_hinge,
+                             ab_vec3_sub(pose->end.t, pose->lower.t), hinge);
 }
 
 float ab_leg_headroom(AbVec3 hip, AbVec3 ankle, float reach) {
@@ -101,7 +130,7 @@ void ab_legs_shift_pelvis(const AbLegs *legs, AbPosing *posing, AbVec3 shift, Ab
         AbVec3 hip = ab_vec3_add(ab_vec3_add(middle, arm), shift);
         /* A knee that is nearly straight magnifies any corner here, so there is none. */
         float easing = MIN(SINK_EASING * legs->size, ab_vec3_distance(hip, before[side].upper.t));
-        float need = -ab_leg_headroom(hip, before[side].end.t, ab_leg_reach(&before[side]));
+        float need = -ab_leg_headroom(hip, before[side].end.t, ab_leg_reach(&before[side], 1));
         sink = (sink + need + hypotf(sink - need, easing)) / 2;
     }
     shift.y -= sink;

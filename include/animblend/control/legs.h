@@ -9,6 +9,7 @@ typedef struct {
     int toes;    /* the joint, or -1 */
     AbQuat flat; /* the foot's rotation when it is flat and heads along +Z */
     AbQuat flat_toes;
+    AbVec3 shin_hinge; /* the knee's axis, in the axes of the lower leg */
 
     /* From the ankle of such a foot. It rolls about the heel and the ball. */
     AbVec3 heel, ball, tip;
@@ -34,8 +35,14 @@ void ab_legs_mark_live(const AbLegs *legs, AbChannels *live);
 AbLimbPose ab_leg_read(const AbLeg *leg, AbPosing *posing);
 void ab_leg_write(const AbLeg *leg, AbPosing *posing, const AbLimbPose *pose);
 
-/* How far from its hip joint a leg can put its ankle: nearly straight, or as straight as it is. */
-float ab_leg_reach(const AbLimbPose *pose);
+/* How far from its hip joint a leg can put its ankle: nearly straight. A leg that is straighter
+ * already keeps the share `kept` of that. */
+float ab_leg_reach(const AbLimbPose *pose, float kept);
+
+/* Poses the leg afresh, as a hinge whose axis is as near to `left` as may be, with the ankle as
+ * near to `ankle`. Only the bones' lengths are kept, so no pose that it had can make the knee flip.
+ */
+void ab_leg_hinge(const AbLeg *leg, AbLimbPose *pose, AbVec3 ankle, AbVec3 left);
 
 /* How far a hip joint could rise, and its leg still reach the ankle; negative if it must sink. */
 float ab_leg_headroom(AbVec3 hip, AbVec3 ankle, float reach);

@@ -57,18 +57,21 @@ static gpointer load(AbCharacterLoading *loading, GError **error) {
         settings.sit = ab_spec_stock_motion(loading->spec, "sit");
         ab_body_add_layers(loading);
     }
-    loading->from_start = settings.seat != NULL;
+    for (int i = 0; settings.plants && i < loading->spec->layer_count; i++) {
+        settings.clips_travel |= loading->spec->layers[i].root_motion;
+    }
+    loading->from_start = settings.seat || settings.clips_travel;
     return g_memdup2(&settings, sizeof settings);
 }
 
 /* Returns FALSE, with the cause, if it has a seat but cannot take it. */
 static gboolean take_own_seat(AbBody *body, float fade, char cause[AB_CAUSE_BYTES]) {
-    if (!body->settings.seat || body->homed) {
+    if (!body->settings->seat || body->homed) {
         return TRUE;
     }
-    const AbObject *seat = ab_world_find_object(ab_body_world(body), body->settings.seat);
+    const AbObject *seat = ab_world_find_object(ab_body_world(body), body->settings->seat);
     if (!seat) {
-        g_snprintf(cause, AB_CAUSE_BYTES, "\"%s\" has been removed", body->settings.seat);
+        g_snprintf(cause, AB_CAUSE_BYTES, "\"%s\" has been removed", body->settings->seat);
     }
     if (!seat || !ab_body_may_sit(body, seat, cause)) {
         return FALSE;
@@ -89,10 +92,10 @@ static void change_legs(AbBody *body) {
                                : NULL;
     ab_body_cut(body, 0);
     body->order.begun = body->has_seen = FALSE;
-    if (seat && body->settings.has_legs) {
+    if (seat && body->settings->has_legs) {
         ab_body_put_on_seat(body, seat, 0);
     }
-    if (body->order.kind == AB_ORDER_SIT && !body->settings.has_legs) {
+    if (body->order.kind == AB_ORDER_SIT && !body->settings->has_legs) {
         ab_body_finish(body, "interrupted", "");
     }
 }
@@ -100,9 +103,10 @@ static void change_legs(AbBody *body) {
 static gpointer bind(gpointer self, gconstpointer data, AbBinding *binding) {
     const AbBodySettings *settings = data;
     AbBody *body = self ? self : g_new0(AbBody, 1);
-    gboolean alike = !self || same_legs(&body->settings, settings);
+    gboolean alike = !self || same_legs(body->settings, settings);
     body->binding = binding;
-    body->settings = *settings;
+    body->settings = settings;
+    body->steps.legs = &settings->legs;
     ab_body_find_layers(body);
     if (!alike) {
         change_legs(body);
@@ -141,6 +145,7 @@ static void placed(gpointer self) {
     AbBody *body = self;
     gboolean was_seated = body->sitting.posture == AB_POSTURE_SEATED;
     interrupt(body);
+    body->footholds.follows = FALSE;
     if (body->moving || body->gliding || body->sitting.posture != AB_POSTURE_STANDING) {
         ab_body_cut(body, AB_DEFAULT_FADE);
     }
@@ -194,8 +199,16 @@ static gboolean steer(gpointer self, double seconds) {
 }
 
 static gboolean prepare(gpointer self, G_GNUC_UNUSED float seconds) {
-    ab_body_watch_base(self);
-    return is_active(self);
+    AbBody *body = self;
+    ab_body_watch_base(body);
+    body->clip_walks = FALSE;
+    if (body->settings->clips_travel && !has_root(body)) {
+        AbPoint at = ab_body_spot(body).at;
+        body->clip_walks =
+            ab_point_distance(at, body->travelled_to) > 0 && ab_body_clip_walks(body);
+        body->travelled_to = at;
+    }
+    return is_active(body) || body->settings->clips_travel;
 }
 
 static void describe_unbound(JsonBuilder *json) {

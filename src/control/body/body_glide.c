@@ -23,7 +23,7 @@ static gboolean way_is_free(const AbBody *body) {
 
 static gboolean can_glide(const AbBody *body) {
     const AbOrder *order = &body->order;
-    if (body->settings.plants || order->kind != AB_ORDER_WALK || order->goal.via_count > 0 ||
+    if (body->settings->plants || order->kind != AB_ORDER_WALK || order->goal.via_count > 0 ||
         order->target.kind != AB_TARGET_NONE || body->moving ||
         body->sitting.posture != AB_POSTURE_STANDING) {
         return FALSE;

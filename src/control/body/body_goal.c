@@ -25,7 +25,7 @@ AbRoom ab_body_room(const AbBody *body) {
     const AbWorld *world = ab_body_world(body);
     return (AbRoom){.world = world,
                     .walker = body->binding->character,
-                    .size = body->settings.legs.size,
+                    .size = body->settings->legs.size,
                     .forecast = ab_body_forecast,
                     .met = ab_target_owner(&body->order.target, world),
                     .object = body->order.kind == AB_ORDER_SIT

@@ -61,9 +61,9 @@ static void show(AbMixer *mixer, int layer, const AbMotion *motion, float weight
 
 static void show_layers(const AbBody *body) {
     const AbBodyLayers *layers = &body->layers;
-    const AbBodySettings *settings = &body->settings;
+    const AbBodySettings *settings = body->settings;
     AbMixer *mixer = body->binding->mixer;
-    float seated = ab_seat_clip_weight(body->sitting.progress);
+    float seated = ab_seat_clip_weight(&body->sitting.fit, body->sitting.progress);
     show(mixer, layers->standing, layers->hiding ? settings->idle : NULL,
          body->sitting.object ? 1 : 1 - seated);
     if (body->sitting.object) {
@@ -75,7 +75,7 @@ static void show_layers(const AbBody *body) {
 }
 
 void ab_body_fade_layers(AbBody *body, float fade) {
-    if (body->settings.has_legs) {
+    if (body->settings->has_legs) {
         body->layers.gait = body->moving ? body->layers.gait : (AbEased){0};
         ab_mixer_begin_change(body->binding->mixer);
         show_layers(body);
@@ -90,7 +90,7 @@ static float base_gait_speed(const AbBody *body) {
 
 static void choose_gait(AbBody *body, float speed, float seconds) {
     AbBodyLayers *layers = &body->layers;
-    float tempo = sqrtf(body->settings.legs.size);
+    float tempo = sqrtf(body->settings->legs.size);
     float own = base_gait_speed(body);
     gboolean runs = body->steps.run > RUNS_FROM;
     float weight = own == 0 ? MIN(speed / (AB_DEFAULT_WALK_SPEED * tempo), 1)
@@ -112,7 +112,7 @@ void ab_body_drive_layers(AbBody *body, double seconds) {
     if (steps) {
         choose_gait(body, speed_of(body), (float)seconds);
     }
-    if (body->settings.has_legs) {
+    if (body->settings->has_legs) {
         show_layers(body);
     }
     if (steps && body->steps.last_side >= 0) {
@@ -141,6 +141,23 @@ void ab_body_watch_base(AbBody *body) {
         layers->hiding = FALSE;
         ab_body_fade_layers(body, AB_DEFAULT_FADE);
     }
+}
+
+gboolean ab_body_base_is_empty(const AbBody *body) {
+    return !base_motion(body);
+}
+
+gboolean ab_body_clip_walks(const AbBody *body) {
+    const AbMixerSpec *spec = body->binding->spec;
+    float shares[AB_MAX_MIXER_LAYERS];
+    ab_mixer_shares(body->binding->mixer, hips_index(spec->layout), shares);
+    for (int i = 0; i < spec->layer_count; i++) {
+        if (spec->layers[i].root_motion && shares[i] > 0.5F &&
+            ab_mixer_gait_speed(body->binding->mixer, i) > 0) {
+            return TRUE;
+        }
+    }
+    return FALSE;
 }
 
 gboolean ab_body_base_steps(const AbBody *body) {

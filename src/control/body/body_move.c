@@ -31,7 +31,7 @@ void ab_body_place(AbBody *body, AbSpot spot) {
 }
 
 static void choose_stance(AbBody *body) {
-    const AbLegs *legs = &body->settings.legs;
+    const AbLegs *legs = &body->settings->legs;
     AbSpot *stance = body->stance;
     gboolean own = !ab_body_base_steps(body);
     for (AbSide side = AB_SIDE_LEFT; side <= AB_SIDE_RIGHT; side++) {
@@ -57,14 +57,18 @@ static void set_out(AbBody *body) {
         return;
     }
     AbRootState root = ab_body_forecast(body->binding->character, 0);
-    if (body->settings.plants) {
+    if (body->settings->plants) {
         ab_body_take_feet(body);
         choose_stance(body);
+        if (ab_body_base_is_empty(body) && !body->layers.hiding) {
+            ab_body_hide_base(body);
+            ab_body_fade_layers(body, AB_DEFAULT_FADE);
+        }
     } else {
         ab_body_begin_fade(body, AB_DEFAULT_FADE);
         body->posing = FALSE;
     }
-    ab_journey_begin(&body->journey, body->settings.legs.size, body->time, root);
+    ab_journey_begin(&body->journey, body->settings->legs.size, body->time, root);
     ab_body_own_speed(body, (float)ab_point_length(root.velocity), TRUE, AB_DEFAULT_FADE);
     body->gliding = FALSE;
     body->moving = TRUE;
@@ -96,7 +100,7 @@ static void head_for(AbBody *body, const AbGoal *goal) {
     body->order.goal = *goal;
     for (AbSide side = AB_SIDE_LEFT; side <= AB_SIDE_RIGHT; side++) {
         body->steps.stance[side] = kind == AB_ORDER_SIT
-                                       ? ab_steps_plain_stance(&body->settings.legs, side)
+                                       ? ab_steps_plain_stance(&body->settings->legs, side)
                                        : body->stance[side];
     }
     body->steps.pace = (float)goal->speed;
@@ -112,6 +116,27 @@ static void fail_and_halt(AbBody *body, const char *cause) {
     ab_body_halt(body, 0);
 }
 
+static void fail_held_down(AbBody *body, const char *layer) {
+    char cause[AB_CAUSE_BYTES];
+    g_snprintf(cause, sizeof cause, "the layer \"%s\" keeps it from standing", layer);
+    ab_body_finish_stands(body, "failed", cause);
+    fail_and_halt(body, cause);
+}
+
+/* A layer may begin to sit or lie in mid-walk. */
+static void stay_up(AbBody *body) {
+    if (!body->posing || !body->has_seen || !ab_body_is_low(body)) {
+        return;
+    }
+    const char *layer = ab_body_upper_hips_layer(body);
+    if (layer && body->order.kind != AB_ORDER_NONE) {
+        fail_held_down(body, layer);
+    } else if (!layer && !body->layers.hiding) {
+        ab_body_hide_base(body);
+        ab_body_fade_layers(body, AB_DEFAULT_FADE);
+    }
+}
+
 /* Returns TRUE once it is on its feet. */
 static gboolean get_up(AbBody *body) {
     if (body->sitting.posture != AB_POSTURE_STANDING) {
@@ -119,18 +144,14 @@ static gboolean get_up(AbBody *body) {
         return FALSE;
     }
     gboolean may_rise =
-        body->settings.plants ||
-        (body->settings.has_legs && (body->order.kind == AB_ORDER_SIT || body->stands > 0));
+        body->settings->plants ||
+        (body->settings->has_legs && (body->order.kind == AB_ORDER_SIT || body->stands > 0));
     if (!may_rise || body->moving || body->gliding || !ab_body_is_low(body)) {
         return TRUE;
     }
     const char *layer = ab_body_upper_hips_layer(body);
     if (layer || body->layers.hiding) {
-        char cause[AB_CAUSE_BYTES];
-        g_snprintf(cause, sizeof cause, "the layer \"%s\" keeps it from standing",
-                   layer ? layer : "");
-        ab_body_finish_stands(body, "failed", cause);
-        ab_body_fail(body, cause);
+        fail_held_down(body, layer ? layer : "");
     } else {
         ab_body_rise_from_clip(body);
     }
@@ -157,7 +178,7 @@ static void begin_order(AbBody *body) {
 
 /* From a standstill, nothing begins until `apply` has seen the pose. */
 static void begin_waiting(AbBody *body) {
-    if (body->settings.has_legs && !body->has_seen && !body->moving && !body->gliding) {
+    if (body->settings->has_legs && !body->has_seen && !body->moving && !body->gliding) {
         return;
     }
     if (body->stands > 0 && get_up(body)) {
@@ -216,6 +237,7 @@ static void arrive(AbBody *body) {
 
 static void move_on(AbBody *body, float seconds) {
     AbJourney *journey = &body->journey;
+    stay_up(body);
     if (body->order.begun && body->time >= body->review_at) {
         body->review_at = body->time + REVIEW_INTERVAL;
         review(body);
@@ -252,7 +274,7 @@ static void advance_briefly(AbBody *body, double seconds) {
     } else {
         ab_body_advance_sitting(body, (float)seconds);
         gboolean sits = body->sitting.posture != AB_POSTURE_STANDING;
-        body->settling = ab_carriage_relax(&body->carriage, sits ? 1 : 0, body->settings.legs.size,
+        body->settling = ab_carriage_relax(&body->carriage, sits ? 1 : 0, body->settings->legs.size,
                                            (float)seconds);
     }
 }

@@ -55,10 +55,10 @@ static gboolean do_walk(gpointer self, const AbCall *call, GError **error) {
     AbOrder order = {.kind = AB_ORDER_WALK};
     if (!ab_call_has_string(call, 0)) {
         order.goal.place = ab_obstacle_at(point_at(call, 0));
-        order.goal.speed = ab_call_number(call, 2, body->settings.speed);
+        order.goal.speed = ab_call_number(call, 2, body->settings->speed);
     } else if (find_other(body, call, &order.target, error)) {
         float usual = AB_SOCIAL_DISTANCE / (order.target.kind == AB_TARGET_OBJECT ? 2 : 1);
-        order.goal.speed = ab_call_number(call, 1, body->settings.speed);
+        order.goal.speed = ab_call_number(call, 1, body->settings->speed);
         order.goal.distance = MAX(ab_call_number(call, 2, usual), LEAST_DISTANCE);
     } else {
         return FALSE;
@@ -80,7 +80,7 @@ static gboolean do_route(gpointer self, const AbCall *call, GError **error) {
     }
     give(body, (AbOrder){.kind = AB_ORDER_WALK,
                          .goal = {.place = ab_obstacle_at(body->via[count - 1]),
-                                  .speed = body->settings.speed,
+                                  .speed = body->settings->speed,
                                   .via = body->via,
                                   .via_count = count - 1}});
     return TRUE;
@@ -102,7 +102,7 @@ static gboolean do_halt(gpointer self, const AbCall *call, G_GNUC_UNUSED GError 
 static gboolean do_turn(gpointer self, const AbCall *call, GError **error) {
     AbBody *body = self;
     AbOrder order = {.kind = AB_ORDER_TURN,
-                     .goal = {.speed = body->settings.speed, .has_yaw = TRUE}};
+                     .goal = {.speed = body->settings->speed, .has_yaw = TRUE}};
     if (call->count == 2) {
         AbPoint point = point_at(call, 0);
         order.target = ab_target_at((AbVec3){(float)point.x, 0, (float)point.z});
@@ -118,8 +118,8 @@ static gboolean do_turn(gpointer self, const AbCall *call, GError **error) {
 static gboolean do_sit(gpointer self, const AbCall *call, GError **error) {
     AbBody *body = self;
     AbOrder order = {.kind = AB_ORDER_SIT,
-                     .goal = {.speed = body->settings.speed, .has_yaw = TRUE}};
-    if (!body->settings.has_legs) {
+                     .goal = {.speed = body->settings->speed, .has_yaw = TRUE}};
+    if (!body->settings->has_legs) {
         return ab_fail(error, AB_ERROR_INVALID,
                        "the avatar has no joints known as its legs; name them in <humanoid>");
     }

@@ -1,7 +1,8 @@
 /* From the body's state to the pose. */
 #include "control/body/body_state.h"
 
-#define TAKING_SECONDS 0.18F  /* for size 1: before the first foot lifts */
+#define TAKING_SECONDS 0.18F /* for size 1: before the first foot lifts */
+#define RAISED 0.03F
 #define SEAT_HAS_PELVIS 0.25F /* from this progress on */
 #define ARM_WITH_LEAN 0.8F
 #define ARM_WITH_THIGH 0.75F
@@ -16,38 +17,45 @@ static gboolean is_fading(const AbBody *body) {
     return body->fade.age < body->fade.seconds;
 }
 
+static gboolean shows_figure(const AbBody *body) {
+    return body->posing || is_fading(body) || ab_footholds_show(&body->footholds);
+}
+
 void ab_body_begin_fade(AbBody *body, float seconds) {
-    gboolean shows = body->posing || is_fading(body);
-    body->fade = (AbFigureFade){body->shown, !shows, 0, seconds};
+    body->fade = (AbFigureFade){body->shown, !shows_figure(body), 0, seconds};
+    body->footholds = (AbFootholds){0};
 }
 
 void ab_body_take_feet(AbBody *body) {
-    const AbLegs *legs = &body->settings.legs;
+    const AbLegs *legs = &body->settings->legs;
     AbSpot root = ab_body_spot(body);
+    body->shown = shows_figure(body) ? body->shown : ab_figure_plain(&body->seen);
     AbSpot prints[2];
     for (int side = 0; side < 2; side++) {
-        const AbFootPlace *foot =
-            is_fading(body) ? &body->shown.feet[side] : &body->seen.feet[side];
+        const AbFootPlace *foot = &body->shown.feet[side];
         prints[side] =
             ab_spot_from(root, body->posing ? ab_spot_within(body->root, body->steps.of[side].to)
                                             : ab_foot_print(&legs->of[side], foot));
     }
-    if (!body->posing) {
-        /* Feet that stand are taken from where they are, since the walk's clip will move them. */
-        gboolean steps = ab_body_base_steps(body);
-        body->shown = is_fading(body) ? body->shown : ab_figure_plain(&body->seen);
-        ab_body_begin_fade(body, steps ? AB_DEFAULT_FADE : TAKING_SECONDS * sqrtf(legs->size));
-        body->fade.from_layers &= steps;
-        body->carriage = (AbCarriage){0};
-    }
     ab_steps_begin(&body->steps, legs, prints, body->time);
+    if (!body->posing) {
+        /* The feet are taken from where they are, since the walk's clip will move them. */
+        ab_body_begin_fade(body, TAKING_SECONDS * sqrtf(legs->size));
+        body->fade.from_layers = FALSE;
+        body->carriage = (AbCarriage){0};
+        float left_higher = body->shown.feet[0].ankle.y - body->shown.feet[1].ankle.y;
+        if (fabsf(left_higher) > RAISED * legs->size || ab_body_base_steps(body)) {
+            ab_steps_lead_with(&body->steps, left_higher > 0 ? AB_SIDE_LEFT : AB_SIDE_RIGHT,
+                               body->time);
+        }
+    }
     body->root = root;
     body->posing = TRUE;
 }
 
 static void add_seat(const AbBody *body, AbFigure *figure) {
     static const AbPart ARMS[] = {AB_PART_LEFT_ARM, AB_PART_RIGHT_ARM};
-    const AbLegs *legs = &body->settings.legs;
+    const AbLegs *legs = &body->settings->legs;
     AbSeatPose seat = ab_body_seat_pose(body);
     figure->shift = ab_vec3_lerp(figure->shift, ab_vec3_sub(seat.pelvis, body->seen.pelvis),
                                  ab_smooth(0, SEAT_HAS_PELVIS, body->sitting.progress));
@@ -66,7 +74,7 @@ static void add_seat(const AbBody *body, AbFigure *figure) {
 }
 
 static gboolean layers_move_feet(const AbBody *body, const AbSeen *before, float seconds) {
-    float size = body->settings.legs.size;
+    float size = body->settings->legs.size;
     for (int side = 0; side < 2; side++) {
         AbVec3 ankle = body->seen.feet[side].ankle;
         if (ab_vec3_distance(ankle, before->feet[side].ankle) >
@@ -92,9 +100,9 @@ static void hold_feet(AbBody *body, const AbSeen *before, float seconds) {
 
 void ab_body_apply(gpointer self, AbPosing *posing, float seconds) {
     AbBody *body = self;
-    const AbLegs *legs = &body->settings.legs;
+    const AbLegs *legs = &body->settings->legs;
     gboolean waits = (body->order.kind != AB_ORDER_NONE || body->stands > 0) && !body->gliding;
-    body->has_seen = body->settings.has_legs && (body->posing || is_fading(body) || waits);
+    body->has_seen = body->settings->has_legs && (shows_figure(body) || waits || body->clip_walks);
     if (!body->has_seen) {
         return;
     }
@@ -102,7 +110,8 @@ void ab_body_apply(gpointer self, AbPosing *posing, float seconds) {
     body->seen = ab_figure_see(legs, posing);
     hold_feet(body, &before, seconds);
     body->fade.age += seconds;
-    if (!body->posing && (!is_fading(body) || body->fade.from_layers)) {
+    gboolean holds = !body->posing && (body->clip_walks || ab_footholds_show(&body->footholds));
+    if (!body->posing && !holds && (!is_fading(body) || body->fade.from_layers)) {
         body->fade.seconds = 0;
         return;
     }
@@ -111,6 +120,9 @@ void ab_body_apply(gpointer self, AbPosing *posing, float seconds) {
     if (body->posing) {
         figure =
             ab_carriage_figure(&body->carriage, &body->steps, body->root, body->time, &body->seen);
+    } else if (holds) {
+        figure = ab_footholds_figure(&body->footholds, legs, &body->seen, ab_body_spot(body),
+                                     body->clip_walks, seconds);
     }
     if (body->sitting.posture != AB_POSTURE_STANDING) {
         add_seat(body, &figure);

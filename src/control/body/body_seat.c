@@ -50,7 +50,7 @@ gboolean ab_body_may_sit(const AbBody *body, const AbObject *seat, char cause[AB
 
 AbSpot ab_body_seat_spot(const AbBody *body, const AbObject *seat, AbSeatFit *fit) {
     AbObstacle outline = ab_object_outline(seat);
-    *fit = ab_seat_fit(&body->settings.legs, top_of(seat, body->binding->character->position.y),
+    *fit = ab_seat_fit(&body->settings->legs, top_of(seat, body->binding->character->position.y),
                        2 * (float)outline.half.z);
     return (AbSpot){ab_point_add(outline.centre, outline.ahead, outline.half.z + fit->edge),
                     ab_point_yaw(outline.ahead)};
@@ -71,7 +71,7 @@ void ab_body_sit_down(AbBody *body, const AbObject *seat) {
 }
 
 void ab_body_put_on_seat(AbBody *body, const AbObject *seat, float fade) {
-    const AbLegs *legs = &body->settings.legs;
+    const AbLegs *legs = &body->settings->legs;
     body->sitting = (AbSitting){.posture = AB_POSTURE_SEATED,
                                 .progress = 1,
                                 .object = seat->serial,
@@ -91,11 +91,11 @@ void ab_body_rise(AbBody *body) {
 }
 
 gboolean ab_body_is_low(const AbBody *body) {
-    return body->seen.pelvis.y < LOW_PELVIS * body->settings.legs.pelvis.y;
+    return body->seen.pelvis.y < LOW_PELVIS * body->settings->legs.pelvis.y;
 }
 
 void ab_body_rise_from_clip(AbBody *body) {
-    const AbLegs *legs = &body->settings.legs;
+    const AbLegs *legs = &body->settings->legs;
     ab_body_take_feet(body);
     AbPoint feet = ab_point_lerp(body->steps.of[0].to.at, body->steps.of[1].to.at, 0.5);
     feet = ab_point_add(feet, ab_point_ahead(body->root.yaw), -legs->ankle_z);
@@ -123,7 +123,7 @@ AbSeatPose ab_body_seat_pose(const AbBody *body) {
         standing =
             seen_from_root(body, standing, ab_point_add(sitting->origin, sitting->to_feet, 1));
     }
-    return ab_seat_pose(&body->settings.legs, &fit, standing, sitting->progress);
+    return ab_seat_pose(&body->settings->legs, &fit, standing, sitting->progress);
 }
 
 /* It rides a seat that is moved, and gets up from one that is no longer a seat. */
@@ -175,7 +175,7 @@ void ab_body_advance_sitting(AbBody *body, float seconds) {
     }
     gboolean lowering = sitting->posture == AB_POSTURE_LOWERING;
     float rate =
-        (lowering ? 1 / LOWERING_SECONDS : -1 / RISING_SECONDS) / sqrtf(body->settings.legs.size);
+        (lowering ? 1 / LOWERING_SECONDS : -1 / RISING_SECONDS) / sqrtf(body->settings->legs.size);
     sitting->rate = ab_mix(rate, sitting->rate, expf(-seconds / REVERSAL_SECONDS));
     sitting->progress = ab_clamp(sitting->progress + sitting->rate * seconds, 0, 1);
     if (!sitting->object) {

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "animblend/control/body.h"
-#include "control/body/carriage.h"
+#include "control/body/foothold.h"
 #include "control/body/journey.h"
 #include "control/body/seat.h"
 #include "control/body/walker.h"
@@ -15,8 +15,9 @@ typedef struct {
     AbLegs legs;
     gboolean has_legs;
     gboolean plants;
-    float speed;      /* of a walk that gives none */
-    const char *seat; /* the object that it starts on, or NULL */
+    gboolean clips_travel; /* a layer has root motion, under which it plants feet too */
+    float speed;           /* of a walk that gives none */
+    const char *seat;      /* the object that it starts on, or NULL */
     const AbMotion *idle, *walk, *run, *sit;
 } AbBodySettings;
 
@@ -71,26 +72,20 @@ typedef struct {
 
 typedef struct {
     AbBinding *binding;
-    AbBodySettings settings;
-    gboolean homed; /* `home` has taken the place of the configured seat */
-    double time;    /* runs only while it is active */
-    AbOrder order;
-    int stands;   /* how many of that command await their event; they need no order */
-    AbPoint *via; /* the points of the latest `route` */
+    const AbBodySettings *settings;
+    double time; /* runs only while it is active */
+    int stands;  /* how many of that command await their event; they need no order */
 
     gboolean gliding; /* with the walker, which plants no feet */
-    AbWalker walker;
-    gboolean moving; /* with the journey */
-    AbJourney journey;
+    gboolean moving;  /* with the journey */
+    gboolean posing;  /* the steps have the feet */
+    gboolean settling;
+    gboolean clip_walks; /* a layer's gait is moving the root */
     double review_at, replanned_at;
 
-    gboolean posing; /* the steps have the feet */
-    gboolean settling;
-    AbSpot root;      /* that the footprints are seen from */
-    AbSpot stance[2]; /* as the layers stood when it set out */
+    AbSpot root; /* that the footprints are seen from */
     AbSteps steps;
     AbCarriage carriage;
-    AbSitting sitting;
     AbBodyLayers layers;
 
     gboolean has_seen;
@@ -98,6 +93,17 @@ typedef struct {
     AbFigure shown;
     AbFigureFade fade;
     float held_seconds; /* since it settled with its feet still held */
+
+    AbOrder order;
+    AbSitting sitting;
+    AbJourney journey;
+
+    AbSpot stance[2]; /* as the layers stood when it set out */
+    AbPoint *via;     /* the points of the latest `route` */
+    gboolean homed;   /* `home` has taken the place of the configured seat */
+    AbWalker walker;
+    AbFootholds footholds;
+    AbPoint travelled_to; /* by root motion, as of the last tick */
 } AbBody;
 
 static inline const AbWorld *ab_body_world(const AbBody *body) {
@@ -181,6 +187,12 @@ void ab_body_hide_base(AbBody *body);
 
 /* Stops hiding a base that has been given something new to play. */
 void ab_body_watch_base(AbBody *body);
+
+/* Whether the base shows nothing, which would leave the arms in the rest pose. */
+gboolean ab_body_base_is_empty(const AbBody *body);
+
+/* Whether a layer that moves the root shows a walk or a run. */
+gboolean ab_body_clip_walks(const AbBody *body);
 
 /* Whether the base is stepping on the spot. */
 gboolean ab_body_base_steps(const AbBody *body);

@@ -3,12 +3,14 @@
 /* Lengths are for size 1. */
 #define AIR_SLACK 0.2F /* by which a foot in mid-swing may be out of reach */
 #define AIR_EASING 0.04F
+#define FREEING_MOVE 0.2F
 #define STILL_EASING 0.001F /* over which a leg takes the pelvis down with it */
 #define MOVING_EASING 0.012F
 
 #define PELVIS_LEAN 0.62F /* of the trunk's; the spine has the rest */
 #define HEAD_LEAN 0.45F
 #define KNEE_WITH_FOOT 0.75F /* of the foot's turn from the pelvis */
+#define OWN_KNEES_FROM 0.9F  /* of effort; below, the layers' knees show through */
 
 static const AbRole BACK[] = {AB_ROLE_SPINE, AB_ROLE_CHEST};
 static const AbRole NECK[] = {AB_ROLE_NECK, AB_ROLE_HEAD};
@@ -52,9 +54,12 @@ AbFigure ab_figure_mix(const AbFigure *from, const AbFigure *to, float t) {
     for (int side = 0; side < 2; side++) {
         const AbFootPlace *a = &from->feet[side];
         const AbFootPlace *b = &to->feet[side];
+        /* A foot on its way between two places is as free as one that swings. */
+        float moving = ab_smooth(0, FREEING_MOVE, ab_vec3_distance(a->ankle, b->ankle));
+        float air = ab_mix(ab_mix(a->air, b->air, t), 1, moving * 4 * t * (1 - t));
         mixed.feet[side] =
             (AbFootPlace){ab_vec3_lerp(a->ankle, b->ankle, t), ab_quat_nlerp(a->foot, b->foot, t),
-                          ab_quat_nlerp(a->toes, b->toes, t), ab_mix(a->air, b->air, t)};
+                          ab_quat_nlerp(a->toes, b->toes, t), air};
         mixed.arm_swings[side] = ab_mix(from->arm_swings[side], to->arm_swings[side], t);
     }
     return mixed;
@@ -97,28 +102,30 @@ static float sink_for(const AbFigure *figure, const AbLegs *legs, const AbLimbPo
         const AbFootPlace *foot = &figure->feet[side];
         AbVec3 arm = ab_quat_rotate(turn, ab_vec3_sub(before[side].upper.t, middle));
         AbVec3 hip = ab_vec3_add(ab_vec3_add(middle, arm), figure->shift);
-        room[side] = ab_leg_headroom(hip, foot->ankle, ab_leg_reach(&before[side])) +
-                     AIR_SLACK * legs->size * foot->air;
+        room[side] =
+            ab_leg_headroom(hip, foot->ankle, ab_leg_reach(&before[side], 1 - figure->effort)) +
+            AIR_SLACK * legs->size * foot->air;
     }
     return -ab_soft_min(ab_soft_min(room[0], room[1], figure->effort * easing), 0, easing);
 }
 
 static void pose_leg(const AbFigure *figure, const AbLeg *leg, const AbFootPlace *foot,
                      AbPosing *posing) {
-    AbLimbPose pose = ab_leg_read(leg, posing);
-    AbVec3 way = ab_vec3_sub(foot->ankle, pose.upper.t);
+    AbLimbPose layers = ab_leg_read(leg, posing);
+    AbVec3 way = ab_vec3_sub(foot->ankle, layers.upper.t);
     float distance = ab_vec3_length(way);
-    float within = ab_soft_min(distance, ab_leg_reach(&pose),
+    float within = ab_soft_min(distance, ab_leg_reach(&layers, 1 - figure->effort),
                                AIR_EASING * leg->limb.length * sqrtf(foot->air));
-    float heading = ab_foot_heading(leg, foot->foot);
-    float turned = ab_turn_between(ab_foot_heading(leg, pose.end.r), heading);
-    ab_limb_place(&leg->limb, &pose,
-                  ab_vec3_add(pose.upper.t, ab_vec3_scale(way, within / MAX(distance, 1e-6F))));
-
-    float knee = ab_mix(figure->pelvis_turn, heading, KNEE_WITH_FOOT);
-    AbVec3 pole = ab_vec3_cross(way, (AbVec3){cosf(knee), 0, -sinf(knee)});
-    ab_limb_swivel(&pose, ab_mix(KNEE_WITH_FOOT * turned,
-                                 ab_limb_swivel_towards(&leg->limb, &pose, pole), figure->effort));
+    AbVec3 ankle = ab_vec3_add(layers.upper.t, ab_vec3_scale(way, within / MAX(distance, 1e-6F)));
+    float knee = ab_mix(figure->pelvis_turn, ab_foot_heading(leg, foot->foot), KNEE_WITH_FOOT);
+    AbLimbPose pose = layers;
+    ab_leg_hinge(leg, &pose, ankle, (AbVec3){cosf(knee), 0, -sinf(knee)});
+    if (figure->effort < OWN_KNEES_FROM) {
+        float own = ab_smooth(0, OWN_KNEES_FROM, figure->effort);
+        ab_limb_place(&leg->limb, &layers, ankle);
+        pose.upper.r = ab_quat_nlerp(layers.upper.r, pose.upper.r, own);
+        pose.lower.r = ab_quat_nlerp(layers.lower.r, pose.lower.r, own);
+    }
     pose.end.r = foot->foot;
     ab_leg_write(leg, posing, &pose);
     if (leg->toes >= 0) {

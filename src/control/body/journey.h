@@ -23,21 +23,21 @@ typedef struct {
     AbGoal goal;
     gboolean keeps_yaw; /* the goal is too near to turn for */
 
-    AbRoute route; /* to the next point to pass, or else to the goal */
-    AbPoint route_start;
-    int next; /* among its points */
-
     gboolean stopping;
-    AbStop stop;
     gboolean gave_up;
-    char cause[AB_CAUSE_BYTES]; /* why the stop is not at the goal; empty if it is */
+    AbStop stop;
 
-    AbNearby nearby;
     AbSwerve swerve;
     int steps_to_survey;
     double routed_at, deadline;
     AbPoint headway; /* where it last made some, and when */
     double headway_at;
+
+    AbPoint route_start;
+    int next;      /* among the route's points */
+    AbRoute route; /* to the next point to pass, or else to the goal */
+    AbNearby nearby;
+    char cause[AB_CAUSE_BYTES]; /* why the stop is not at the goal; empty if it is */
 } AbJourney;
 
 void ab_journey_begin(AbJourney *journey, float size, double time, AbRootState root);

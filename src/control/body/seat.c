@@ -16,6 +16,11 @@
 #define MOST_HEEL_RAISE (52 * AB_DEGREE)
 #define HEEL_RAISE_STEP (2 * AB_DEGREE)
 
+#define PERCHED_FROM (10 * AB_DEGREE) /* by which the thighs slope more than on a chair */
+#define PERCHED_BY (55 * AB_DEGREE)
+#define PERCHED_CLIP 0.4F
+#define PERCHED_SWING 0.1F
+
 #define CHAIR_DESCENT 0.34F
 #define CHAIR_LEAN (44 * AB_DEGREE)
 #define LEAST_LEAN 0.35F /* shares of that */
@@ -68,6 +73,10 @@ AbSeatFit ab_seat_fit(const AbLegs *legs, float height, float depth) {
     return fit;
 }
 
+static float perched(const AbSeatFit *fit) {
+    return ab_smooth(PERCHED_FROM, PERCHED_BY, -fit->thigh_rise);
+}
+
 /* The trunk bows to keep the weight over the feet, and straightens once the seat has it. */
 AbSeatPose ab_seat_pose(const AbLegs *legs, const AbSeatFit *fit, AbVec3 standing, float progress) {
     float descent = (standing.y - fit->pelvis.y) / (CHAIR_DESCENT * legs->size);
@@ -76,7 +85,8 @@ AbSeatPose ab_seat_pose(const AbLegs *legs, const AbSeatFit *fit, AbVec3 standin
     float back = ab_smoother(0, 0.76F, progress);
     AbSeatPose pose = {.lean = CHAIR_LEAN * ab_clamp(descent, LEAST_LEAN, MOST_LEAN) * bow,
                        .heel_raise = fit->heel_raise * ab_smooth(0.1F, 0.6F, progress),
-                       .thigh_rise = fit->thigh_rise * down};
+                       .thigh_rise =
+                           fit->thigh_rise * down * ab_mix(1, PERCHED_SWING, perched(fit))};
     float hop = 0;
     if (fit->dangle > 0) {
         down = ab_smoother(0.15F, 0.6F, progress);
@@ -91,6 +101,7 @@ AbSeatPose ab_seat_pose(const AbLegs *legs, const AbSeatFit *fit, AbVec3 standin
     return pose;
 }
 
-float ab_seat_clip_weight(float progress) {
-    return ab_smooth(0.1F, 0.85F, progress);
+/* Someone who perches is half standing, and their hands hang by their thighs. */
+float ab_seat_clip_weight(const AbSeatFit *fit, float progress) {
+    return ab_smooth(0.1F, 0.85F, progress) * ab_mix(1, PERCHED_CLIP, perched(fit));
 }

@@ -28,4 +28,4 @@ typedef struct {
 AbSeatPose ab_seat_pose(const AbLegs *legs, const AbSeatFit *fit, AbVec3 standing, float progress);
 
 /* How much of the seated clip shows then. */
-float ab_seat_clip_weight(float progress);
+float ab_seat_clip_weight(const AbSeatFit *fit, float progress);

@@ -5,6 +5,8 @@
 
 /* For size 1. A step's length goes with the square root of the speed. */
 #define AB_USUAL_STEP 0.67F
+#define AB_LONGEST_PIVOT (58 * AB_DEGREE)
+#define AB_AT_HOME 0.02F      /* a foot that is this near its last place stays down */
 #define AB_SOLES_APART 0.095F /* between their middle lines */
 
 static inline float ab_outward(AbSide side) {
@@ -22,8 +24,10 @@ typedef struct {
 
 AbStepBuild ab_steps_build(const AbLegs *legs);
 
-/* Spares the leg that stands during the next step a twist that a hip cannot make. */
-void ab_steps_plan_pivot(AbSteps *steps, AbSide side, const AbCourse *course, AbRhythm rhythm);
+/* Turns the foot that stands during the next step on its ball: home, if that is all that it lacks,
+ * or else out of a twist that a hip cannot make. `home` may be NULL. */
+void ab_steps_plan_pivot(AbSteps *steps, AbSide side, const AbCourse *course, AbRhythm rhythm,
+                         const AbSpot *home);
 
 /* Sets the next step, and what the other heel and the pelvis do meanwhile. */
 void ab_steps_shape(AbSteps *steps, AbSide side, const AbCourse *course, AbRhythm rhythm,

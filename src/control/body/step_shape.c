@@ -5,7 +5,6 @@
 #define FULL_STRIKE_LEAD 0.3F
 #define MOST_TWIST (48 * AB_DEGREE)
 #define SHORTEST_PIVOT (8 * AB_DEGREE)
-#define LONGEST_PIVOT (55 * AB_DEGREE)
 #define FULL_STRIKE (-16 * AB_DEGREE)
 #define FLICK (9 * AB_DEGREE)
 #define PUSH_KICK 0.025F /* for each radian of heel raise */
@@ -86,14 +85,25 @@ static AbStep shape_step(const AbSteps *steps, AbSide side, const AbCourse *cour
     return step;
 }
 
-void ab_steps_plan_pivot(AbSteps *steps, AbSide side, const AbCourse *course, AbRhythm rhythm) {
+static float pivot_home(const AbLegs *legs, AbSide side, AbSpot print, AbSpot home) {
+    float angle = ab_turn_between(print.yaw, home.yaw);
+    double miss = ab_point_distance(ab_step_pivoted(&legs->of[side], print, angle).at, home.at);
+    return fabsf(angle) < AB_LONGEST_PIVOT + AB_DEGREE && miss < 2 * AB_AT_HOME * legs->size ? angle
+                                                                                             : 0;
+}
+
+void ab_steps_plan_pivot(AbSteps *steps, AbSide side, const AbCourse *course, AbRhythm rhythm,
+                         const AbSpot *home) {
     AbStep *step = &steps->of[side];
     double start = MAX(steps->next_lift, step->land + step->settle);
     double end = steps->next_lift + rhythm.period;
+    float angle = home ? pivot_home(steps->legs, side, step->to, *home) : 0;
     float twist =
         ab_turn_between(step->to.yaw, ab_course_at(course, end).yaw + steps->stance[side].yaw);
-    float angle = copysignf(MIN(fabsf(twist) - MOST_TWIST, LONGEST_PIVOT), twist);
-    if (fabsf(twist) > MOST_TWIST + SHORTEST_PIVOT && end - start > rhythm.period / 2) {
+    if (fabsf(angle) < SHORTEST_PIVOT) {
+        angle = copysignf(ab_clamp(fabsf(twist) - MOST_TWIST, 0, AB_LONGEST_PIVOT), twist);
+    }
+    if (fabsf(angle) >= SHORTEST_PIVOT && end - start > rhythm.period / 2) {
         step->pivot = (AbPivot){start, (float)(end - start), angle};
         step->to = ab_step_pivoted(&steps->legs->of[side], step->to, angle);
     }

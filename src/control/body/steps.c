@@ -44,7 +44,6 @@
 #define NEAR_ENOUGH 0.06F
 #define TURNED_ENOUGH (12 * AB_DEGREE)
 #define LEVEL 0.0005F /* of what is left of the last dip */
-#define AT_HOME 0.02F
 #define TURNED_HOME (4 * AB_DEGREE)
 
 #define WEIGHT_LEAD 0.22F /* seconds by which the weight sets off for the next foot */
@@ -69,6 +68,12 @@ void ab_steps_begin(AbSteps *steps, const AbLegs *legs, const AbSpot prints[2], 
                                    .land = time - 2,
                                    .settle = 1};
     }
+}
+
+void ab_steps_lead_with(AbSteps *steps, AbSide side, double time) {
+    steps->last_side = ab_other_side(side);
+    steps->together = FALSE;
+    steps->next_lift = time;
 }
 
 /* --- When --- */
@@ -171,8 +176,8 @@ static gboolean is_near(const AbSteps *steps, AbSpot a, AbSpot b, float distance
 }
 
 static gboolean is_home(const AbSteps *steps, AbSide side, AbSpot root) {
-    return is_near(steps, steps->of[side].to, ab_spot_from(root, steps->stance[side]), 2 * AT_HOME,
-                   2 * TURNED_HOME);
+    return is_near(steps, steps->of[side].to, ab_spot_from(root, steps->stance[side]),
+                   2 * AB_AT_HOME, 2 * TURNED_HOME);
 }
 
 /* It may pass near the end of its course on the way to turning round. */
@@ -180,6 +185,13 @@ static gboolean closes_in(const AbSteps *steps, const AbCourse *course, double t
     double later = (time + ab_course_end_time(course)) / 2;
     return ab_point_distance(ab_course_at(course, later).at, end) <
            ab_point_distance(ab_course_at(course, time).at, end) + NEAR_ENOUGH * steps->legs->size;
+}
+
+/* A foot that cannot turn all the way home in the air lands where a pivot will do the rest. */
+static AbSpot short_of_home(const AbSteps *steps, AbSide side, AbSpot home) {
+    float lack = ab_turn_between(home.yaw, limit_opening(steps, side, home.yaw));
+    return fabsf(lack) <= AB_LONGEST_PIVOT ? ab_step_pivoted(&steps->legs->of[side], home, lack)
+                                           : home;
 }
 
 /* Sets `print`, and returns whether it is worth a step. */
@@ -197,16 +209,17 @@ static gboolean choose_print(const AbSteps *steps, AbSide side, const AbCourse *
     AbSpot place = place_under(steps, side, &over);
     end = end && closes_in(steps, course, land, end->at) ? end : NULL;
     gboolean arrives = end && ab_point_distance(end->at, landing.at) < LAST_STEP_LEAD * size;
+    gboolean faces = arrives && fabsf(ab_turn_between(landing.yaw, end->yaw)) < LAST_STEP_TWIST;
     if (arrives) {
-        gboolean faces = fabsf(ab_turn_between(landing.yaw, end->yaw)) < LAST_STEP_TWIST;
         root = (AbSpot){end->at, faces ? end->yaw : root.yaw};
         place = steps->stance[side];
     } else if (end && ab_point_distance(end->at, root.at) < SHORTEST_CLOSING_STEP * size) {
         AbPoint back = ab_point_unit(ab_point_sub(landing.at, end->at));
         root.at = ab_point_add(end->at, back, SHORTEST_CLOSING_STEP * size);
     }
-    *print = keep_apart(steps, side, ab_spot_from(root, place));
-    return arrives ? !is_near(steps, *print, steps->of[side].to, AT_HOME, TURNED_HOME)
+    place = ab_spot_from(root, place);
+    *print = keep_apart(steps, side, faces ? short_of_home(steps, side, place) : place);
+    return arrives ? !is_near(steps, *print, steps->of[side].to, AB_AT_HOME, TURNED_HOME)
                    : !is_near(steps, *print, steps->of[side].to, NEAR_ENOUGH, TURNED_ENOUGH);
 }
 
@@ -219,7 +232,8 @@ static gboolean try_step(AbSteps *steps, AbSide side, const AbCourse *course, co
         !choose_print(steps, side, course, end, rhythm, &print)) {
         return FALSE;
     }
-    ab_steps_plan_pivot(steps, standing, course, rhythm);
+    AbSpot home = end ? ab_spot_from(*end, steps->stance[standing]) : print;
+    ab_steps_plan_pivot(steps, standing, course, rhythm, end ? &home : NULL);
     choose_print(steps, side, course, end, rhythm, &print);
     ab_steps_shape(steps, side, course, rhythm, print, end && is_home(steps, standing, *end));
     steps->last_side = side;

@@ -70,6 +70,9 @@ AbSpot ab_steps_plain_stance(const AbLegs *legs, AbSide side);
 /* Starts with both feet down on `prints`. Set the stance and the pace next. */
 void ab_steps_begin(AbSteps *steps, const AbLegs *legs, const AbSpot prints[2], double time);
 
+/* Has that foot go first, and at once, as it is off the floor already. */
+void ab_steps_lead_with(AbSteps *steps, AbSide side, double time);
+
 /* Plans the steps that lift by `time`. `end` is where the root will come to rest, if that is known.
  * Returns whether it planned any. */
 gboolean ab_steps_plan(AbSteps *steps, const AbCourse *course, const AbSpot *end, double time);
