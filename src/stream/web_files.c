@@ -1,4 +1,3 @@
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for memmem() */
 #include "stream/web_files.h"
 
 #include <gio/gio.h>
@@ -7,6 +6,7 @@
 
 #include "animblend/base/file.h"
 #include "animblend/stream/web_server.h"
+#include "stream/web_textures.h"
 
 #define AVATARS "/avatars/"
 #define MODELS "/models/"
@@ -21,12 +21,6 @@ static GBytes *map_file(const char *path) {
     g_autoptr(GMappedFile) file =
         g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, FALSE, NULL) : NULL;
     return file ? g_mapped_file_get_bytes(file) : NULL;
-}
-
-static gboolean holds_text(GBytes *bytes, const char *text) {
-    gsize size = 0;
-    const void *data = g_bytes_get_data(bytes, &size);
-    return data && memmem(data, size, text, strlen(text));
 }
 
 static gboolean uri_is(JsonNode *uri, const char *file) {
@@ -55,31 +49,23 @@ static gboolean gltf_names(const char *model_path, const char *file) {
     return FALSE;
 }
 
-/* Binary formats spell their textures' names out, which spares parsing them here. */
-static gboolean model_names(const char *model_path, const char *file) {
-    if (ab_path_has_extension(model_path, ".gltf")) {
-        return gltf_names(model_path, file);
+/* NULL unless it is the model itself, or a file that the model names. */
+static char *find_model_file(const char *model_path, const char *file) {
+    g_autofree char *folder = g_path_get_dirname(model_path);
+    g_autofree char *own_name = g_path_get_basename(model_path);
+    gboolean is_gltf = ab_path_has_extension(model_path, ".gltf");
+    if (g_str_equal(file, own_name) || (is_gltf && gltf_names(model_path, file))) {
+        return g_build_filename(folder, file, NULL);
     }
     g_autofree char *type = ab_web_content_type(file);
-    if (!g_str_has_prefix(type, "image/")) {
-        return FALSE;
-    }
-    g_autoptr(GBytes) model = map_file(model_path);
-    g_autofree char *name = g_path_get_basename(file);
-    return model && holds_text(model, name);
-}
-
-static gboolean stays_inside(const char *file) {
-    g_auto(GStrv) steps = g_strsplit_set(file, "/\\", -1);
-    return !g_path_is_absolute(file) && !g_strv_contains((const char *const *)steps, "..");
+    g_autoptr(GBytes) model =
+        !is_gltf && g_str_has_prefix(type, "image/") ? map_file(model_path) : NULL;
+    return model ? ab_web_find_texture(model_path, model, file) : NULL;
 }
 
 static GBytes *load_model_file(const char *model_path, const char *file) {
-    g_autofree char *folder = g_path_get_dirname(model_path);
-    g_autofree char *own_name = g_path_get_basename(model_path);
-    g_autofree char *path = g_build_filename(folder, file, NULL);
-    gboolean is_offered = g_str_equal(file, own_name) || model_names(model_path, file);
-    return is_offered ? map_file(path) : NULL;
+    g_autofree char *path = find_model_file(model_path, file);
+    return path ? map_file(path) : NULL;
 }
 
 static GBytes *load_for_character(const AbBlueprint *blueprint, const char *name,
@@ -112,7 +98,7 @@ static GBytes *load_users_file(const AbBlueprint *blueprint, const char *path) {
     const char *slash = strchr(start, '/');
     g_autofree char *name = slash ? g_uri_unescape_segment(start, slash, NULL) : NULL;
     g_autofree char *file = slash ? g_uri_unescape_string(slash + 1, NULL) : NULL;
-    if (!name || !file || !stays_inside(file)) {
+    if (!name || !file || !ab_web_stays_inside(file)) {
         return NULL;
     }
     return g_str_has_prefix(path, AVATARS)
@@ -136,5 +122,6 @@ GBytes *ab_web_file_load(const AbBlueprint *blueprint, const char *path) {
         return load_users_file(blueprint, path);
     }
     g_autofree char *name = g_strconcat("web", path, NULL);
-    return g_str_has_prefix(name, "web/") && stays_inside(name) ? ab_resource_load(name) : NULL;
+    return g_str_has_prefix(name, "web/") && ab_web_stays_inside(name) ? ab_resource_load(name)
+                                                                       : NULL;
 }

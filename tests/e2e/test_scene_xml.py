@@ -81,3 +81,24 @@ def test_an_objects_model_is_served_with_the_files_that_it_names(serve, tmp_path
     for path in ("/models/a%2Fb/private.png", "/models/box/wood.png", "/models/", "/models/x/y"):
         with pytest.raises(urllib.error.HTTPError, match="404"):
             daemon.get(path)
+
+
+@pytest.mark.parametrize("stated, kept", [
+    (r"D:\art\Ingrid.fbm\skin.png", "Ingrid.fbm/skin.png"),
+    (r"..\..\work\skin.png", "sign.fbm/skin.png"),
+    (r"C:\skin.png", "Textures/SKIN.PNG"),
+    ("maps/small/skin.png", "maps/small/skin.png"),
+    ("../skin.png", None),
+])
+def test_a_texture_is_found_in_or_below_its_models_folder(serve, tmp_path, stated, kept):
+    (tmp_path / "model").mkdir()
+    (tmp_path / "model/sign.fbx").write_text(f'RelativeFilename: "{stated}"')
+    for path in ("../skin.png", "other/skin.png", kept or "other/skin.png"):
+        (tmp_path / "model" / path).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "model" / path).write_text(path)
+    daemon = serve('<object id="sign" model="model/sign.fbx"/>')
+    if kept:
+        assert daemon.get("/models/sign/skin.png") == kept.encode()
+    else:
+        with pytest.raises(urllib.error.HTTPError, match="404"):
+            daemon.get("/models/sign/skin.png")
