@@ -1,5 +1,6 @@
 #include "animblend/base/error.h"
 #include "animblend/base/file.h"
+#include "animblend/control/voice.h"
 #include "animblend/link/greta_inlet.h"
 #include "animblend/net/osc.h"
 #include "animblend/replay/replayer.h"
@@ -9,6 +10,10 @@
 
 #define RECORDING "config/demo/push-demo.abrec"
 #define WALKING_SPEED 1.3
+/* A recording cannot say the user's words, so this does if it is installed. */
+#define VOICE_PROGRAM "espeak-ng"
+#define VOICE VOICE_PROGRAM " --stdin --stdout"
+#define LISTEN_INTERVAL_MS 50
 
 extern const AbSubcommand ab_subcommand_demo;
 
@@ -19,6 +24,9 @@ typedef struct {
     AbReplayPorts ports;
     GCancellable *stopping;
     GThread *thread;
+    const AbScene *scene;
+    guint listener;
+    gint has_own_speech; /* atomic */
 } Demo;
 
 static void demo_clear(Demo *demo) {
@@ -52,13 +60,22 @@ static gpointer play(gpointer data) {
                                      .character_count = 1,
                                      .characters = &demo->ports,
                                      .loop = TRUE,
-                                     .cancellable = demo->stopping};
+                                     .cancellable = demo->stopping,
+                                     .hush = &demo->has_own_speech};
     g_autoptr(GError) error = NULL;
     ab_replay(demo->inputs, &options, &error);
     if (error && !g_cancellable_is_cancelled(demo->stopping)) {
         g_warning("the demo's recording has stopped: %s", error->message);
     }
     return NULL;
+}
+
+/* The recording gives way to other speech, which its next pass would otherwise cut off. */
+static gboolean listen_for_speech(gpointer data) {
+    Demo *demo = data;
+    const AbCharacterView *character = ab_scene_find_character(demo->scene, demo->character);
+    g_atomic_int_set(&demo->has_own_speech, character && ab_voice_mouth(character, &(AbMouth){0}));
+    return G_SOURCE_CONTINUE;
 }
 
 static void start_walking(AbService *service, const char *character) {
@@ -90,12 +107,15 @@ static void on_ready(AbService *service, gpointer data) {
             g_strconcat(demo->character, ".", ab_greta_stream_name(stream), NULL);
         demo->ports.streams[stream] = ab_service_port(service, name);
     }
+    demo->scene = ab_service_scene(service);
+    demo->listener = g_timeout_add(LISTEN_INTERVAL_MS, listen_for_speech, demo);
     demo->stopping = g_cancellable_new();
     demo->thread = g_thread_new("demo", play, demo);
 }
 
 static void on_stopping(gpointer data) {
     Demo *demo = data;
+    g_source_remove(demo->listener);
     g_cancellable_cancel(demo->stopping);
     g_thread_join(demo->thread);
 }
@@ -117,10 +137,15 @@ static gboolean run(int argc, char **argv, GError **error) {
         return ab_fail(error, AB_ERROR_USAGE, "unexpected operand \"%s\"", argv[1]);
     }
     g_auto(Demo) demo = {0};
-    const AbServiceOptions options = {ab_scene_options_sources(&scene), record, on_ready,
-                                      on_stopping, &demo};
+    AbServiceOptions options = {.sources = ab_scene_options_sources(&scene),
+                                .record = record,
+                                .ready = on_ready,
+                                .stopping = on_stopping,
+                                .data = &demo};
+    g_autofree char *voice_program = g_find_program_in_path(VOICE_PROGRAM);
+    options.sources.voice = voice_program ? VOICE : NULL;
     g_autoptr(GBytes) recording = ab_resource_load(RECORDING);
-    demo.character = choose_character(&options.sources, error);
+    options.demo = demo.character = choose_character(&options.sources, error);
     demo.inputs = demo.character ? ab_inputs_open_bytes(recording, RECORDING, error) : NULL;
     return demo.inputs && ab_service_run(&options, error);
 }

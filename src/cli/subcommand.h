@@ -26,8 +26,10 @@ void ab_scene_options_clear(AbSceneOptions *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AbSceneOptions, ab_scene_options_clear)
 
 static inline AbConfigSources ab_scene_options_sources(const AbSceneOptions *options) {
-    return (AbConfigSources){options->config, options->avatar, (const char *const *)options->clips,
-                             options->controller};
+    return (AbConfigSources){.config = options->config,
+                             .avatar = options->avatar,
+                             .clips = (const char *const *)options->clips,
+                             .controller = options->controller};
 }
 
 /* Takes the options out of argv, leaving the name and the operands. `entries` and `scene` may be

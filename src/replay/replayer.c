@@ -24,6 +24,7 @@ typedef struct {
     Connections *characters;
     AbOscClient *osc;
     gint64 shift_frames; /* of GRETA's clock, in this pass of a loop */
+    gboolean is_hushed;  /* in this pass */
     gboolean told_of_skipping;
     guint losses;
 } Replayer;
@@ -96,6 +97,9 @@ static void shift_message(AbGretaMessage *message, gint64 frames) {
 
 /* What GRETA would push: the recorded bytes, unless they were pulled or the clock has moved on. */
 static GBytes *make_call(const Replayer *replayer, const AbRecord *record, GError **error) {
+    if (replayer->is_hushed) {
+        return ab_thrift_encode_heartbeat();
+    }
     g_autoptr(AbGretaMessage) message = NULL;
     if (!ab_thrift_decode(record->bytes, record->channel, AB_THRIFT_FIXED_LAYOUT, &message,
                           error)) {
@@ -113,6 +117,7 @@ static GBytes *make_call(const Replayer *replayer, const AbRecord *record, GErro
 static gboolean push(Replayer *replayer, const AbRecord *record, int character, int port,
                      GError **error) {
     g_autoptr(GError) fault = NULL;
+    replayer->is_hushed |= replayer->options->hush && g_atomic_int_get(replayer->options->hush);
     g_autoptr(GBytes) call = make_call(replayer, record, &fault);
     if (!call) {
         return lose(replayer, record, fault);
@@ -306,6 +311,7 @@ gboolean ab_replay(AbInputs *inputs, const AbReplayOptions *options, GError **er
         gint64 pass_frames = (MAX(length_us, summary->end_us) + linger_us) / AB_MPEG4_FRAME_US;
         start_us += pass_frames * AB_MPEG4_FRAME_US;
         replayer.shift_frames += pass_frames;
+        replayer.is_hushed = FALSE;
         if (!ab_pause_until(options->cancellable, start_us)) {
             return FALSE;
         }

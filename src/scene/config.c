@@ -130,6 +130,10 @@ gboolean ab_config_apply(xmlNode *character, const AbConfigSources *sources, GEr
     for (const char *const *path = sources->clips; applied && path && *path; path++) {
         applied = add_clips(character, *path, error);
     }
+    if (sources->voice && character && !ab_xml_child(character, "voice")) {
+        xmlSetProp(add_child(character, "voice"), (const xmlChar *)"command",
+                   (const xmlChar *)sources->voice);
+    }
     return applied &&
            (!sources->controller || set_controller(character, sources->controller, error));
 }

@@ -21,6 +21,7 @@ typedef struct {
     char *config, *avatar, *controller;
     GStrv clips;
     AbBlueprint *previous;
+    const char *voice;
 } Request;
 
 typedef struct {
@@ -132,6 +133,7 @@ static void load(GTask *task, G_GNUC_UNUSED gpointer source, gpointer data,
     AbConfigSources sources = {.config = request->config,
                                .avatar = request->avatar,
                                .controller = request->controller,
+                               .voice = request->voice,
                                .clips = (const char *const *)request->clips};
     GError *error = NULL;
     AbLoaded *loaded = ab_loaded_new(&sources, request->previous, &error);
@@ -164,9 +166,12 @@ static void begin_load(AbReloader *reloader) {
 
     const AbConfigSources *sources = &reloader->host->options->sources;
     Request *request = g_new(Request, 1);
-    *request = (Request){g_strdup(sources->config), g_strdup(sources->avatar),
-                         g_strdup(sources->controller), g_strdupv((GStrv)sources->clips),
-                         ab_blueprint_ref(ab_scene_blueprint(reloader->host->scene))};
+    *request = (Request){g_strdup(sources->config),
+                         g_strdup(sources->avatar),
+                         g_strdup(sources->controller),
+                         g_strdupv((GStrv)sources->clips),
+                         ab_blueprint_ref(ab_scene_blueprint(reloader->host->scene)),
+                         sources->voice};
     g_autoptr(GTask) task = g_task_new(NULL, NULL, on_loaded, reloader);
     g_task_set_task_data(task, request, free_request);
     g_task_run_in_thread(task, load);

@@ -228,6 +228,10 @@ gboolean ab_service_check(const AbBlueprint *blueprint, GError **error) {
     return access && ab_port_groups_check(blueprint, error);
 }
 
+const AbScene *ab_service_scene(const AbService *service) {
+    return service->host.scene;
+}
+
 const char *ab_service_host(const AbService *service) {
     return ab_access_host(service->host.access);
 }

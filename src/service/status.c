@@ -40,6 +40,14 @@ static void describe_refusals(const AbHost *host, JsonBuilder *json) {
     json_builder_end_object(json);
 }
 
+static void describe_templates(const AbBlueprint *blueprint, JsonBuilder *json) {
+    ab_json_begin_array(json, "templates");
+    for (int i = 0; i < MIN(ab_blueprint_character_count(blueprint), MOST_DESCRIBED); i++) {
+        json_builder_add_string_value(json, ab_blueprint_character(blueprint, i)->name);
+    }
+    json_builder_end_array(json);
+}
+
 static JsonBuilder *begin_document(gint64 time_us) {
     JsonBuilder *json = json_builder_begin_object(json_builder_new());
     ab_json_add_string(json, "version", AB_VERSION);
@@ -54,6 +62,9 @@ static void begin_draft(gpointer data, gint64 time_us) {
     g_autoptr(JsonBuilder) json = begin_document(time_us);
     ab_json_add_double(json, "rate", ab_blueprint_config(ab_scene_blueprint(host->scene))->rate);
     ab_json_add_string(json, "host", ab_access_host(host->access));
+    if (host->options->demo) {
+        ab_json_add_string(json, "demo", host->options->demo);
+    }
     describe_ports(sources, json);
     ab_pacer_describe(sources->pacer, json);
     describe_refusals(host, json);
@@ -62,6 +73,7 @@ static void begin_draft(gpointer data, gint64 time_us) {
     ab_json_add_boolean(json, "busy", ab_scene_has_work(host->scene));
     ab_scene_describe_cues(host->scene, json);
     ab_standing_describe_objects(host->scene, json);
+    describe_templates(ab_scene_blueprint(host->scene), json);
     ab_json_add_int(json, "character_count", ab_scene_character_count(host->scene));
     ab_json_begin_array(json, "characters");
     draft->status = json_builder_get_root(json_builder_end_object(json_builder_end_array(json)));
@@ -110,8 +122,8 @@ static JsonNode *make_status(const AbStatus *status, gint64 time_us, gsize max_b
 
 /* Drops the later half of each list that grows with the scene. FALSE if they were all empty. */
 static gboolean halve_lists(JsonObject *status) {
-    static const char *const LISTS[] = {"characters", "clients", "greta",
-                                        "face_ports", "objects", "cues"};
+    static const char *const LISTS[] = {"characters", "clients", "greta",    "face_ports",
+                                        "objects",    "cues",    "templates"};
     gboolean shortened = FALSE;
     for (gsize i = 0; i < G_N_ELEMENTS(LISTS); i++) {
         JsonArray *list = json_object_has_member(status, LISTS[i])

@@ -19,6 +19,9 @@ typedef struct {
     const AbReplayPorts *characters;
     gboolean loop;             /* for ever, with GRETA's clock carrying on */
     GCancellable *cancellable; /* or NULL */
+    /* Or NULL. From when another thread sets it until the end of a pass, GRETA sends only
+     * heartbeats. */
+    const gint *hush;
 } AbReplayOptions;
 
 /* Blocks until the inputs end. Ports are connected when first needed. It fails, after playing all

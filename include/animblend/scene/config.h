@@ -16,6 +16,7 @@ typedef struct {
     const char *avatar;       /* replaces the first character's */
     const char *const *clips; /* NULL-terminated; added to the first character's */
     const char *controller;   /* replaces the first character's */
+    const char *voice;        /* a static command, for the first character if it has no <voice> */
 } AbConfigSources;
 
 /* Without a configuration file there is one character, "agent", on GRETA's stock ports. */

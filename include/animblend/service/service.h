@@ -15,6 +15,7 @@ typedef struct {
     void (*ready)(AbService *service, gpointer data);
     void (*stopping)(gpointer data);
     gpointer data;
+    const char *demo; /* for the status: the character whose GRETA is a recording, or NULL */
 } AbServiceOptions;
 
 /* Runs until SIGINT or SIGTERM, once in a process. The calling thread becomes the engine's. */
@@ -22,6 +23,9 @@ gboolean ab_service_run(const AbServiceOptions *options, GError **error);
 
 /* Whether ab_service_run() would accept the addresses and ports. It opens nothing. */
 gboolean ab_service_check(const AbBlueprint *blueprint, GError **error);
+
+/* For the engine's thread only. */
+const AbScene *ab_service_scene(const AbService *service);
 
 /* The address that the ports have bound. */
 const char *ab_service_host(const AbService *service);
