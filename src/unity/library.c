@@ -8,6 +8,7 @@
 #include "unity/figure.h"
 #include "unity/meta.h"
 #include "unity/paths.h"
+#include "unity/place.h"
 
 #define FIRST_CLIP_ID 7400000
 #define MAX_CLIPS 4096
@@ -38,6 +39,9 @@ static AbModel *load_with_meta(const char *path, AbModelHints hints, gboolean in
     hints.whole_takes = hints.whole_takes && ab_unity_meta_clips(importer);
     ab_unity_meta_bone_map(importer, &hints);
     AbModel *model = ab_model_load_hinted(path, &hints, error);
+    if (model && t_pose && hints.whole_takes) {
+        ab_unity_settle(model, t_pose);
+    }
     if (model && cause) {
         g_ptr_array_add(model->warnings,
                         g_strdup_printf("its .meta is left out: %s", cause->message));
