@@ -31,6 +31,8 @@ analyse() {
 compile -out:"$work/UnityEngine.dll" tests/engines/unity/Stubs/*.cs
 analyse -out:"$work/Animblend.Core.dll" "$package"/Core/*.cs "$package"/Core/*/*.cs
 analyse -out:"$work/Animblend.Unity.dll" -r:Animblend.Core.dll,UnityEngine.dll "$package"/Runtime/*.cs
+analyse -out:"$work/Samples.dll" -r:Animblend.Core.dll,Animblend.Unity.dll,UnityEngine.dll \
+    "$package"/Samples~/*/*.cs
 "$DOTNET_ROOT/dotnet" format whitespace "$package" --folder --verify-no-changes
 if grep -rnE --include='*.cs' '.{121}' "$package"; then
     echo "These lines are longer than 120 characters." >&2

@@ -1,9 +1,11 @@
 """The Unity package under Mono, on the stand-in for Unity in tests/engines/unity."""
+import select
 import subprocess
 
 from harness import ROOT, TIMEOUT
 
 from .engine import Engine
+from .figures import IDENTITY
 from .sockets import PlainPeer
 
 
@@ -15,15 +17,21 @@ class Unity(Engine):
     port_name = "stream"
 
     def __init__(self, folder):
-        subprocess.run([ROOT / "tests/engines/unity/build.sh", folder], check=True)
+        self.folder = folder
+        if not (folder / "Animblend.Tests.exe").exists():
+            subprocess.run([ROOT / "tests/engines/unity/build.sh", folder], check=True)
         self.process = subprocess.Popen(["mono", "--debug", folder / "Animblend.Tests.exe"],
                                         stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
 
     def close(self):
-        self.process.communicate(timeout=TIMEOUT)
+        try:
+            self.process.communicate(timeout=TIMEOUT)
+        finally:
+            self.process.kill()
 
     def exchange(self, request):
         print(request, file=self.process.stdin, flush=True)
+        assert select.select([self.process.stdout], [], [], TIMEOUT)[0], "the main thread hangs"
         answer = self.process.stdout.readline()
         assert answer, "the program has ended: see its standard error"
         return answer
@@ -43,6 +51,13 @@ class Unity(Engine):
             if key in settings:
                 settings[key] = [dict(zip(fields, pair)) for pair in settings[key].items()]
         return {key[0] + self.spell(key)[1:]: value for key, value in settings.items()}
+
+    def add(self, name, parent=None, at=(0, 0, 0), turn=IDENTITY, size=(1, 1, 1), **components):
+        """A game object, with the fields of each of its components."""
+        self.ask("add_thing", name, parent, at, turn, size)
+        for kind, fields in components.items():
+            self.ask("add_component", name, kind, fields)
+        self.ask("wake", name, True)
 
     def call(self, method, *arguments):
         name = "LookAt" if method.startswith("look_at") else self.spell(method)

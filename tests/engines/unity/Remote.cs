@@ -30,7 +30,7 @@ namespace Animblend.Tests
         /// <summary>Calls the first overload that the arguments fit.</summary>
         public static object Invoke(IEnumerable<MethodInfo> overloads, object target, object[] arguments)
         {
-            foreach (MethodInfo method in overloads)
+            foreach (MethodInfo method in overloads.Where(method => method.GetParameters().Length >= arguments.Length))
             {
                 object[] converted;
                 try
@@ -58,9 +58,13 @@ namespace Animblend.Tests
             {
                 return Activator.CreateInstance(type, ((object[])value).Select(number => Convert(number, typeof(float))).ToArray());
             }
-            if (type == typeof(Transform))
+            if (type.IsSubclassOf(typeof(Component)))
             {
-                return Stage.Find((string)value);
+                return Stage.Find((string)value).GetComponentsInChildren<Component>(true).First(type.IsInstanceOfType);
+            }
+            if (type == typeof(AudioClip))
+            {
+                return ((ClipSpec)ConvertGroup(value, typeof(ClipSpec))).Make();
             }
             if (type.IsEnum)
             {

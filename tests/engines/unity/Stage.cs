@@ -2,13 +2,12 @@ using System;
 using System.Collections;
 using System.Collections.Generic;
 using System.Linq;
-using System.Reflection;
 using UnityEngine;
 
 namespace Animblend.Tests
 {
     /// <summary>A scene with one character and one thing to look at, and a record of what happens in it.</summary>
-    static class Stage
+    static partial class Stage
     {
         static readonly List<object> Problems = new List<object>();
         static readonly List<object> Trace = new List<object>();
@@ -40,27 +39,19 @@ namespace Animblend.Tests
             meshes = meshSpecs.Select(AddMesh).ToArray();
             Move("root", position, yaw, new Vector3());
             character = root.AddComponent<AnimblendCharacter>();
-            character.ProblemFound += Problems.Add;
-            character.EventRaised += happened => Events.Add(happened.ToString());
+            Listen();
             Configure(settings);
             root.SetActive(true);
         }
 
         public static void Clear()
         {
-            Destroy("root");
-            Destroy("target");
-            Array.ForEach(new IList[] { Problems, Trace, Events, Requests }, list => list.Clear());
+            Named.Keys.ToList().ForEach(Destroy);
+            Named.Clear();
+            Array.ForEach(new IList[] { Problems, Trace, Events, Requests, Heard }, list => list.Clear());
         }
 
-        public static void Configure(Dictionary<string, object> settings)
-        {
-            foreach (KeyValuePair<string, object> setting in settings)
-            {
-                FieldInfo field = typeof(AnimblendCharacter).GetField(setting.Key);
-                field.SetValue(character, Remote.Convert(setting.Value, field.FieldType));
-            }
-        }
+        public static void Configure(Dictionary<string, object> settings) => SetFields(character, settings);
 
         public static void Call(string name, object[] arguments)
         {
@@ -73,6 +64,7 @@ namespace Animblend.Tests
             if (result is Request)
             {
                 Requests.Add((Request)result);
+                Await((Request)result);
             }
         }
 
@@ -83,7 +75,7 @@ namespace Animblend.Tests
             script.Velocity = velocity;
         }
 
-        public static void Destroy(string name) => UnityEngine.Object.Destroy(Named.GetValueOrDefault(name)?.gameObject);
+        public static void Destroy(string name) => UnityEngine.Object.Destroy(Named[name].gameObject);
 
         public static void SetActive(bool active) => Named["root"].gameObject.SetActive(active);
 
@@ -193,6 +185,7 @@ namespace Animblend.Tests
         static SkinnedMeshRenderer AddMesh(MeshSpec spec)
         {
             SkinnedMeshRenderer renderer = Named["root"].TestAddChild("mesh").gameObject.AddComponent<SkinnedMeshRenderer>();
+            renderer.bones = bones;
             renderer.sharedMesh = new Mesh { TestShapes = spec.shapes.ToArray(), TestFullWeight = spec.full };
             return renderer;
         }
@@ -224,6 +217,21 @@ namespace Animblend.Tests
         public Vector3 t;
         public Quaternion r;
         public Vector3 s;
+    }
+
+    /// <summary>Its samples count up in steps of 1/32768, and wrap round.</summary>
+    public sealed class ClipSpec
+    {
+        public int length, channels, rate;
+        public bool compressed;
+
+        public AudioClip Make()
+        {
+            AudioClip clip = AudioClip.Create("voice", length, channels, rate, false);
+            clip.SetData(Enumerable.Range(0, length * channels).Select(i => (short)i / 32768f).ToArray(), 0);
+            clip.TestIsCompressed = compressed;
+            return clip;
+        }
     }
 
     public sealed class MeshSpec

@@ -15,4 +15,5 @@ compile -target:library -out:"$out/UnityEngine.dll" "$here"/Stubs/*.cs
 compile -target:library -out:"$out/Animblend.Unity.dll" -r:Animblend.Core,UnityEngine \
     "$package"/Runtime/*.cs
 compile -out:"$out/Animblend.Tests.exe" \
-    -r:Animblend.Core,Animblend.Unity,UnityEngine,System.Web.Extensions "$here"/*.cs
+    -r:Animblend.Core,Animblend.Unity,UnityEngine,System.Web.Extensions \
+    "$here"/*.cs "$package"/Samples~/*/*.cs

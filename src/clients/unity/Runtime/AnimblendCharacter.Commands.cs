@@ -1,5 +1,4 @@
 using UnityEngine;
-using Numerics = System.Numerics;
 
 namespace Animblend
 {
@@ -24,13 +23,42 @@ namespace Animblend
         static readonly string[] MotionVerbs = { "/play", "/loop", "/hold", "/then" };
 
         /// <summary>Plays FML or BML: the document itself, or a path on the daemon's machine.</summary>
-        /// <returns>Yield it in a coroutine to wait for the end.</returns>
         public Request Say(string source, string id = null)
         {
             Prepare();
-            targets.Report(sharedObjects); // It may point at something that has only just moved.
-            return session.Say(source, id);
+            room.Report(); // It may point at something that has only just moved.
+            Outcome outcome = session.NewSpeech(id);
+            return session.Ask(Command("/fml").Add(source).Add(outcome.Id), outcome);
         }
+
+        /// <summary>Speaks plain text, by the character's voice in the daemon or else by GRETA.</summary>
+        public Request SayText(string text, string id = null)
+        {
+            Outcome outcome = session.NewSpeech(id);
+            return session.Ask(Command("/say").Add(text).Add(outcome.Id), outcome);
+        }
+
+        /// <summary>Speaks a clip, with lips. Its Load Type must be Decompress On Load.</summary>
+        public Request Speak(AudioClip clip, string id = null)
+        {
+            Prepare();
+            Outcome outcome = session.NewSpeech(id);
+            if (clip == null || (long)clip.samples * clip.channels > Uploads.MostSamples)
+            {
+                return session.Refuse(outcome, "Speak needs a clip, of at most 60 MiB as 16-bit samples");
+            }
+            var samples = new float[clip.samples * clip.channels];
+            clip.LoadAudioData();
+            return clip.GetData(samples, 0)
+                ? session.Speak(outcome, samples, clip.frequency, clip.channels)
+                : session.Refuse(outcome, $"the clip '{clip.name}' cannot be read: in its import settings, set " +
+                    "Load Type to Decompress On Load, and turn off Load In Background");
+        }
+
+        /// <summary>Holds speech, unless it is GRETA's, until Resume.</summary>
+        public void Pause() => session.Send(Command("/pause"));
+
+        public void Resume() => session.Send(Command("/resume"));
 
         /// <summary>Interrupts speech and gesture, and drops waiting requests.</summary>
         public void Stop(float? fade = null) => session.Send(Command("/stop").Add(fade));
@@ -44,7 +72,7 @@ namespace Animblend
         public void StopLayer(string layer = "action", float? fade = null) =>
             session.Send(Command("/layer/").Name(layer).Path("/stop").Add(fade));
 
-        /// <summary>Sets a parameter of the daemon's blend trees.</summary>
+        /// <summary>Sets a parameter of the daemon's blend trees and state machines. A bool is 0 or 1.</summary>
         public void SetParam(string parameter, float value, float? fade = null) =>
             session.Send(Command("/param/").Name(parameter).Add(value).Add(fade));
 
@@ -52,43 +80,27 @@ namespace Animblend
         public void SetPart(string layer, string part, float weight, float? fade = null) =>
             session.Send(Command("/layer/").Name(layer).Path("/part/").Name(part).Add(weight).Add(fade));
 
-        /// <summary>Keeps looking at a transform as it moves. Null releases the gaze.</summary>
-        public void LookAt(Transform target)
+        /// <summary>Sets a trigger of the daemon's state machines.</summary>
+        public void SetTrigger(string trigger) => session.Send(Command("/trigger/").Name(trigger));
+
+        /// <summary>Fades to a state of one of the daemon's machines, whatever its transitions say.</summary>
+        public void EnterState(string state, string layer = "Base Layer", float? fade = null) =>
+            session.Send(Command("/layer/").Name(layer).Path("/state").Add(state).Add(fade));
+
+        /// <summary>Sets the weight of one of the daemon's layers.</summary>
+        public void SetLayerWeight(string layer, float weight, float? fade = null) =>
+            session.Send(Command("/layer/").Name(layer).Path("/weight").Add(weight).Add(fade));
+
+        /// <summary>Runs a cue of the daemon's configuration.</summary>
+        public Request Cue(string cue)
         {
             Prepare();
-            targets.Watch(target);
-            if (target == null)
-            {
-                targets.SendRelease();
-            }
+            room.Report();
+            return session.Ask(session.Command("/cue/").Name(cue), Outcome.Cue(cue));
         }
 
-        public void LookAt(Vector3 point)
-        {
-            Prepare();
-            targets.Watch(null);
-            targets.SendLook(point);
-        }
-
-        /// <summary>Walks there and stops. The daemon must own the root.</summary>
-        public void WalkTo(Vector3 point, float? speed = null)
-        {
-            if (rootOwner == RootOwner.Engine)
-            {
-                session.Report("WalkTo needs Root Owner set to Daemon");
-                return;
-            }
-            Numerics.Vector3 goal = point.ToCore().Mirrored();
-            session.Send(Command("/walk").Add(goal.X).Add(goal.Z).Add(speed));
-        }
-
-        /// <summary>Puts the character there at once. At a yaw of 0 degrees it faces +Z, at 90 +X.</summary>
-        public void Place(Vector3 position, float yaw = 0)
-        {
-            Prepare();
-            root.Put(position.ToCore().Mirrored(), Quaternion.AngleAxis(yaw, Vector3.up).ToCore().Mirrored());
-            root.SendPlacement();
-        }
+        /// <summary>Puts a note in the daemon's recording and log.</summary>
+        public void Mark(string text) => Send("/mark", text ?? "");
 
         /// <summary>Sends any OSC command unconverted. Its arguments are strings and numbers.</summary>
         public void Send(string address, params object[] arguments)
@@ -106,15 +118,9 @@ namespace Animblend
 
         internal void ResetCharacter(float? fade)
         {
-            session.Send(Command("/reset").Add(fade));
-            targets.Watch(null);
-            targets.Forget();
-            root.Forget();
-            if (rootOwner == RootOwner.Daemon && placeOnConnect)
-            {
-                root.PutHome();
-                root.SendPlacement();
-            }
+            Prepare();
+            root.Reset(fade, rootOwner == RootOwner.Daemon);
+            room.ForgetGaze();
         }
 
         OscMessage Command(string path)
@@ -127,7 +133,7 @@ namespace Animblend
     /// <summary>Unity's editor would call a method named Reset on the component itself, so it stands here.</summary>
     public static class AnimblendCharacterExtensions
     {
-        /// <summary>Returns the character to its configured state and its first place, as between two trials.</summary>
+        /// <summary>Returns the character to its configured state and its home, as between two trials.</summary>
         public static void Reset(this AnimblendCharacter character, float? fade = null) =>
             character.ResetCharacter(fade);
     }

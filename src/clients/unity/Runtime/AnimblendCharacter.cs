@@ -44,11 +44,15 @@ namespace Animblend
         [Header("Placement")]
         public RootOwner rootOwner = RootOwner.Daemon;
 
-        [Tooltip("On connecting, put the daemon's character where this one stands, instead of the other way round.")]
+        [Tooltip("On connecting, put the daemon's character where this one stands, and make that its home.")]
         public bool placeOnConnect = true;
 
         [Tooltip("The daemon's parameter that is given the speed when the engine owns the root. Empty for none.")]
         public string speedParameter = "speed";
+
+        [Header("The room")]
+        [Tooltip("The name by which the daemon knows the main camera. Empty for none.")]
+        public string cameraName = "camera";
 
         [Tooltip("Things that GRETA and the daemon can look and point at, by the names of their game objects.")]
         public List<Transform> sharedObjects = new List<Transform>();
@@ -63,6 +67,8 @@ namespace Animblend
         [Tooltip("Bones for the joints that cannot be found by role or name.")]
         public List<BoneChoice> boneChoices = new List<BoneChoice>();
 
+        public CharacterEvents events = new CharacterEvents();
+
         readonly Session session = new Session();
         readonly PartWeights weights = new PartWeights();
         readonly AnimatorLayers layers = new AnimatorLayers();
@@ -70,7 +76,7 @@ namespace Animblend
         Body body;
         BlendShapes shapes;
         Root root;
-        Targets targets;
+        Room room;
         AnimblendLatePass latePass;
 
         /// <summary>The character's frames have begun to arrive, and the skeleton is bound.</summary>
@@ -137,6 +143,8 @@ namespace Animblend
 
         void OnDisable()
         {
+            room.Leave();
+            root.FinishReset();
             session.Dispose();
             voice.Stop();
             body?.Release();
@@ -156,9 +164,10 @@ namespace Animblend
             body = new Body(transform);
             ReadPartWeights();
             root = new Root(transform, session);
-            targets = new Targets(session);
+            room = new Room(this, session);
             session.Arrived += Greet;
             session.EventRaised += happened => EventRaised?.Invoke(happened);
+            session.EventRaised += happened => events.Raise(happened);
             session.ProblemFound += Warn;
             latePass = gameObject.AddComponent<AnimblendLatePass>();
             latePass.hideFlags = HideFlags.HideInInspector;
@@ -177,14 +186,10 @@ namespace Animblend
         void Greet()
         {
             Bind();
-            root.Forget();
-            targets.Forget();
-            if (placeOnConnect)
-            {
-                root.SendPlacement();
-            }
-            targets.Report(sharedObjects);
+            root.Enter(placeOnConnect);
+            room.Enter();
             Connected?.Invoke();
+            events.connected.Invoke();
         }
 
         void Bind()
@@ -241,13 +246,18 @@ namespace Animblend
         void FinishFrame()
         {
             ApplyPose(PoseTiming.AfterIK);
+            if (poseTiming != PoseTiming.AfterIK && isActiveAndEnabled && body.IsVrm)
+            {
+                body.ApplyEyes(weights.Values);
+                shapes.Apply(session.Playback.Pose, weights.Values);
+            }
             if (IsConnected)
             {
                 if (rootOwner == RootOwner.Engine)
                 {
                     root.Lead(speedParameter, Time.unscaledDeltaTime);
                 }
-                targets.Report(sharedObjects);
+                room.Report();
             }
             session.Flush();
         }

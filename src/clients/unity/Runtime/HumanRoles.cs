@@ -7,16 +7,15 @@ namespace Animblend
     internal static class HumanRoles
     {
         /// <summary>Empty unless the Animator has a humanoid avatar.</summary>
-        public static Dictionary<Transform, string> Of(Animator animator)
+        public static Dictionary<Transform, string> Of(Animator animator) =>
+            Of(bone => animator != null && animator.isHuman ? animator.GetBoneTransform(bone) : null);
+
+        public static Dictionary<Transform, string> Of(System.Func<HumanBodyBones, Transform> find)
         {
             var roles = new Dictionary<Transform, string>();
-            if (animator == null || !animator.isHuman)
-            {
-                return roles;
-            }
             for (HumanBodyBones bone = 0; bone < HumanBodyBones.LastBone; bone++)
             {
-                Transform transform = animator.GetBoneTransform(bone);
+                Transform transform = find(bone);
                 if (transform != null)
                 {
                     roles[transform] = Name(bone);

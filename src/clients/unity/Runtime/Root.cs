@@ -24,6 +24,8 @@ namespace Animblend
         readonly Transform transform;
         readonly Session session;
         Trs? home;
+        bool owesHome;
+        bool isResetting;
         Trs? reported;
         float? reportedSpeed;
         float speed;
@@ -37,14 +39,30 @@ namespace Animblend
         /// <summary>Where the model has its front, within the transform.</summary>
         public Quaternion Facing { get; set; } = Quaternion.Identity;
 
+        /// <summary>On a new connection. Where it first stands is its home, unless it has been given one.</summary>
+        public void Enter(bool places)
+        {
+            Forget();
+            FinishReset();
+            if (places)
+            {
+                SendPlacement();
+                home = home ?? Measure();
+            }
+            if (home.HasValue)
+            {
+                SetHome(home.Value);
+            }
+        }
+
         /// <summary>Takes the daemon's placement.</summary>
         public void Follow()
         {
             Forget();
             if (session.IsRootCurrent)
             {
-                Trs root = session.Playback.Pose.Root;
-                Put(root.Position, root.Rotation);
+                Put(session.Playback.Pose.Root);
+                isResetting = false;
             }
         }
 
@@ -57,6 +75,12 @@ namespace Animblend
             {
                 SendPlacement();
                 reported = placement;
+                owesHome = true;
+            }
+            else if (owesHome)
+            {
+                SetHome(Measure()); // Or another program's reset would take the daemon's character away.
+                owesHome = false;
             }
             MeasureSpeed(placement.Position - before.Position, seconds);
             float rounded = MathF.Round(speed / SpeedStep) * SpeedStep;
@@ -67,34 +91,62 @@ namespace Animblend
             }
         }
 
+        /// <summary>In the daemon's world, as is a home.</summary>
+        public void Place(Trs placement)
+        {
+            Put(placement);
+            SendPlacement();
+            isResetting = false;
+        }
+
+        public void SetHome(Trs placement)
+        {
+            home = placement;
+            session.Send(Command("/home", placement));
+        }
+
+        public void Reset(float? fade, bool daemonLeads)
+        {
+            session.SendPlace(session.CharacterCommand("/reset").Add(fade));
+            Forget();
+            isResetting = daemonLeads;
+        }
+
+        /// <summary>Goes home by itself if the connection ended before a reset was shown.</summary>
+        public void FinishReset()
+        {
+            if (isResetting && home.HasValue)
+            {
+                Put(home.Value);
+            }
+            isResetting = false;
+        }
+
         /// <summary>Makes the next Lead send everything.</summary>
-        public void Forget()
+        void Forget()
         {
             reported = null;
             reportedSpeed = null;
         }
 
-        /// <summary>Moves the transform; both arguments are in the daemon's world.</summary>
-        public void Put(Vector3 position, Quaternion rotation) => transform.SetPositionAndRotation(
-            position.Mirrored().ToUnity(), (rotation.Mirrored() * Quaternion.Conjugate(Facing)).ToUnity());
+        void Put(Trs placement) => transform.SetPositionAndRotation(
+            placement.Position.Mirrored().ToUnity(),
+            (placement.Rotation.Mirrored() * Quaternion.Conjugate(Facing)).ToUnity());
 
-        /// <summary>Moves the transform back to the first placement that was sent.</summary>
-        public void PutHome()
-        {
-            if (home.HasValue)
-            {
-                transform.SetPositionAndRotation(
-                    home.Value.Position.Mirrored().ToUnity(), home.Value.Rotation.Mirrored().ToUnity());
-            }
-        }
-
-        public void SendPlacement()
+        Trs Measure()
         {
             Trs placement = transform.GetPlacement();
-            home = home ?? placement;
-            Vector3 front = Vector3.Transform(Vector3.UnitZ, placement.Rotation * Facing.Mirrored());
+            placement.Rotation *= Facing.Mirrored();
+            return placement;
+        }
+
+        void SendPlacement() => session.SendPlace(Command("/place", Measure()));
+
+        OscMessage Command(string path, Trs placement)
+        {
+            Vector3 front = Vector3.Transform(Vector3.UnitZ, placement.Rotation);
             float yaw = MathF.Atan2(front.X, front.Z) * DegreesPerRadian;
-            session.SendPlace(session.CharacterCommand("/place").Add(placement.Position).Add(yaw));
+            return session.CharacterCommand(path).Add(placement.Position).Add(yaw);
         }
 
         void MeasureSpeed(Vector3 step, float seconds)

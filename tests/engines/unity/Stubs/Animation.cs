@@ -40,26 +40,4 @@ namespace UnityEngine
             }
         }
     }
-
-    public sealed class Mesh : Object
-    {
-        public string[] TestShapes;
-        public float TestFullWeight;
-
-        public int blendShapeCount => TestShapes.Length;
-
-        public string GetBlendShapeName(int shapeIndex) => TestShapes[shapeIndex];
-        public int GetBlendShapeFrameCount(int shapeIndex) => 2;
-        public float GetBlendShapeFrameWeight(int shapeIndex, int frameIndex) => TestFullWeight * (frameIndex + 1) / 2;
-    }
-
-    public sealed class SkinnedMeshRenderer : Component
-    {
-        readonly Dictionary<int, float> weights = new Dictionary<int, float>();
-
-        public Mesh sharedMesh { get; set; }
-
-        public float GetBlendShapeWeight(int index) => weights.GetValueOrDefault(index);
-        public void SetBlendShapeWeight(int index, float value) => weights[index] = value;
-    }
 }

@@ -11,12 +11,22 @@ namespace UnityEngine
     public sealed class AudioClip : Object
     {
         public float[] TestData;
+        public bool TestIsCompressed;
 
         public int samples { get; private set; }
         public int frequency { get; private set; }
+        public int channels => TestData.Length / samples;
 
         public static AudioClip Create(string name, int lengthSamples, int channels, int frequency, bool stream) =>
             new AudioClip { name = name, samples = lengthSamples, frequency = frequency, TestData = new float[lengthSamples * channels] };
+
+        public bool LoadAudioData() => true;
+
+        public bool GetData(float[] data, int offsetSamples)
+        {
+            Array.Copy(TestData, offsetSamples, data, 0, TestIsCompressed ? 0 : data.Length);
+            return !TestIsCompressed;
+        }
 
         public bool SetData(float[] data, int offsetSamples)
         {

@@ -1,6 +1,7 @@
 // Stand-ins for the parts of UnityEngine that the package uses, written from Unity's scripting
 // reference. Members marked "Test" are not Unity's.
 using System;
+using System.Collections;
 using System.Collections.Generic;
 using System.Linq;
 using System.Reflection;
@@ -58,9 +59,13 @@ namespace UnityEngine
         public Transform transform { get; }
         public bool activeInHierarchy => active && (transform.parent == null || transform.parent.gameObject.activeInHierarchy);
 
-        public T AddComponent<T>() where T : Component
+        public static GameObject CreatePrimitive(PrimitiveType type) => new GameObject(type.ToString()).AddComponent<MeshRenderer>().gameObject;
+
+        public T AddComponent<T>() where T : Component => (T)AddComponent(typeof(T));
+
+        public Component AddComponent(Type componentType)
         {
-            var component = (T)Activator.CreateInstance(typeof(T), true);
+            var component = (Component)Activator.CreateInstance(componentType, true);
             component.gameObject = this;
             Components.Add(component);
             (component as Behaviour)?.Join();
@@ -70,7 +75,7 @@ namespace UnityEngine
         public void SetActive(bool value)
         {
             active = value;
-            foreach (Behaviour behaviour in transform.GetComponentsInChildren<Behaviour>(true))
+            foreach (Behaviour behaviour in transform.GetComponentsInChildren<Behaviour>(true).OrderBy(behaviour => behaviour.Order))
             {
                 behaviour.Refresh();
             }
@@ -92,6 +97,14 @@ namespace UnityEngine
         public Transform transform => gameObject.transform;
         public override string name => gameObject.name;
 
+        public bool TryGetComponent<T>(out T component) where T : Component
+        {
+            component = gameObject.Components.OfType<T>().FirstOrDefault();
+            return component != null;
+        }
+
+        public T GetComponentInParent<T>() where T : Component => TryGetComponent(out T own) ? own : transform.parent?.GetComponentInParent<T>();
+
         public T GetComponentInChildren<T>() => GetComponentsInChildren<T>(false).FirstOrDefault();
 
         public T[] GetComponentsInChildren<T>(bool includeInactive) => !includeInactive && !gameObject.activeInHierarchy
@@ -104,6 +117,7 @@ namespace UnityEngine
     {
         internal Action Update;
         internal Action LateUpdate;
+        readonly Stack<IEnumerator> coroutine = new Stack<IEnumerator>();
         bool awake;
 
         public bool isActiveAndEnabled { get; private set; }
@@ -126,6 +140,10 @@ namespace UnityEngine
             {
                 awake = true;
                 Message("Awake")?.Invoke();
+                if (Method("Start") != null)
+                {
+                    coroutine.Push((IEnumerator)Method("Start").Invoke(this, null));
+                }
             }
             if (was != isActiveAndEnabled)
             {
@@ -133,13 +151,31 @@ namespace UnityEngine
             }
         }
 
+        /// <summary>Runs Start, which must be a coroutine, up to its next wait.</summary>
+        internal void Resume()
+        {
+            while (coroutine.Count > 0)
+            {
+                if (!coroutine.Peek().MoveNext())
+                {
+                    coroutine.Pop();
+                }
+                else if (coroutine.Peek().Current is IEnumerator inner)
+                {
+                    coroutine.Push(inner);
+                }
+                else
+                {
+                    return;
+                }
+            }
+        }
+
         internal override void Dismantle() => Message("OnDestroy")?.Invoke();
 
-        Action Message(string message)
-        {
-            MethodInfo method = GetType().GetMethod(message, BindingFlags.Instance | BindingFlags.NonPublic | BindingFlags.Public);
-            return (Action)method?.CreateDelegate(typeof(Action), this);
-        }
+        MethodInfo Method(string message) => GetType().GetMethod(message, BindingFlags.Instance | BindingFlags.NonPublic | BindingFlags.Public);
+
+        Action Message(string message) => (Action)Method(message)?.CreateDelegate(typeof(Action), this);
     }
 
     public class MonoBehaviour : Behaviour { }
@@ -155,7 +191,7 @@ namespace UnityEngine
         public static void LogWarning(object message, Object context) => Console.Error.WriteLine(message);
     }
 
-    /// <summary>Unity's frame: Update, animation, LateUpdate, each in execution order.</summary>
+    /// <summary>Unity's frame: Update, coroutines, animation, LateUpdate, each in execution order.</summary>
     public static class TestPlayer
     {
         static Behaviour[] behaviours = new Behaviour[0];
@@ -165,6 +201,7 @@ namespace UnityEngine
             Time.unscaledDeltaTime = (float)(now - Time.realtimeSinceStartupAsDouble);
             Time.realtimeSinceStartupAsDouble = now;
             Run(behaviour => behaviour.Update?.Invoke());
+            Run(behaviour => behaviour.Resume());
             Run(behaviour => (behaviour as Animator)?.Evaluate());
             Run(behaviour => behaviour.LateUpdate?.Invoke());
         }

@@ -42,6 +42,8 @@ namespace UnityEngine
             return new Quaternion(v.x, v.y, v.z, MathF.Cos(half));
         }
 
+        public static Quaternion Inverse(Quaternion q) => new Quaternion(-q.x, -q.y, -q.z, q.w);
+
         public static Quaternion operator *(Quaternion a, Quaternion b) => new Quaternion(
             a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
             a.w * b.y + a.y * b.w + a.z * b.x - a.x * b.z,
@@ -50,7 +52,7 @@ namespace UnityEngine
 
         public static Vector3 operator *(Quaternion q, Vector3 v)
         {
-            Quaternion turned = q * new Quaternion(v.x, v.y, v.z, 0) * new Quaternion(-q.x, -q.y, -q.z, q.w);
+            Quaternion turned = q * new Quaternion(v.x, v.y, v.z, 0) * Inverse(q);
             return new Vector3(turned.x, turned.y, turned.z);
         }
     }
@@ -69,11 +71,32 @@ namespace UnityEngine
         // Unity normalises what it is given, so a value read back may differ from the one written.
         public Quaternion localRotation { get { return turn; } set { turn = value.normalized; } }
 
-        public Vector3 position => parent == null ? localPosition : parent.position + parent.rotation * Vector3.Scale(parent.lossyScale, localPosition);
+        public Vector3 position
+        {
+            get { return parent == null ? localPosition : parent.TransformPoint(localPosition); }
+            set { localPosition = parent == null ? value : parent.InverseTransformPoint(value); }
+        }
+
+        public Transform root => parent == null ? this : parent.root;
         public Quaternion rotation => parent == null ? localRotation : parent.rotation * localRotation;
         public Vector3 lossyScale => parent == null ? localScale : Vector3.Scale(parent.lossyScale, localScale);
 
         public Transform GetChild(int index) => children[index];
+
+        public Vector3 TransformPoint(Vector3 point) => position + rotation * Vector3.Scale(lossyScale, point);
+
+        public Vector3 InverseTransformPoint(Vector3 point) => Vector3.Scale(
+            new Vector3(1 / lossyScale.x, 1 / lossyScale.y, 1 / lossyScale.z), Quaternion.Inverse(rotation) * (point + position * -1));
+
+        public void SetParent(Transform above, bool worldPositionStays)
+        {
+            if (worldPositionStays || parent != null)
+            {
+                throw new NotSupportedException("the stand-in only gives a transform its first parent");
+            }
+            parent = above;
+            above?.children.Add(this);
+        }
 
         public void SetPositionAndRotation(Vector3 position, Quaternion rotation)
         {
@@ -88,8 +111,7 @@ namespace UnityEngine
         public Transform TestAddChild(string childName)
         {
             Transform child = new GameObject(childName).transform;
-            child.parent = this;
-            children.Add(child);
+            child.SetParent(this, false);
             return child;
         }
     }

@@ -38,6 +38,14 @@ namespace Animblend
             return Quaternion.CreateFromAxisAngle(axis, roll) * swing;
         }
 
+        /// <summary>The part of a rotation that is about the vertical.</summary>
+        public static Quaternion Heading(Quaternion rotation) =>
+            Quaternion.CreateFromAxisAngle(Vector3.UnitY, 2 * MathF.Atan2(rotation.Y, rotation.W));
+
+        /// <summary>In radians.</summary>
+        public static float Angle(Quaternion from, Quaternion to) =>
+            2 * MathF.Acos(Math.Min(Math.Abs(Quaternion.Dot(from, to)), 1));
+
         /// <summary>`rotation` as seen from `frame`.</summary>
         public static Quaternion Within(Quaternion frame, Quaternion rotation) =>
             Quaternion.Conjugate(frame) * rotation;

@@ -1,4 +1,5 @@
 using System;
+using System.Numerics;
 
 namespace Animblend
 {
@@ -6,6 +7,12 @@ namespace Animblend
     internal sealed class FrameHistory
     {
         const int Capacity = 64;
+
+        /// <summary>In m/s and rad/s: a root that gains this much from one step to the next was placed.</summary>
+        static readonly Vector2 SuddenGain = new Vector2(2, 10);
+
+        /// <summary>So was one that is faster than this.</summary>
+        static readonly Vector2 MostSpeeds = new Vector2(20, 40);
 
         readonly Frame[] ring = new Frame[Capacity];
         int newest;
@@ -41,7 +48,26 @@ namespace Animblend
             Frame earlier = Aged(age);
             Frame later = Aged(Math.Max(age - 1, 0));
             double span = later.Time - earlier.Time;
-            Shown.Interpolate(earlier, later, span > 0 ? (float)Math.Clamp((time - earlier.Time) / span, 0, 1) : 0);
+            bool blends = span > 0 && !IsCutAfter(age);
+            Shown.Interpolate(earlier, later, blends ? (float)Math.Clamp((time - earlier.Time) / span, 0, 1) : 0);
+        }
+
+        // A character that another program has placed or reset must not be drawn on the way.
+        bool IsCutAfter(int age)
+        {
+            Vector2 speeds = RootSpeedsAfter(age);
+            Vector2 before = age + 1 < count ? RootSpeedsAfter(age + 1) : MostSpeeds;
+            Vector2 most = Vector2.Min(before + SuddenGain, MostSpeeds);
+            return speeds.X > most.X || speeds.Y > most.Y;
+        }
+
+        Vector2 RootSpeedsAfter(int age)
+        {
+            Trs from = Aged(age).Root;
+            Trs to = Aged(age - 1).Root;
+            float distance = Vector3.Distance(from.Position, to.Position);
+            return new Vector2(distance, Rotations.Angle(from.Rotation, to.Rotation)) /
+                (float)(Aged(age - 1).Time - Aged(age).Time);
         }
 
         Frame Aged(int age) => ring[(newest - age + Capacity) % Capacity];

@@ -22,6 +22,7 @@ namespace Animblend
         /// <summary>The time being shown, on the daemon's clock.</summary>
         public double Time { get; private set; } = double.NegativeInfinity;
 
+        public long EventCount { get; private set; }
         public double LatestTick { get; private set; }
         public double TickSeconds { get; set; }
 
@@ -44,7 +45,11 @@ namespace Animblend
             hasNewTick = true;
         }
 
-        public void AddEvent(CharacterEvent happened) => events.Enqueue(happened);
+        public void AddEvent(CharacterEvent happened)
+        {
+            happened.Number = EventCount++;
+            events.Enqueue(happened);
+        }
 
         public void Advance(double now, double delay)
         {

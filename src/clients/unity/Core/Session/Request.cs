@@ -1,4 +1,6 @@
 using System.Collections;
+using System.Runtime.CompilerServices;
+using System.Threading.Tasks;
 
 namespace Animblend
 {
@@ -13,18 +15,22 @@ namespace Animblend
     }
 
     /// <summary>
-    /// Something that the character was asked to say. A coroutine that yields it goes on when it has
-    /// finished, been interrupted or failed; it always comes to one of those.
+    /// Something that the character was asked to say or do. Yield it in a coroutine, or await it, to go
+    /// on when it has finished, been interrupted or failed; it always comes to one of those.
     /// </summary>
     public sealed class Request : IEnumerator
     {
-        internal Request(string id, uint token)
+        readonly TaskCompletionSource<Request> ending =
+            new TaskCompletionSource<Request>(TaskCreationOptions.RunContinuationsAsynchronously);
+
+        internal Request(Outcome outcome)
         {
-            Id = id;
-            Token = token;
+            Outcome = outcome;
         }
 
-        public string Id { get; }
+        /// <summary>The id of the events that end it.</summary>
+        public string Id => Outcome.Id;
+
         public RequestState State { get; private set; }
 
         /// <summary>Why it failed or was interrupted.</summary>
@@ -34,16 +40,27 @@ namespace Animblend
 
         object IEnumerator.Current => null;
 
-        internal uint Token { get; }
+        internal Outcome Outcome { get; }
+        internal uint Token { get; set; }
+
+        /// <summary>The number of the first event that can be about it.</summary>
+        internal long FirstEvent { get; set; }
+
+        public TaskAwaiter<Request> GetAwaiter() => ending.Task.GetAwaiter();
 
         bool IEnumerator.MoveNext() => !IsDone;
 
         void IEnumerator.Reset() => throw new System.NotSupportedException("a request cannot be rewound");
 
-        internal void Enter(RequestState state, string detail)
+        internal Request Enter(RequestState state, string detail)
         {
             State = state;
             Detail = detail;
+            if (IsDone)
+            {
+                ending.TrySetResult(this);
+            }
+            return this;
         }
     }
 }

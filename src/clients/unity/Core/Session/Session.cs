@@ -15,20 +15,22 @@ namespace Animblend
         const double RetrySeconds = 0.5;
         const float MostTicksPerSecond = 120;
         const int MostWaitingBytes = 8 << 20;
-        const uint PlainToken = 0;
-        const uint PlaceToken = 1;
+        const int MostUploadBytes = 1 << 17;
+        const uint PlainToken = 1;
+        const uint QuietToken = 2;
+        const uint PlaceToken = 3;
 
         readonly string idPrefix = "unity-" + Guid.NewGuid().ToString("N").Substring(0, 8) + "-";
         readonly OscMessage message = new OscMessage();
         readonly ByteQueue output = new ByteQueue();
         readonly ByteQueue waiting = new ByteQueue();
         readonly RequestList requests = new RequestList();
+        readonly Uploads uploads = new Uploads();
         readonly Queue<string> problems = new Queue<string>();
         Connection connection;
         double nextAttempt = double.NegativeInfinity;
         uint character;
         bool hasTicked;
-        bool hasArrived;
         bool admitsCommands;
         uint lastToken = PlaceToken;
         int placesUnanswered;
@@ -51,8 +53,14 @@ namespace Animblend
         /// <summary>True from a failure until the character is back; false during the first attempt.</summary>
         public bool IsLost { get; private set; }
 
+        /// <summary>From Arrived until the character or the connection is lost.</summary>
+        public bool HasArrived { get; private set; }
+
+        /// <summary>Changes whenever the commands that were waiting have been sent or dropped.</summary>
+        public int Round { get; private set; }
+
         public bool IsSpeaking => Playback.Speeches.Begun(Playback.Time) != null;
-        public bool IsBusy => !requests.IsEmpty || IsSpeaking;
+        public bool IsBusy => requests.HasSpeech || IsSpeaking;
 
         /// <summary>False while the pose shown is from before the last SendPlace.</summary>
         public bool IsRootCurrent => Playback.IsLive && placesUnanswered == 0 && Playback.Pose.Time > placedAfter;
@@ -99,21 +107,51 @@ namespace Animblend
 
         public void Send(OscMessage command) => Send(command, PlainToken);
 
+        /// <summary>For a command whose refusal is of no interest.</summary>
+        public void SendQuietly(OscMessage command) => Send(command, QuietToken);
+
         public void SendPlace(OscMessage command) => placesUnanswered += Send(command, PlaceToken) ? 1 : 0;
 
-        public Request Say(string source, string id)
+        /// <summary>The outcome of speech with that id, or with a new one if it is empty.</summary>
+        public Outcome NewSpeech(string id) =>
+            Outcome.Speech(string.IsNullOrEmpty(id) ? idPrefix + ++lastToken : id);
+
+        /// <summary>Sends a command, and follows it to its end.</summary>
+        public Request Ask(OscMessage command, Outcome outcome)
         {
-            lastToken++;
-            var request = new Request(string.IsNullOrEmpty(id) ? idPrefix + lastToken : id, lastToken);
+            var request = new Request(outcome) { Token = ++lastToken };
             requests.Add(request);
-            if (!Send(CharacterCommand("/fml").Add(source).Add(request.Id), request.Token))
+            if (!Send(command, request.Token))
             {
                 requests.Refuse(request.Token, lastProblem);
             }
             return request;
         }
 
-        public void Flush() => connection?.Send(output);
+        /// <summary>A request that has failed before it could be sent.</summary>
+        public Request Refuse(Outcome outcome, string problem)
+        {
+            Report(problem);
+            return new Request(outcome).Enter(RequestState.Failed, problem);
+        }
+
+        /// <param name="samples">Interleaved, from -1 to 1.</param>
+        public Request Speak(Outcome outcome, float[] samples, int rate, int channels)
+        {
+            Request request = Ask(CharacterCommand("/speak/open").Add(outcome.Id).Add(rate).Add(channels), outcome);
+            uploads.Add(request, samples);
+            return request;
+        }
+
+        public void Flush()
+        {
+            bool hasMore = admitsCommands;
+            while (hasMore && output.Count < MostUploadBytes)
+            {
+                hasMore = uploads.SendPiece(this);
+            }
+            connection?.Send(output);
+        }
 
         public void Report(string problem)
         {
@@ -158,16 +196,22 @@ namespace Animblend
         void Admit()
         {
             admitsCommands = hasTicked;
-            if (hasTicked && Playback.IsLive && !hasArrived)
+            if (hasTicked && Playback.IsLive && !HasArrived)
             {
-                hasArrived = true;
+                HasArrived = true;
                 Arrived?.Invoke();
             }
             if (admitsCommands)
             {
                 output.Add(waiting);
-                waiting.Clear();
+                ClearWaiting();
             }
+        }
+
+        void ClearWaiting()
+        {
+            waiting.Clear();
+            Round++;
         }
 
         void Disconnect()
@@ -175,7 +219,7 @@ namespace Animblend
             connection?.Dispose();
             connection = null;
             output.Clear();
-            waiting.Clear();
+            ClearWaiting();
             hasTicked = admitsCommands = false;
             placesUnanswered = 0;
             placedAfter = double.NegativeInfinity;
@@ -191,7 +235,7 @@ namespace Animblend
         void EndCharacter(RequestState state, string reason)
         {
             character = 0;
-            hasArrived = false;
+            HasArrived = false;
             Playback.Stop();
             requests.EndAll(state, reason);
         }
@@ -266,7 +310,7 @@ namespace Animblend
 
         void IStreamListener.OnEvent(uint id, CharacterEvent happened)
         {
-            if (id == character)
+            if (id == character || id == StreamDecoder.WholeScene)
             {
                 Playback.AddEvent(happened);
             }
@@ -279,7 +323,11 @@ namespace Animblend
                 placesUnanswered--;
                 placedAfter = Playback.LatestTick + Playback.TickSeconds;
             }
-            if (OscMessage.IsError(packet))
+            if (token > PlaceToken && !OscMessage.IsError(packet))
+            {
+                requests.Accept(token, Playback.EventCount);
+            }
+            else if (token != QuietToken && OscMessage.IsError(packet))
             {
                 Report(string.Join(": ", OscMessage.Unpack(packet).Skip(1)));
                 if (token > PlaceToken)

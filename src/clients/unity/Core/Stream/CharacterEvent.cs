@@ -15,14 +15,17 @@ namespace Animblend
         /// <summary>Seconds on the daemon's clock.</summary>
         public double Time { get; }
 
-        /// <summary>"request", "source", "motion" or "walk".</summary>
+        /// <summary>Such as "request", "speech", "walk", "state" or "cue".</summary>
         public string Name { get; }
 
-        /// <summary>Which request, source or layer.</summary>
+        /// <summary>Which request, source, layer, hand or cue.</summary>
         public string Id { get; }
 
         public string State { get; }
         public string Detail { get; }
+
+        /// <summary>How many came before it.</summary>
+        internal long Number { get; set; }
 
         public override string ToString() => $"{Name} {Id} {State} {Detail}".TrimEnd();
     }

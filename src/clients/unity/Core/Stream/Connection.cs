@@ -1,4 +1,6 @@
 using System;
+using System.Linq;
+using System.Net;
 using System.Net.Sockets;
 using System.Threading;
 using System.Threading.Tasks;
@@ -16,9 +18,16 @@ namespace Animblend
         /// <summary>With the buffer's size, bounds the work of one frame.</summary>
         const int MostReadsPerPoll = 32;
 
+        /// <summary>
+        /// Mono's Send returns only when it has sent everything, even on a socket that does not block.
+        /// One that polls as writable has room for this much.
+        /// </summary>
+        const int MostBytesPerSend = 1024;
+
+        readonly CancellationTokenSource closing = new CancellationTokenSource();
         readonly byte[] received = new byte[1 << 16];
         readonly StreamDecoder decoder;
-        readonly Task<TcpClient> opening;
+        readonly Task<Socket> opening;
         Socket socket;
         double lastHeard;
 
@@ -26,8 +35,7 @@ namespace Animblend
         {
             decoder = new StreamDecoder(listener);
             lastHeard = now;
-            opening = Task.Factory.StartNew(() => new TcpClient(host, port), CancellationToken.None,
-                TaskCreationOptions.LongRunning, TaskScheduler.Default);
+            opening = Open(host, port, closing.Token);
         }
 
         /// <summary>Decodes what has come. A failure throws IOException or SocketException.</summary>
@@ -51,11 +59,15 @@ namespace Animblend
         /// <summary>Takes from `output` what the socket accepts now. Receive reports any failure.</summary>
         public void Send(ByteQueue output)
         {
-            if (socket != null && output.Count > 0)
+            int sent = 0;
+            SocketError error = SocketError.Success;
+            while (socket != null && sent < output.Count && error == SocketError.Success &&
+                socket.Poll(0, SelectMode.SelectWrite))
             {
-                int sent = socket.Send(output.Data, 0, output.Count, SocketFlags.None, out SocketError error);
-                output.Remove(error == SocketError.Success ? sent : 0);
+                int count = Math.Min(output.Count - sent, MostBytesPerSend);
+                sent += Math.Max(socket.Send(output.Data, sent, count, SocketFlags.None, out error), 0);
             }
+            output.Remove(sent);
         }
 
         public void Dispose()
@@ -68,25 +80,28 @@ namespace Animblend
                     break;
                 }
             }
-            opening.ContinueWith(CloseOpened, TaskScheduler.Default);
+            closing.Cancel();
         }
 
-        static void CloseOpened(Task<TcpClient> opened)
+        // A thread that waited in Connect would keep the program from ending while the host is silent.
+        static async Task<Socket> Open(string host, int port, CancellationToken closing)
         {
-            if (opened.Exception == null)
-            {
-                opened.Result.Close();
-            }
+            IPAddress[] addresses = await Dns.GetHostAddressesAsync(host).ConfigureAwait(false);
+            IPAddress address = addresses.OrderBy(found => found.AddressFamily != AddressFamily.InterNetwork).First();
+            var opened = new Socket(address.AddressFamily, SocketType.Stream, ProtocolType.Tcp);
+            closing.Register(opened.Close);
+            await opened.ConnectAsync(address, port).ConfigureAwait(false);
+            return opened;
         }
 
         void Adopt()
         {
-            if (opening.Exception != null)
+            if (opening.IsFaulted)
             {
                 string cause = opening.Exception.InnerException.Message.Trim();
                 throw new StreamException($"cannot connect ({cause}); is `animblend serve` running?");
             }
-            socket = opening.Result.Client;
+            socket = opening.Result;
             socket.NoDelay = true;
             socket.Blocking = false;
         }

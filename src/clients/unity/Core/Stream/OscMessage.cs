@@ -74,6 +74,21 @@ namespace Animblend
 
         public OscMessage Add(Vector3 vector) => Add(vector.X).Add(vector.Y).Add(vector.Z);
 
+        /// <summary>Adds samples from -1 to 1 as a blob of 16-bit little-endian ones.</summary>
+        public OscMessage AddSamples(ArraySegment<float> samples)
+        {
+            tags.Add((byte)'b');
+            arguments.AddBigEndian(samples.Count * sizeof(short));
+            foreach (float sample in samples)
+            {
+                int value = (int)Math.Clamp(MathF.Round(sample * -short.MinValue), short.MinValue, short.MaxValue);
+                arguments.Add((byte)value);
+                arguments.Add((byte)(value >> 8));
+            }
+            Pad(arguments);
+            return this;
+        }
+
         /// <summary>The finished packet, valid until this object is next used.</summary>
         public ByteQueue Pack()
         {
@@ -110,11 +125,16 @@ namespace Animblend
 
         static void Terminate(ByteQueue bytes)
         {
-            do
+            bytes.Add(0);
+            Pad(bytes);
+        }
+
+        static void Pad(ByteQueue bytes)
+        {
+            while (bytes.Count % Alignment != 0)
             {
                 bytes.Add(0);
             }
-            while (bytes.Count % Alignment != 0);
         }
     }
 }

@@ -6,6 +6,9 @@ namespace Animblend
     /// <summary>Decodes one connection's bytes. After a <see cref="StreamException"/> it is spent.</summary>
     internal sealed class StreamDecoder
     {
+        /// <summary>The character of an event that has none, such as a cue's.</summary>
+        public const uint WholeScene = 0;
+
         const int Version = 1;
         const uint Magic = 0x444C4241; // "ABLD"
         const int HeaderSize = 8;
@@ -148,7 +151,8 @@ namespace Animblend
         void DecodeAboutCharacter(MessageType type)
         {
             uint character = reader.ReadUInt32();
-            if (!frames.TryGetValue(character, out Frame frame))
+            bool isOfScene = character == WholeScene && type == MessageType.Event;
+            if (!frames.TryGetValue(character, out Frame frame) && !isOfScene)
             {
                 return;
             }
