@@ -29,8 +29,8 @@ include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
 
 # The folders of src/. Each may use only those before it, which .ci/lint/layers.py enforces.
-set(AB_MODULES base math rig curves anim mpeg4 import export face speech greta unity control scene
-    wire clients net stream link replay service check bench cli)
+set(AB_MODULES platform base math rig curves anim mpeg4 import export face speech greta unity
+    control scene wire clients net stream link replay service check bench cli)
 include(src/base/module.cmake)
 include(src/base/embed.cmake)
 

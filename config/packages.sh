@@ -8,7 +8,6 @@ BUILD_PACKAGES=(
     libglib2.0-dev libjson-glib-dev libsoup-3.0-dev libxml2-dev liblo-dev
     thrift-compiler libthrift-c-glib-dev libassimp-dev
     libsndfile1-dev libsamplerate0-dev libsystemd-dev libyaml-dev zlib1g-dev libxxhash-dev
-    shared-mime-info
     npm:npm ca-certificates
 )
 

@@ -1,4 +1,7 @@
 # `cmake --install`, and the Debian package that `cpack` makes. The C client has its own rules.
+if(WIN32)
+  return() # config/windows/ packs a zip instead
+endif()
 set(here ${CMAKE_CURRENT_LIST_DIR})
 set(data_folder ${CMAKE_INSTALL_DATADIR}/animblend)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME daemon)
@@ -66,8 +69,8 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 # dpkg-shlibdeps misses these: the FBX reader opens assimp at run time, the scripts run gpasswd,
-# the unit runs kill, and GIO looks up the content types of the viewer's files.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libassimp5, passwd, procps, shared-mime-info")
+# and the unit runs kill.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libassimp5, passwd, procps")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${here}/debian/conffiles ${here}/debian/postinst
                                        ${here}/debian/postrm ${here}/debian/prerm
                                        ${here}/debian/triggers)

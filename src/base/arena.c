@@ -1,9 +1,8 @@
 #include "animblend/base/arena.h"
 
 #include <string.h>
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
+
+#include "animblend/platform/process.h"
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
@@ -30,11 +29,9 @@ struct AbArena {
 gpointer ab_large_block_new(gsize size) {
     gpointer block =
         g_aligned_alloc(1, MAX(size, 1), size >= HUGE_PAGE ? HUGE_PAGE : AB_CACHE_LINE);
-#ifdef MADV_HUGEPAGE
     if (size >= HUGE_PAGE) {
-        madvise(block, size / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+        ab_process_prefer_huge_pages(block, size / HUGE_PAGE * HUGE_PAGE);
     }
-#endif
     return block;
 }
 

@@ -1,18 +1,16 @@
 #include "animblend/base/destination.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <glib/gstdio.h>
-#include <stdlib.h>
-#include <sys/file.h>
 
 #include "animblend/base/error.h"
+#include "animblend/platform/files.h"
 
 gboolean ab_path_is_same_file(const char *a, const char *b) {
-    GStatBuf first;
-    GStatBuf second;
-    return a && b && g_stat(a, &first) == 0 && g_stat(b, &second) == 0 &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+    AbFileFacts first;
+    AbFileFacts second;
+    return a && b && ab_file_examine(a, &first) && ab_file_examine(b, &second) &&
+           first.device == second.device && first.number == second.number;
 }
 
 gboolean ab_paths_have_file(const GPtrArray *paths, const char *path) {
@@ -21,27 +19,17 @@ gboolean ab_paths_have_file(const GPtrArray *paths, const char *path) {
 }
 
 gboolean ab_file_is_private(const char *path) {
-    GStatBuf status;
-    return g_stat(path, &status) == 0 && !(status.st_mode & S_IROTH);
+    int mode = ab_file_mode(path);
+    return mode >= 0 && !(mode & AB_MODE_OTHERS_READ);
 }
 
 char *ab_path_follow(const char *path) {
-    char *target = realpath(path, NULL);
+    char *target = ab_path_resolve(path);
     return target ? target : g_strdup(path);
 }
 
-static gboolean is_locked(int descriptor, int kind) {
-    return flock(descriptor, kind | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-}
-
-gboolean ab_file_is_claimed(const char *path) {
-    int descriptor = g_open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC, 0);
-    if (descriptor < 0) {
-        return FALSE;
-    }
-    gboolean claimed = is_locked(descriptor, LOCK_SH);
-    g_close(descriptor, NULL);
-    return claimed;
+static gboolean is_taken(const char *path) {
+    return g_file_test(path, G_FILE_TEST_EXISTS) || g_file_test(path, G_FILE_TEST_IS_SYMLINK);
 }
 
 static gboolean refuse_claimed(const char *path, GError **error) {
@@ -50,16 +38,16 @@ static gboolean refuse_claimed(const char *path, GError **error) {
 }
 
 static gboolean set_aside(const char *path, char **aside, GError **error) {
-    GStatBuf status;
-    if (g_stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0) {
+    AbFileFacts facts;
+    if (!ab_file_examine(path, &facts) || !facts.is_regular || facts.size == 0) {
         return TRUE;
     }
-    if (ab_file_is_claimed(path)) {
+    if (ab_file_is_locked(path)) {
         return refuse_claimed(path, error);
     }
     g_autofree char *target = ab_path_follow(path);
     g_autofree char *other = NULL;
-    for (int number = 1; !other || g_lstat(other, &status) == 0; number++) {
+    for (int number = 1; !other || is_taken(other); number++) {
         g_free(other);
         other = g_strdup_printf("%s.%d", target, number);
     }
@@ -77,13 +65,13 @@ int ab_file_claim(const char *path, int mode, char **aside, GError **error) {
     if (!set_aside(path, aside, error)) {
         return -1;
     }
-    int descriptor = g_open(path, O_WRONLY | O_CREAT | O_CLOEXEC, mode);
+    int descriptor = ab_file_open_to_write(path, mode);
     if (descriptor < 0) {
         ab_error_set(error, AB_ERROR_IO, "%s: %s", path, g_strerror(errno));
         if (*aside && g_rename(*aside, target) == 0) {
             g_clear_pointer(aside, g_free);
         }
-    } else if (g_file_test(path, G_FILE_TEST_IS_REGULAR) && is_locked(descriptor, LOCK_EX)) {
+    } else if (g_file_test(path, G_FILE_TEST_IS_REGULAR) && !ab_file_lock(descriptor)) {
         refuse_claimed(path, error);
         g_close(descriptor, NULL);
         return -1;

@@ -7,21 +7,22 @@
 
 #include "animblend/base/error.h"
 #include "animblend/base/limits.h"
+#include "animblend/platform/files.h"
 
 static gboolean measure(const char *path, gsize max_bytes, gsize *size, GError **error) {
-    GStatBuf status;
-    if (g_stat(path, &status) != 0) {
+    AbFileFacts facts;
+    if (!ab_file_examine(path, &facts)) {
         return ab_fail(error, AB_ERROR_IO, "%s: %s", path, g_strerror(errno));
     }
     /* Opening a pipe or a device could block for ever. */
-    if (!S_ISREG(status.st_mode)) {
+    if (!facts.is_regular) {
         return ab_fail(error, AB_ERROR_IO, "%s: not a regular file", path);
     }
-    if ((guint64)status.st_size > max_bytes) {
+    if (facts.size > max_bytes) {
         return ab_fail(error, AB_ERROR_LIMIT, "%s: larger than the limit of %g MiB", path,
                        (double)max_bytes / AB_MIB);
     }
-    *size = (gsize)status.st_size;
+    *size = (gsize)facts.size;
     return TRUE;
 }
 

@@ -1,9 +1,18 @@
+if(WIN32)
+  set(AB_SYSTEM windows)
+  set(AB_OTHER_SYSTEM posix)
+else()
+  set(AB_SYSTEM posix)
+  set(AB_OTHER_SYSTEM windows)
+endif()
+
 # Makes the calling folder's C files the library ab_NAME. USES lists the other folders that it may
 # include, and PACKAGES its pkg-config modules.
 function(ab_module name)
   cmake_parse_arguments(PARSE_ARGV 1 module "" "" "USES;PACKAGES")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.c)
   list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+  list(FILTER sources EXCLUDE REGEX "/src/platform/${AB_OTHER_SYSTEM}/[^/]*$")
   add_library(ab_${name} STATIC ${sources})
   target_include_directories(ab_${name} PUBLIC include src)
   list(TRANSFORM module_USES PREPEND ab_)
@@ -15,4 +24,4 @@ function(ab_module name)
   endforeach()
 endfunction()
 
-pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET gio-2.0>=2.74 gio-unix-2.0)
+pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET gio-2.0>=2.74)

@@ -34,6 +34,9 @@ typedef struct {
     gboolean past_limit;
 } Reading;
 
+/* Their error is const from libxml2 2.12 on, and not before. */
+#define ERROR_HANDLER(function) ((xmlStructuredErrorFunc)(function))
+
 static void keep_first(FirstError *kept, const xmlError *error) {
     /* Under a DOCTYPE an unknown entity is only a warning, and its character would be lost. */
     gboolean matters = error->level >= XML_ERR_ERROR || error->code == XML_WAR_UNDECLARED_ENTITY;
@@ -53,19 +56,20 @@ static Reading *reading_of(void *parser) {
     return ((xmlParserCtxt *)parser)->_private;
 }
 
-static void on_error(void *parser, xmlErrorPtr error) {
+static void on_error(void *parser, const xmlError *error) {
     keep_first(&reading_of(parser)->first, error);
 }
 
 /* Faults of encoding come without a parser, and would be printed. They are found again later. */
-static void ignore_error(G_GNUC_UNUSED void *data, G_GNUC_UNUSED xmlErrorPtr error) {
+static void ignore_error(G_GNUC_UNUSED void *data, G_GNUC_UNUSED const xmlError *error) {
 }
 
-static void on_invalid(void *data, xmlErrorPtr error) {
+static void on_invalid(void *data, const xmlError *error) {
     Reading *reading = data;
-    error->line = (int)xmlGetLineNo(reading->parser->node);
-    error->line = error->line < G_MAXUINT16 ? error->line : reading->parser->input->line;
-    keep_first(&reading->first, error);
+    xmlError placed = *error;
+    placed.line = (int)xmlGetLineNo(reading->parser->node);
+    placed.line = placed.line < G_MAXUINT16 ? placed.line : reading->parser->input->line;
+    keep_first(&reading->first, &placed);
 }
 
 /* Takes the message. */
@@ -144,7 +148,7 @@ static void on_comment(void *parser, const xmlChar *text) {
 }
 
 static void set_handlers(xmlSAXHandler *handlers) {
-    handlers->serror = on_error;
+    handlers->serror = ERROR_HANDLER(on_error);
     handlers->entityDecl = on_entity;
     handlers->startElementNs = on_start;
     handlers->endElementNs = on_end;
@@ -210,7 +214,7 @@ static xmlDoc *run_parser(Reading *reading, const GString *text, gboolean is_dec
     reading->parser->_private = reading;
     set_handlers(reading->parser->sax);
     int options = XML_PARSE_NONET | XML_PARSE_BIG_LINES | (is_decoded ? XML_PARSE_IGNORE_ENC : 0);
-    xmlSetStructuredErrorFunc(NULL, ignore_error);
+    xmlSetStructuredErrorFunc(NULL, ERROR_HANDLER(ignore_error));
     xmlDoc *document = xmlCtxtReadMemory(reading->parser, text->str, (int)text->len, NULL,
                                          is_decoded ? "UTF-8" : NULL, options);
     xmlSetStructuredErrorFunc(NULL, NULL);
@@ -262,7 +266,7 @@ xmlDoc *ab_xml_parse_valid(GBytes *bytes, const char *name, const char *schema, 
     ab_xml_init();
     Reading reading = {0};
     xmlSchemaValidCtxt *validator = xmlSchemaNewValidCtxt(ab_xml_find_schema(schema));
-    xmlSchemaSetValidStructuredErrors(validator, on_invalid, &reading);
+    xmlSchemaSetValidStructuredErrors(validator, ERROR_HANDLER(on_invalid), &reading);
     xmlSchemaSAXPlugPtr plug = xmlSchemaSAXPlug(validator, &reading.checks, &reading.checks_data);
     g_autoptr(xmlDoc) checked = read_document(&reading, bytes, name, error);
     xmlSchemaSAXUnplug(plug);

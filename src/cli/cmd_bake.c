@@ -114,7 +114,7 @@ static gboolean bake(const Arguments *arguments, AbRerun *rerun, AbOutputFile *f
         .from_us = to_us(arguments->from),
         .until_us = arguments->seconds == NOT_GIVEN ? AB_BAKE_TO_END : to_us(arguments->seconds),
         .no_frames = arguments->no_frames || arguments->format->frames == FRAMES_UNUSED,
-        .interrupted = ab_offline_catch_signals(),
+        .interrupted = ab_signal_catch_stop(),
     };
     const AbBakeOutput output = {
         .file = file,

@@ -8,7 +8,7 @@ extern const AbSubcommand ab_subcommand_log;
 
 static gboolean read_rows(const char *path, const char *output, GError **error) {
     g_autoptr(AbRecording) recording = ab_recording_open(path, error);
-    ab_offline_catch_signals(); /* it is over in a moment, and then leaves no draft */
+    ab_signal_catch_stop(); /* it is over in a moment, and then leaves no draft */
     g_autoptr(AbOutputFile) file =
         recording ? ab_output_file_new(output, "log", ab_file_is_private(path), error) : NULL;
     g_autofree char *loss = NULL;
@@ -25,7 +25,7 @@ static gboolean work_rows_out(const AbRerunOptions *options, const char *output,
     g_autoptr(AbRerun) rerun = ab_rerun_load(options, error);
     g_autoptr(AbOutputFile) file =
         rerun ? ab_offline_open_output(rerun, output, "log", error) : NULL;
-    return file && ab_command_log_rerun(rerun, file, ab_offline_catch_signals(), error) &&
+    return file && ab_command_log_rerun(rerun, file, ab_signal_catch_stop(), error) &&
            ab_offline_finish(file, ab_rerun_count_losses(rerun, TRUE), error);
 }
 

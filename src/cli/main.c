@@ -1,11 +1,11 @@
 #include <errno.h>
-#include <locale.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "animblend/base/error.h"
 #include "animblend/base/names.h"
+#include "animblend/platform/console.h"
+#include "animblend/platform/process.h"
 #include "cli/subcommand.h"
 #include "cli/subcommand_list.h"
 
@@ -43,10 +43,32 @@ static gboolean flush_output(GError **error) {
            ab_fail(error, AB_ERROR_IO, "standard output: %s", g_strerror(errno));
 }
 
+static int run_and_report(int argc, char **argv) {
+    g_autoptr(GError) error = NULL;
+    gboolean succeeded = run(argc, argv, &error) && flush_output(&error);
+    ab_console_flush();
+    if (error) {
+        fprintf(stderr, "animblend: %s\n", error->message);
+    }
+    return succeeded ? 0 : g_error_matches(error, AB_ERROR, AB_ERROR_USAGE) ? 2 : 1;
+}
+
+/* The window would close over the reason for a failure. */
+static int run_double_clicked(void) {
+    char *arguments[] = {"demo", "--open", NULL};
+    int status = run_and_report(G_N_ELEMENTS(arguments) - 1, arguments);
+    if (status != 0) {
+        fputs("Press Enter to close this window.\n", stderr);
+        getchar();
+    }
+    return status;
+}
+
 int main(int argc, char **argv) {
-    /* Text is UTF-8 and numbers have a point, whatever the user's locale. */
-    setlocale(LC_CTYPE, "C.UTF-8");
-    signal(SIGPIPE, SIG_IGN);
+    ab_process_prepare();
+    if (argc < 2 && ab_console_is_our_own()) {
+        return run_double_clicked();
+    }
     if (argc < 2) {
         print_usage(stderr);
         return 2;
@@ -59,12 +81,5 @@ int main(int argc, char **argv) {
         puts("animblend " AB_VERSION);
         return 0;
     }
-    g_autoptr(GError) error = NULL;
-    if (run(argc - 1, argv + 1, &error) && flush_output(&error)) {
-        return 0;
-    }
-    if (error) {
-        fprintf(stderr, "animblend: %s\n", error->message);
-    }
-    return g_error_matches(error, AB_ERROR, AB_ERROR_USAGE) ? 2 : 1;
+    return run_and_report(argc - 1, argv + 1);
 }

@@ -27,20 +27,8 @@ AbOutputFile *ab_offline_open_output(const AbRerun *rerun, const char *path, con
         ab_output_file_refuse_input(path, error);
         return NULL;
     }
-    ab_offline_catch_signals();
+    ab_signal_catch_stop();
     return ab_output_file_new(path, command, ab_inputs_summary(inputs)->is_private, error);
-}
-
-static volatile sig_atomic_t interrupted;
-
-static void on_signal(G_GNUC_UNUSED int number) {
-    interrupted = 1;
-}
-
-const volatile sig_atomic_t *ab_offline_catch_signals(void) {
-    signal(SIGINT, on_signal);
-    signal(SIGTERM, on_signal);
-    return &interrupted;
 }
 
 gboolean ab_offline_finish(AbOutputFile *file, guint losses, GError **error) {

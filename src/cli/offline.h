@@ -1,8 +1,7 @@
 /* What the subcommands that turn inputs into a file share. */
 #pragma once
 
-#include <signal.h>
-
+#include "animblend/platform/signals.h"
 #include "animblend/replay/output_file.h"
 #include "animblend/replay/rerun.h"
 #include "cli/subcommand.h"
@@ -19,9 +18,6 @@ gboolean ab_offline_check_output(const AbRerunOptions *options, const char *path
 /* Refuses one that the scene or a script reads. That of a private recording is private. */
 AbOutputFile *ab_offline_open_output(const AbRerun *rerun, const char *path, const char *command,
                                      GError **error);
-
-/* From now on SIGINT and SIGTERM only set this, so that a draft can be cleared away. */
-const volatile sig_atomic_t *ab_offline_catch_signals(void);
 
 /* Commits the file. Losses, which have been told of, then still make the command fail. */
 gboolean ab_offline_finish(AbOutputFile *file, guint losses, GError **error);

@@ -4,9 +4,9 @@
 #include <glib/gstdio.h>
 
 #include "animblend/base/error.h"
+#include "animblend/platform/privacy.h"
 
 #define PRIVATE_FOLDER_MODE 0700
-#define PRIVATE_FILE_MODE 0600
 /* A configured folder may be shared with a GRETA that runs as another user, so there the folder's
  * own permissions decide who reads. */
 #define SHARED_FILE_MODE 0644
@@ -18,18 +18,12 @@ void ab_spool_clear(AbSpool *spool) {
     g_clear_pointer(&spool->private_folder, g_free);
 }
 
-/* Systems clear out old temporary folders, and then anyone could take the name. */
-static gboolean is_still_ours(const char *folder) {
-    GStatBuf status;
-    return folder && g_lstat(folder, &status) == 0 && S_ISDIR(status.st_mode) &&
-           status.st_uid == geteuid();
-}
-
 static const char *make_folder(AbSpool *spool, const AbGretaSettings *settings, GError **error) {
     if (!settings->spool) {
-        if (!is_still_ours(spool->private_folder)) {
+        /* Systems clear out old temporary folders, and then anyone could take the name. */
+        if (!spool->private_folder || !ab_folder_is_ours(spool->private_folder)) {
             g_free(spool->private_folder);
-            spool->private_folder = g_dir_make_tmp("animblend-XXXXXX", error);
+            spool->private_folder = ab_private_folder_new("animblend-XXXXXX", error);
         }
         return spool->private_folder;
     }
@@ -52,7 +46,7 @@ static gboolean write_file(const char *folder, int mode, AbFmlDocument *document
 char *ab_spool_save(AbSpool *spool, const AbGretaSettings *settings, AbFmlDocument *document,
                     GError **error) {
     const char *folder = make_folder(spool, settings, error);
-    int mode = settings->spool ? SHARED_FILE_MODE : PRIVATE_FILE_MODE;
+    int mode = settings->spool ? SHARED_FILE_MODE : AB_MODE_PRIVATE;
     if (!folder || !write_file(folder, mode, document, error)) {
         g_prefix_error(error, "cannot write to the spool folder: ");
         return NULL;

@@ -21,7 +21,8 @@ struct AbThriftServer {
 typedef struct {
     AbThriftServer *server;
     GThread *thread;
-    gboolean alive; /* as the handler was last told */
+    GCancellable *dropped; /* on Windows, shutting a socket down wakes none of its readers */
+    gboolean alive;        /* as the handler was last told */
     guint heartbeats;
     /* Under the server's lock. */
     GSocket *socket;     /* NULL once the thread has ended */
@@ -48,8 +49,8 @@ static gboolean await_call(Connection *connection, AbThriftTransport *transport)
     gsize ready = 0;
     ab_thrift_transport_ready(transport, &ready);
     if (ready == 0 && connection->heartbeats >= AB_THRIFT_HABIT_HEARTBEATS &&
-        !g_socket_condition_timed_wait(connection->socket, G_IO_IN, AB_THRIFT_SILENCE_US, NULL,
-                                       NULL)) {
+        !g_socket_condition_timed_wait(connection->socket, G_IO_IN, AB_THRIFT_SILENCE_US,
+                                       connection->dropped, NULL)) {
         set_alive(connection, FALSE);
     }
     return ab_thrift_transport_await_message(transport);
@@ -75,12 +76,13 @@ static gboolean serve_call(Connection *connection, ThriftProtocol *protocol, GEr
 static gpointer serve_connection(gpointer data) {
     Connection *connection = data;
     const AbThriftHandler *handler = &connection->server->handler;
-    g_autoptr(ThriftProtocol) protocol = ab_thrift_guard_new(connection->socket, NULL);
+    g_autoptr(ThriftProtocol) protocol =
+        ab_thrift_guard_new(connection->socket, connection->dropped);
     g_autoptr(GError) error = NULL;
     while (await_call(connection, ab_thrift_guard_transport(protocol)) &&
            serve_call(connection, protocol, &error)) {
     }
-    if (error) {
+    if (error && !g_cancellable_is_cancelled(connection->dropped)) {
         handler->refused(error, handler->data);
     }
     set_alive(connection, FALSE);
@@ -91,12 +93,9 @@ static gpointer serve_connection(gpointer data) {
 
 static void connection_free(gpointer data) {
     Connection *connection = data;
-    g_mutex_lock(&connection->server->lock);
-    if (connection->socket) {
-        g_socket_shutdown(connection->socket, TRUE, TRUE, NULL);
-    }
-    g_mutex_unlock(&connection->server->lock);
+    g_cancellable_cancel(connection->dropped);
     g_thread_join(connection->thread);
+    g_object_unref(connection->dropped);
     g_free(connection);
 }
 
@@ -133,7 +132,8 @@ static void add_connection(AbThriftServer *server, GSocket *socket) {
     make_room(server);
     g_socket_set_timeout(socket, STALL_TIMEOUT_S);
     Connection *connection = g_new(Connection, 1);
-    *connection = (Connection){.server = server, .socket = g_object_ref(socket)};
+    *connection = (Connection){
+        .server = server, .dropped = g_cancellable_new(), .socket = g_object_ref(socket)};
     g_autoptr(GError) error = NULL;
     connection->thread = g_thread_try_new("thrift", serve_connection, connection, &error);
     if (connection->thread) {
@@ -142,6 +142,7 @@ static void add_connection(AbThriftServer *server, GSocket *socket) {
     }
     server->handler.refused(error, server->handler.data);
     g_object_unref(socket);
+    g_object_unref(connection->dropped);
     g_free(connection);
 }
 

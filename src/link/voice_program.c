@@ -1,10 +1,10 @@
 #include "link/voice_program.h"
 
-#include <glib-unix.h>
 #include <string.h>
 
 #include "animblend/base/error.h"
 #include "animblend/import/sound.h"
+#include "animblend/platform/child.h"
 
 enum {
     READ_BYTES = 65536,
@@ -12,6 +12,7 @@ enum {
 };
 
 typedef struct {
+    AbChild *child;
     GCancellable *abandon; /* of all that is pending */
     int pending;
     GByteArray *sound, *complaint;
@@ -22,6 +23,12 @@ typedef struct {
     Run *run;
     GByteArray *kept;
 } Reader;
+
+/* On Windows only the end of the program ends a read from its pipes. */
+static void give_up(Run *run) {
+    g_cancellable_cancel(run->abandon);
+    ab_child_kill(run->child);
+}
 
 static void on_read(GObject *stream, GAsyncResult *result, gpointer data) {
     Reader *reader = data;
@@ -38,7 +45,7 @@ static void on_read(GObject *stream, GAsyncResult *result, gpointer data) {
     }
     if (run->sound->len > AB_MAX_SOUND_BYTES) {
         run->flooded = TRUE;
-        g_cancellable_cancel(run->abandon);
+        give_up(run);
     }
     g_input_stream_read_bytes_async(G_INPUT_STREAM(stream), READ_BYTES, G_PRIORITY_DEFAULT,
                                     run->abandon, on_read, reader);
@@ -52,12 +59,12 @@ static void on_exit_of(G_GNUC_UNUSED GObject *process, G_GNUC_UNUSED GAsyncResul
 static gboolean on_timeout(gpointer data) {
     Run *run = data;
     run->timed_out = TRUE;
-    g_cancellable_cancel(run->abandon);
+    give_up(run);
     return G_SOURCE_REMOVE;
 }
 
 static gboolean on_cancelled(G_GNUC_UNUSED GCancellable *cancellable, gpointer run) {
-    g_cancellable_cancel(((Run *)run)->abandon);
+    give_up(run);
     return G_SOURCE_REMOVE;
 }
 
@@ -86,41 +93,6 @@ static void await(Run *run, GSubprocess *process, gint64 timeout_us, GCancellabl
     g_main_context_pop_thread_default(context);
 }
 
-/* The reading end of a pipe that already holds the text, so that a program that reads none of it
- * can neither block us nor raise SIGPIPE. -1 for an error. */
-static int pipe_holding(const char *text, GError **error) {
-    int ends[2];
-    if (!g_unix_open_pipe(ends, FD_CLOEXEC, error)) {
-        return -1;
-    }
-    g_autofree char *line = g_strconcat(text, "\n", NULL);
-    g_unix_set_fd_nonblocking(ends[1], TRUE, NULL);
-    gboolean written = write(ends[1], line, strlen(line)) == (gssize)strlen(line);
-    close(ends[1]);
-    if (!written) {
-        close(ends[0]);
-        ab_error_set(error, AB_ERROR_IO, "the text does not fit a pipe");
-    }
-    return written ? ends[0] : -1;
-}
-
-static void lead_group(G_GNUC_UNUSED gpointer data) {
-    setpgid(0, 0);
-}
-
-static GSubprocess *start(const AbVoiceProgram *program, const char *text, GError **error) {
-    int input = pipe_holding(text, error);
-    if (input < 0) {
-        return NULL;
-    }
-    g_autoptr(GSubprocessLauncher) launcher =
-        g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE);
-    g_subprocess_launcher_take_stdin_fd(launcher, input);
-    g_subprocess_launcher_set_cwd(launcher, program->folder);
-    g_subprocess_launcher_set_child_setup(launcher, lead_group, NULL, NULL);
-    return g_subprocess_launcher_spawnv(launcher, (const char *const *)program->command, error);
-}
-
 static gboolean judge(const Run *run, GSubprocess *process, gint64 timeout_us, GError **error) {
     if (run->flooded) {
         return ab_fail(error, AB_ERROR_LIMIT, "it wrote more than the limit of %zu MiB",
@@ -146,20 +118,18 @@ static gboolean judge(const Run *run, GSubprocess *process, gint64 timeout_us, G
 
 GBytes *ab_voice_program_run(const AbVoiceProgram *program, const char *text,
                              GCancellable *cancellable, GError **error) {
-    g_autoptr(GSubprocess) process = start(program, text, error);
-    if (!process) {
+    g_autofree char *line = g_strconcat(text, "\n", NULL);
+    g_autoptr(AbChild) child =
+        ab_child_start((const char *const *)program->command, program->folder, line, error);
+    if (!child) {
         return NULL;
     }
-    /* There is none if it has already exited. */
-    g_autofree char *identifier = g_strdup(g_subprocess_get_identifier(process));
+    GSubprocess *process = ab_child_process(child);
     g_autoptr(GCancellable) abandon = g_cancellable_new();
     g_autoptr(GByteArray) sound = g_byte_array_new();
     g_autoptr(GByteArray) complaint = g_byte_array_new();
-    Run run = {abandon, .sound = sound, .complaint = complaint};
+    Run run = {child, abandon, .sound = sound, .complaint = complaint};
     await(&run, process, program->timeout_us, cancellable);
-    if (g_cancellable_is_cancelled(abandon) && identifier) {
-        kill(-(pid_t)g_ascii_strtoll(identifier, NULL, 10), SIGKILL);
-    }
     return judge(&run, process, program->timeout_us, error)
                ? g_byte_array_free_to_bytes(g_steal_pointer(&sound))
                : NULL;

@@ -1,7 +1,7 @@
 #include "animblend/net/acceptor.h"
 
-#include "animblend/base/keepalive.h"
 #include "animblend/base/warning.h"
+#include "animblend/platform/keepalive.h"
 
 #define SLOT_KEY "animblend-slot"
 #define PAUSE_AFTER_FAILURE_US 20000

@@ -5,7 +5,7 @@
 #include "animblend/base/error.h"
 #include "animblend/base/limits.h"
 #include "animblend/base/warning.h"
-#include "net/users.h"
+#include "animblend/platform/users.h"
 
 #define DATAGRAM_BUFFER_BYTES (4 * AB_MIB)
 #define TWIN_KEY "animblend-twin"
@@ -251,6 +251,20 @@ static gboolean is_trusted(AbAccess *access, gint64 user, gint64 max_age_us) {
            is_member(access, user, max_age_us);
 }
 
+static char *word_refusal(gint64 user) {
+    g_autofree char *name = ab_user_name(user);
+    g_autofree char *group = ab_user_our_group_name();
+    if (!name) {
+        return g_strdup("refused a program of another user; run it and the daemon as one user, or "
+                        "the daemon as an administrator and with <allow user=\"NAME\"/>");
+    }
+    g_autofree char *nor =
+        group ? g_strdup_printf("neither in the daemon's group, %s, nor", group) : g_strdup("not");
+    return g_strdup_printf(
+        "refused the user %s, who is %s named in %s configuration by <allow user=\"%s\"/>", name,
+        nor, group ? "its" : "the daemon's", name);
+}
+
 /* A peer on this machine goes by its user, whichever of the machine's addresses it has. */
 static gboolean admits_peer(AbAccess *access, GSocket *socket, GSocketAddress *peer,
                             GError **error) {
@@ -261,12 +275,7 @@ static gboolean admits_peer(AbAccess *access, GSocket *socket, GSocketAddress *p
     if (is_trusted(access, user, MEMBERSHIP_LASTS_US)) {
         return TRUE;
     }
-    g_autofree char *name = ab_user_name(user);
-    g_autofree char *group = ab_user_our_group_name();
-    g_autofree char *reason =
-        g_strdup_printf("refused the user %s, who is neither in the daemon's group, %s, nor named "
-                        "in its configuration by <allow user=\"%s\"/>",
-                        name, group, name);
+    g_autofree char *reason = word_refusal(user);
     count_refusal(access, reason);
     return ab_fail(error, AB_ERROR_INVALID, "%s", reason);
 }

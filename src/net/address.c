@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "net/kernel.h"
+#include "animblend/platform/sockets.h"
 
 #define MAPPED_PREFIX_BYTES 12
 
@@ -66,5 +66,5 @@ gint64 ab_address_find_owner(GSocketAddress *peer, GSocket *socket) {
     g_autoptr(GSocketAddress) own = g_inet_socket_address_new(
         g_inet_address_get_is_any(own_host) ? peer_host : own_host, port_of(bound));
     g_autoptr(GSocketAddress) other = g_inet_socket_address_new(peer_host, port_of(peer));
-    return ab_kernel_find_owner(type, G_INET_SOCKET_ADDRESS(own), G_INET_SOCKET_ADDRESS(other));
+    return ab_socket_find_owner(type, G_INET_SOCKET_ADDRESS(own), G_INET_SOCKET_ADDRESS(other));
 }

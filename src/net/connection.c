@@ -1,9 +1,8 @@
 #include "animblend/net/connection.h"
 
-#include <gio/gnetworking.h>
-
 #include "animblend/net/address.h"
 #include "animblend/net/loop.h"
+#include "animblend/platform/sockets.h"
 
 #define MIN_KERNEL_BYTES ((gsize)32768)
 #define WEBSOCKET_PIECE_BYTES AB_MIB /* some engines take no larger message */
@@ -210,12 +209,5 @@ void ab_connection_expect_writes(AbConnection *connection, gsize size) {
         return;
     }
     connection->kernel_bytes = wanted;
-#ifdef TCP_NOTSENT_LOWAT
-    /* Unlike SO_SNDBUF, this leaves the kernel free to grow the buffer for a large tick. */
-    if (!is_unix(connection)) {
-        g_socket_set_option(connection->socket, IPPROTO_TCP, TCP_NOTSENT_LOWAT, (int)wanted, NULL);
-        return;
-    }
-#endif
-    g_socket_set_option(connection->socket, SOL_SOCKET, SO_SNDBUF, (int)wanted, NULL);
+    ab_socket_limit_unsent(connection->socket, (int)wanted);
 }

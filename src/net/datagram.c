@@ -1,7 +1,7 @@
 #include "animblend/net/datagram.h"
 
 #include "animblend/net/osc.h"
-#include "net/kernel.h"
+#include "animblend/platform/sockets.h"
 
 /* More at a time saves polls; fewer lets the thread's other sockets have their turn. */
 #define PACKETS_PER_TURN 32
@@ -85,7 +85,7 @@ static GSource *new_source(GSocket *socket, Receiver *taken) {
 
 guint64 ab_datagram_count_drops(GSocket *socket) {
     GSocket *twin = ab_socket_twin(socket);
-    return (guint64)ab_kernel_count_drops(socket) + (twin ? ab_kernel_count_drops(twin) : 0);
+    return (guint64)ab_socket_count_drops(socket) + (twin ? ab_socket_count_drops(twin) : 0);
 }
 
 GSource *ab_datagram_source_new(GSocket *socket, AbAccess *access, AbDatagramFunc receive,

@@ -1,9 +1,9 @@
 #include "animblend/net/osc_client.h"
 
 #include "animblend/base/error.h"
-#include "animblend/base/keepalive.h"
 #include "animblend/base/limits.h"
 #include "animblend/net/osc_framing.h"
+#include "animblend/platform/keepalive.h"
 
 #define CONNECT_TIMEOUT_SECONDS 5
 #define READ_BYTES 16384

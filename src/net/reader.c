@@ -1,9 +1,8 @@
 #include "animblend/net/reader.h"
 
 #include "animblend/base/error.h"
-#include "animblend/base/keepalive.h"
 #include "animblend/net/loop.h"
-#include "net/kernel.h"
+#include "animblend/platform/keepalive.h"
 
 #define READ_BYTES 16384
 #define REVIEW_SECONDS 1
@@ -110,7 +109,7 @@ static gboolean review_peer(gpointer data) {
     guint revision = ab_access_revision(reading->access);
     int timeout = ab_access_peer_timeout(reading->access);
     g_autoptr(GError) error = NULL;
-    if (ab_kernel_is_unheard(socket, timeout)) {
+    if (ab_socket_is_unheard(socket, timeout)) {
         g_message("disconnected %s: it has been silent for %d s",
                   ab_connection_peer(reading->connection), timeout);
     } else if (revision == reading->revision ||

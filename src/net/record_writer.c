@@ -1,8 +1,6 @@
 #include "net/record_writer.h"
 
 #include <errno.h>
-#include <glib/gstdio.h>
-#include <signal.h>
 #include <string.h>
 #include <zlib.h>
 
@@ -81,14 +79,6 @@ static gpointer run(gpointer data) {
     return NULL;
 }
 
-static int private_mode(const char *path) {
-    g_autofree char *target = ab_path_follow(path);
-    g_autofree char *folder = g_path_get_dirname(target);
-    GStatBuf status;
-    gboolean shared = g_stat(folder, &status) == 0 && (status.st_mode & S_ISGID);
-    return AB_MODE_PRIVATE | (shared ? S_IRGRP : 0);
-}
-
 AbRecordWriter *ab_record_writer_open(const char *path, GError **error) {
     g_autofree char *aside = NULL;
     int descriptor = ab_file_claim(path, AB_MODE_PRIVATE, &aside, error);
@@ -99,10 +89,8 @@ AbRecordWriter *ab_record_writer_open(const char *path, GError **error) {
         g_message("%s was already there, and is now %s", path, aside);
     }
     if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
-        fchmod(descriptor, private_mode(path)); /* an empty file may have been there */
+        ab_file_make_private(descriptor, path); /* an empty file may have been there */
     }
-    /* A limit on file sizes then fails a write, as a full disk does, instead of killing us. */
-    signal(SIGXFSZ, SIG_IGN);
     AbRecordWriter *writer = g_new(AbRecordWriter, 1);
     *writer = (AbRecordWriter){
         .path = g_strdup(path),

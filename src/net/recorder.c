@@ -9,6 +9,7 @@
 #include "animblend/base/json.h"
 #include "animblend/net/osc.h"
 #include "animblend/net/recorded_scene.h"
+#include "animblend/platform/files.h"
 #include "animblend/scene/config_files.h"
 #include "net/record_writer.h"
 #include "net/recorded_settings.h"
@@ -252,6 +253,7 @@ gboolean ab_recorder_start(AbRecorder *recorder, const char *path, gint64 now_us
 
 static char *path_for_name(const AbConfig *config, const char *name, GError **error) {
     g_autofree char *folder = ab_config_path(config, find_folder(config), "folder");
+    g_autofree char *in_folder = g_strconcat("./", name, NULL);
     if (!folder) {
         ab_error_set(error, AB_ERROR_INVALID,
                      "the configuration has no <recordings folder=\"...\"/> to record in");
@@ -260,6 +262,9 @@ static char *path_for_name(const AbConfig *config, const char *name, GError **er
                      "\"%s\" is not a name for a recording: expected one with no slash in it and "
                      "no dot in front",
                      name);
+    } else if (ab_path_is_special(in_folder)) {
+        ab_error_set(error, AB_ERROR_INVALID,
+                     "\"%s\" is not a name for a recording: to Windows it is no plain file", name);
     } else if (g_mkdir_with_parents(folder, PRIVATE_FOLDER) != 0) {
         ab_error_set(error, AB_ERROR_IO, "%s: %s", folder, g_strerror(errno));
     } else {

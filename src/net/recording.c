@@ -6,10 +6,10 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "animblend/base/destination.h"
 #include "animblend/base/error.h"
 #include "animblend/base/limits.h"
 #include "animblend/import/json.h"
+#include "animblend/platform/files.h"
 
 #define VERSION 1
 #define MAX_TIME_US (3660 * G_TIME_SPAN_DAY)
@@ -98,7 +98,7 @@ static AbRecording *begin(gzFile file, const char *name, gboolean live, GError *
 }
 
 AbRecording *ab_recording_open(const char *path, GError **error) {
-    gboolean live = g_file_test(path, G_FILE_TEST_IS_REGULAR) && ab_file_is_claimed(path);
+    gboolean live = g_file_test(path, G_FILE_TEST_IS_REGULAR) && ab_file_is_locked(path);
     return begin(gzopen(path, "rbe"), path, live, error);
 }
 

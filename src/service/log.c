@@ -4,8 +4,9 @@
 #include <stdio.h>
 
 #include "animblend/base/error.h"
+#include "animblend/platform/console.h"
 
-#define MAX_LINE_BYTES 4000 /* a pipe with any room takes this much */
+#define MAX_LINE_BYTES 4000
 
 typedef struct {
     const char *name;
@@ -54,15 +55,13 @@ static char *escaped_message(const GLogField *fields, gsize count) {
 /* The engine's thread logs too, and must not wait for a pipe that nobody reads. */
 static void write_line(const char *level, const char *message) {
     static atomic_uint lost;
-    GPollFD output = {.fd = fileno(stderr), .events = G_IO_OUT};
-    if (g_poll(&output, 1, 0) != 1) {
-        lost++;
-        return;
-    }
     guint missing = atomic_exchange(&lost, 0);
     g_autofree char *note = missing ? g_strdup_printf(" (after %u lost lines)", missing) : NULL;
     g_autofree char *cut = g_utf8_make_valid(message, (gssize)strnlen(message, MAX_LINE_BYTES));
-    fprintf(stderr, "animblend: %s: %s%s\n", level, cut, note ? note : "");
+    g_autofree char *line = g_strdup_printf("animblend: %s: %s%s\n", level, cut, note ? note : "");
+    if (!ab_console_offer(line)) {
+        lost += missing + 1;
+    }
 }
 
 static GLogWriterOutput write_entry(GLogLevelFlags flags, const GLogField *fields, gsize count,
@@ -78,6 +77,9 @@ static GLogWriterOutput write_entry(GLogLevelFlags flags, const GLogField *field
     if (!g_log_writer_is_journald(fileno(stderr)) ||
         g_log_writer_journald(flags, entry, G_N_ELEMENTS(entry), NULL) != G_LOG_WRITER_HANDLED) {
         write_line(level->name, message);
+    }
+    if (flags & (G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL)) {
+        ab_console_flush();
     }
     return G_LOG_WRITER_HANDLED;
 }

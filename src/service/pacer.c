@@ -5,7 +5,7 @@
 #include "animblend/base/json.h"
 #include "animblend/base/warning.h"
 #include "animblend/net/loop.h"
-#include "service/platform.h"
+#include "animblend/platform/alarm.h"
 
 #define JOBS_PER_TURN 64
 #define RECENT_TICKS 1024

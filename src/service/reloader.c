@@ -3,7 +3,7 @@
 #include "animblend/base/error.h"
 #include "animblend/base/json.h"
 #include "animblend/base/limits.h"
-#include "service/platform.h"
+#include "animblend/platform/supervisor.h"
 
 struct AbReloader {
     const AbHost *host;
@@ -105,7 +105,7 @@ static void finish_load(gpointer data, gint64 time_us) {
         apply(reloader, result->loaded, time_us, &result->error);
     }
     report(reloader, result->error);
-    ab_platform_notify("READY=1");
+    ab_supervisor_notify("READY=1");
     reloader->loading = FALSE;
     if (reloader->wanted) {
         begin_load(reloader);
@@ -162,7 +162,7 @@ static void begin_load(AbReloader *reloader) {
     reloader->wanted = FALSE;
     g_autofree char *state =
         g_strdup_printf("RELOADING=1\nMONOTONIC_USEC=%" G_GINT64_FORMAT, g_get_monotonic_time());
-    ab_platform_notify(state);
+    ab_supervisor_notify(state);
 
     const AbConfigSources *sources = &reloader->host->options->sources;
     Request *request = g_new(Request, 1);

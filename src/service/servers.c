@@ -2,10 +2,11 @@
  * clients. */
 #include <glib/gstdio.h>
 
+#include "animblend/base/limits.h"
 #include "animblend/base/json.h"
 #include "animblend/net/loop.h"
 #include "animblend/net/osc_server.h"
-#include "animblend/net/unix_listener.h"
+#include "animblend/platform/unix_listener.h"
 #include "animblend/stream/web_server.h"
 #include "service/router.h"
 #include "service/standing.h"
@@ -113,7 +114,7 @@ static gboolean open_stream_socket(Servers *self, const char *path, GError **err
     if (!path) {
         return TRUE;
     }
-    g_autoptr(GSocket) listener = ab_unix_listen(path, error);
+    g_autoptr(GSocket) listener = ab_unix_listen(path, 2 * AB_MAX_CLIENTS, error);
     if (listener) {
         self->socket_path = g_strdup(path);
         ab_stream_server_listen(self->stream, listener);

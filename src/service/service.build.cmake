@@ -1,1 +1,1 @@
-ab_module(service USES stream link PACKAGES libsystemd)
+ab_module(service USES stream link)

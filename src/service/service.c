@@ -4,8 +4,10 @@
 #include <stdio.h>
 
 #include "animblend/base/error.h"
+#include "animblend/platform/process.h"
+#include "animblend/platform/signals.h"
+#include "animblend/platform/supervisor.h"
 #include "animblend/service/pool.h"
-#include "service/platform.h"
 #include "service/router.h"
 #include "service/standing.h"
 #include "service/status.h"
@@ -120,7 +122,7 @@ static void announce(gpointer data, gint64 time_us) {
         options->ready(service, options->data);
     }
     print_ready(service);
-    ab_platform_notify("READY=1");
+    ab_supervisor_notify("READY=1");
 }
 
 static gboolean on_stop_signal(gpointer service) {
@@ -135,7 +137,7 @@ static gboolean on_reload_signal(gpointer service) {
 
 /* It runs on the engine's thread, so that a hang there is what the watchdog sees. */
 static gboolean feed_watchdog(G_GNUC_UNUSED gpointer data) {
-    ab_platform_notify("WATCHDOG=1");
+    ab_supervisor_notify("WATCHDOG=1");
     return G_SOURCE_CONTINUE;
 }
 
@@ -176,7 +178,7 @@ static gboolean start(AbService *service, const AbLoaded *loaded, GError **error
  * is not whole. */
 static gboolean stop(AbService *service) {
     AbHost *host = &service->host;
-    ab_platform_notify("STOPPING=1");
+    ab_supervisor_notify("STOPPING=1");
     if (service->ready_us >= 0 && host->options->stopping) {
         host->options->stopping(host->options->data);
     }
@@ -201,15 +203,15 @@ static gboolean stop(AbService *service) {
 
 gboolean ab_service_run(const AbServiceOptions *options, GError **error) {
     AbService service = {.host.options = options, .ready_us = -1};
-    ab_platform_tune_process();
-    ab_platform_watch_signal(AB_SIGNAL_RELOAD, on_reload_signal, &service);
+    ab_process_tune_for_serving();
+    ab_signal_watch(AB_SIGNAL_RELOAD, on_reload_signal, &service);
     AbLoaded *loaded = ab_loaded_new(&options->sources, NULL, error);
     if (!loaded) {
         return FALSE;
     }
-    ab_platform_watch_signal(AB_SIGNAL_STOP, on_stop_signal, &service);
-    if (ab_platform_watchdog_ms() > 0) {
-        g_timeout_add(ab_platform_watchdog_ms(), feed_watchdog, NULL);
+    ab_signal_watch(AB_SIGNAL_STOP, on_stop_signal, &service);
+    if (ab_supervisor_watchdog_ms() > 0) {
+        g_timeout_add(ab_supervisor_watchdog_ms(), feed_watchdog, NULL);
     }
     assemble(&service, loaded);
     gboolean started = start(&service, loaded, error);

@@ -1,6 +1,5 @@
 #include "stream/web_files.h"
 
-#include <gio/gio.h>
 #include <json-glib/json-glib.h>
 #include <string.h>
 
@@ -11,9 +10,27 @@
 #define AVATARS "/avatars/"
 #define MODELS "/models/"
 
-char *ab_web_content_type(const char *path) {
-    g_autofree char *type = g_content_type_guess(path, NULL, 0, NULL);
-    return g_content_type_get_mime_type(type);
+/* The system's own list will not do: Windows' often calls a script plain text, which browsers then
+ * refuse to run. */
+static const struct {
+    const char *extension, *type;
+} CONTENT_TYPES[] = {
+    {".html", "text/html"},        {".js", "text/javascript"},    {".css", "text/css"},
+    {".json", "application/json"}, {".glb", "model/gltf-binary"}, {".vrm", "model/gltf-binary"},
+    {".gltf", "model/gltf+json"},  {".svg", "image/svg+xml"},     {".png", "image/png"},
+    {".jpg", "image/jpeg"},        {".jpeg", "image/jpeg"},       {".webp", "image/webp"},
+    {".avif", "image/avif"},       {".gif", "image/gif"},         {".bmp", "image/bmp"},
+    {".tga", "image/x-tga"},       {".tif", "image/tiff"},        {".tiff", "image/tiff"},
+    {".ktx2", "image/ktx2"},       {".dds", "image/vnd-ms.dds"},  {".ico", "image/x-icon"},
+};
+
+const char *ab_web_content_type(const char *path) {
+    for (gsize i = 0; i < G_N_ELEMENTS(CONTENT_TYPES); i++) {
+        if (ab_path_has_extension(path, CONTENT_TYPES[i].extension)) {
+            return CONTENT_TYPES[i].type;
+        }
+    }
+    return "application/octet-stream";
 }
 
 /* Mapped, so that any number of downloads share the page cache. */
@@ -57,7 +74,7 @@ static char *find_model_file(const char *model_path, const char *file) {
     if (g_str_equal(file, own_name) || (is_gltf && gltf_names(model_path, file))) {
         return g_build_filename(folder, file, NULL);
     }
-    g_autofree char *type = ab_web_content_type(file);
+    const char *type = ab_web_content_type(file);
     g_autoptr(GBytes) model =
         !is_gltf && g_str_has_prefix(type, "image/") ? map_file(model_path) : NULL;
     return model ? ab_web_find_texture(model_path, model, file) : NULL;

@@ -10,4 +10,5 @@ GBytes *ab_web_file_load(const AbBlueprint *blueprint, const char *path);
 /* Whether the path is for an avatar or a model, rather than the viewer. */
 gboolean ab_web_is_users_file(const char *path);
 
-char *ab_web_content_type(const char *path);
+/* By its extension. */
+const char *ab_web_content_type(const char *path);

@@ -86,14 +86,13 @@ static void answer_scene(AbWebServer *server, SoupServerMessage *message) {
 
 static void answer_file(AbWebServer *server, SoupServerMessage *message, const char *path) {
     g_autoptr(AbBlueprint) blueprint = get_blueprint(server);
-    g_autofree char *type = ab_web_content_type(path);
     g_autoptr(GBytes) bytes = ab_web_file_load(blueprint, path);
     if (!bytes) {
         refuse(message, SOUP_STATUS_NOT_FOUND, "not found");
         return;
     }
     soup_server_message_set_status(message, SOUP_STATUS_OK, NULL);
-    ab_web_set_header(message, "Content-Type", type);
+    ab_web_set_header(message, "Content-Type", ab_web_content_type(path));
     if (ab_web_is_users_file(path)) {
         /* A downloaded model may come with a page or an SVG, whose scripts must not count as ours.
          */

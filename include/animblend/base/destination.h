@@ -3,8 +3,7 @@
 
 #include <glib.h>
 
-#define AB_MODE_PRIVATE 0600
-#define AB_MODE_ORDINARY 0666 /* less the umask */
+#include "animblend/platform/privacy.h"
 
 /* Whether both lead to one file that exists, by whatever links. Either may be NULL. */
 gboolean ab_path_is_same_file(const char *a, const char *b);
@@ -18,10 +17,7 @@ gboolean ab_file_is_private(const char *path);
 /* Where the symbolic links in a path lead; a copy of it if there is no such file. */
 char *ab_path_follow(const char *path);
 
-/* Whether a process still has the descriptor that ab_file_claim() gave for it. */
-gboolean ab_file_is_claimed(const char *path);
-
-/* Opens an empty file for writing, or gives -1. A file that holds anything is first renamed to
- * "PATH.1", or the first such name that is free, which `*aside` then is; one that is claimed is
- * refused. Symbolic links are followed, and stay. A device or a pipe is just opened. */
+/* Opens and locks an empty file for writing, or gives -1. A file that holds anything is first
+ * renamed to "PATH.1", or the first such name that is free, which `*aside` then is; one that is
+ * locked is refused. Symbolic links are followed, and stay. A device or a pipe is just opened. */
 int ab_file_claim(const char *path, int mode, char **aside, GError **error);

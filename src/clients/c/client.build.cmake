@@ -4,7 +4,7 @@ ab_module(clients USES wire)
 
 add_library(animblend-client SHARED ${client_sources} src/base/error.c src/wire/decoded_rig.c
             src/wire/decoder.c src/wire/reader.c src/wire/request.c src/wire/speech.c
-            src/wire/splitter.c src/wire/writer.c)
+            src/wire/splitter.c src/wire/writer.c src/platform/${AB_SYSTEM}/keepalive.c)
 target_include_directories(animblend-client PRIVATE src PUBLIC
                            $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "animblend/base/keepalive.h"
 #include "animblend/base/limits.h"
 #include "animblend/client.h"
+#include "animblend/platform/keepalive.h"
 
 #define UNIX_PREFIX "unix:"
 

@@ -1,4 +1,4 @@
-#include "net/kernel.h"
+#include "animblend/platform/sockets.h"
 
 #include <linux/inet_diag.h>
 #include <linux/netlink.h>
@@ -9,7 +9,6 @@
 
 #define LOOPBACK_INTERFACE 1
 #define ANSWER_BYTES 1024
-#define MS_PER_SECOND 1000
 
 /* The kernel has answered by the time that send() returns. FALSE if it has no such service. */
 static gboolean ask_kernel(const void *request, gsize size, void *answer, gsize room) {
@@ -44,7 +43,7 @@ static struct inet_diag_req_v2 describe_socket(GSocketType type, GInetSocketAddr
     return wanted;
 }
 
-gint64 ab_kernel_find_owner(GSocketType type, GInetSocketAddress *own, GInetSocketAddress *peer) {
+gint64 ab_socket_find_owner(GSocketType type, GInetSocketAddress *own, GInetSocketAddress *peer) {
     const struct {
         struct nlmsghdr head;
         struct inet_diag_req_v2 wanted;
@@ -65,19 +64,17 @@ gint64 ab_kernel_find_owner(GSocketType type, GInetSocketAddress *own, GInetSock
     return is_listener || is_nobodys ? AB_OWNER_UNKNOWN : (gint64)answer.found.idiag_uid;
 }
 
-guint ab_kernel_count_drops(GSocket *socket) {
+guint ab_socket_count_drops(GSocket *socket) {
     guint32 info[SK_MEMINFO_VARS] = {0};
     getsockopt(g_socket_get_fd(socket), SOL_SOCKET, SO_MEMINFO, info, &(socklen_t){sizeof info});
     return info[SK_MEMINFO_DROPS];
 }
 
-gboolean ab_kernel_is_unheard(GSocket *socket, int seconds) {
-    struct tcp_info info;
-    socklen_t size = sizeof info;
-    if (getsockopt(g_socket_get_fd(socket), IPPROTO_TCP, TCP_INFO, &info, &size) != 0) {
-        return FALSE;
+void ab_socket_limit_unsent(GSocket *socket, int bytes) {
+    if (g_socket_get_family(socket) == G_SOCKET_FAMILY_UNIX) {
+        g_socket_set_option(socket, SOL_SOCKET, SO_SNDBUF, bytes, NULL);
+    } else {
+        /* Unlike SO_SNDBUF, this leaves the kernel free to grow the buffer for a large tick. */
+        g_socket_set_option(socket, IPPROTO_TCP, TCP_NOTSENT_LOWAT, bytes, NULL);
     }
-    /* One probe of a full window may simply be on its way. */
-    gboolean is_retrying = info.tcpi_retransmits > 0 || info.tcpi_probes > 1;
-    return is_retrying && info.tcpi_last_ack_recv >= (guint32)seconds * MS_PER_SECOND;
 }

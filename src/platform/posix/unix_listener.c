@@ -1,11 +1,8 @@
-#include "animblend/net/unix_listener.h"
+#include "animblend/platform/unix_listener.h"
 
 #include <gio/gunixsocketaddress.h>
 #include <glib/gstdio.h>
 #include <sys/un.h>
-
-#include "animblend/base/error.h"
-#include "animblend/base/limits.h"
 
 #define USER_AND_GROUP 0660
 #define MAX_PATH_BYTES (sizeof((struct sockaddr_un){0}.sun_path) - 1)
@@ -30,10 +27,10 @@ static gboolean is_abandoned(const char *path, GSocketAddress *address) {
            g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CONNECTION_REFUSED);
 }
 
-GSocket *ab_unix_listen(const char *path, GError **error) {
+GSocket *ab_unix_listen(const char *path, int backlog, GError **error) {
     if (strlen(path) > MAX_PATH_BYTES) {
-        ab_error_set(error, AB_ERROR_LIMIT, "%s: a socket's path has at most %zu bytes", path,
-                     MAX_PATH_BYTES);
+        g_set_error(error, G_IO_ERROR, G_IO_ERROR_FILENAME_TOO_LONG,
+                    "%s: a socket's path has at most %zu bytes", path, MAX_PATH_BYTES);
         return NULL;
     }
     g_autoptr(GSocketAddress) address = g_unix_socket_address_new(path);
@@ -46,6 +43,6 @@ GSocket *ab_unix_listen(const char *path, GError **error) {
         return NULL;
     }
     g_chmod(path, USER_AND_GROUP);
-    g_socket_set_listen_backlog(socket, 2 * AB_MAX_CLIENTS);
+    g_socket_set_listen_backlog(socket, backlog);
     return g_socket_listen(socket, error) ? g_steal_pointer(&socket) : NULL;
 }

@@ -1,4 +1,4 @@
-#include "net/users.h"
+#include "animblend/platform/users.h"
 
 #include <glib-unix.h>
 #include <grp.h>
