@@ -6,6 +6,11 @@ target_link_libraries(test_support PUBLIC ab_cli ab_resources)
 
 # MODULE/test_NAME.c becomes the program test_MODULE_NAME and the test MODULE/NAME.
 file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
+if(WIN32)
+  list(REMOVE_ITEM programs scene/test_memory.c) # it stands in for glibc's allocator
+else()
+  list(FILTER programs EXCLUDE REGEX ^windows/)
+endif()
 foreach(source IN LISTS programs)
   string(REGEX REPLACE "^(.*)/test_(.*)\\.c$" "\\1/\\2" name ${source})
   string(REPLACE "/" "_" program test_${name})
@@ -17,6 +22,11 @@ foreach(source IN LISTS programs)
 endforeach()
 
 file(GLOB extras CONFIGURE_DEPENDS */*.build.cmake)
+if(WIN32)
+  list(FILTER extras INCLUDE REGEX "/(fuzz|windows)\\.build\\.cmake$") # the rest measure Linux
+else()
+  list(FILTER extras EXCLUDE REGEX "/windows\\.build\\.cmake$")
+endif()
 foreach(extra IN LISTS extras)
   include(${extra})
 endforeach()
