@@ -165,7 +165,8 @@ build_nghttp2() {
 
 # libsoup needs it only for a client's cookies.
 build_libpsl() {
-    touch source/list/public_suffix_list.dat
+    echo com >source/list/public_suffix_list.dat # Debian has taken the list out
+    sed -i "/subdir('\(tools\|tests\|fuzz\)')/d" source/meson.build
     with_meson -Druntime=no -Dbuiltin=false
 }
 

@@ -7,6 +7,7 @@
 #include "animblend/service/log.h"
 #include "animblend/service/service.h"
 #include "cli/subcommand.h"
+#include "animblend/platform/console.h"
 
 #define RECORDING "config/demo/push-demo.abrec"
 #define WALKING_SPEED 1.3
@@ -21,6 +22,8 @@ typedef struct {
     char *character;
     AbInputs *inputs;
     char *host;
+    gboolean opens_viewer;
+    char *viewer; /* its URL, if it is to be opened */
     AbReplayPorts ports;
     GCancellable *stopping;
     GThread *thread;
@@ -33,6 +36,7 @@ static void demo_clear(Demo *demo) {
     g_free(demo->character);
     ab_inputs_free(demo->inputs);
     g_free(demo->host);
+    g_free(demo->viewer);
     g_clear_object(&demo->stopping);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Demo, demo_clear)
@@ -54,8 +58,18 @@ static char *choose_character(const AbConfigSources *sources, GError **error) {
     return NULL;
 }
 
+static void open_viewer(const char *url) {
+    g_autoptr(GError) error = NULL;
+    if (!ab_browser_open(url, &error)) {
+        g_warning("cannot open the viewer: %s", error->message);
+    }
+}
+
 static gpointer play(gpointer data) {
     Demo *demo = data;
+    if (demo->viewer) {
+        open_viewer(demo->viewer);
+    }
     const AbReplayOptions options = {.host = demo->host,
                                      .character_count = 1,
                                      .characters = &demo->ports,
@@ -107,6 +121,10 @@ static void on_ready(AbService *service, gpointer data) {
             g_strconcat(demo->character, ".", ab_greta_stream_name(stream), NULL);
         demo->ports.streams[stream] = ab_service_port(service, name);
     }
+    int web = ab_service_port(service, "web");
+    if (demo->opens_viewer && web != AB_PORT_OFF) {
+        demo->viewer = g_uri_join(G_URI_FLAGS_NONE, "http", NULL, demo->host, web, "/", NULL, NULL);
+    }
     demo->scene = ab_service_scene(service);
     demo->listener = g_timeout_add(LISTEN_INTERVAL_MS, listen_for_speech, demo);
     demo->stopping = g_cancellable_new();
@@ -122,10 +140,12 @@ static void on_stopping(gpointer data) {
 
 static gboolean run(int argc, char **argv, GError **error) {
     g_auto(AbSceneOptions) scene = {0};
+    g_auto(Demo) demo = {0};
     g_autofree char *record = NULL;
     g_autofree char *level = NULL;
     const GOptionEntry entries[] = {
         {"record", 0, 0, G_OPTION_ARG_FILENAME, &record, "Record every input", "FILE"},
+        {"open", 0, 0, G_OPTION_ARG_NONE, &demo.opens_viewer, "Open the viewer in a browser", NULL},
         AB_LOG_LEVEL_ENTRY(&level),
         G_OPTION_ENTRY_NULL,
     };
@@ -136,7 +156,6 @@ static gboolean run(int argc, char **argv, GError **error) {
     if (argc > 1) {
         return ab_fail(error, AB_ERROR_USAGE, "unexpected operand \"%s\"", argv[1]);
     }
-    g_auto(Demo) demo = {0};
     AbServiceOptions options = {.sources = ab_scene_options_sources(&scene),
                                 .record = record,
                                 .ready = on_ready,
