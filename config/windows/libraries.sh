@@ -51,8 +51,8 @@ describe_glib() {
     local version=${CONDA_PACKAGES[0]#*=} name tool
     write_glibconfig "$PREFIX/include/glib-2.0/glibconfig.h" "$version"
     describe glib-2.0 "$version" -lglib-2.0 "" "-I$PREFIX/include/glib-2.0"
-    for name in gobject gmodule; do
-        describe $name-2.0 "$version" -l$name-2.0 glib-2.0
+    for name in gobject gmodule gmodule-no-export; do
+        describe $name-2.0 "$version" -l${name%%-*}-2.0 glib-2.0
     done
     describe gio-2.0 "$version" -lgio-2.0 gobject-2.0 "-I$PREFIX/include/gio-win32-2.0"
     for tool in glib-mkenums glib-genmarshal glib-compile-resources; do
