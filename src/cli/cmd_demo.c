@@ -3,11 +3,11 @@
 #include "animblend/control/voice.h"
 #include "animblend/link/greta_inlet.h"
 #include "animblend/net/osc.h"
+#include "animblend/platform/console.h"
 #include "animblend/replay/replayer.h"
 #include "animblend/service/log.h"
 #include "animblend/service/service.h"
 #include "cli/subcommand.h"
-#include "animblend/platform/console.h"
 
 #define RECORDING "config/demo/push-demo.abrec"
 #define WALKING_SPEED 1.3
