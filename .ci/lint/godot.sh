@@ -1,6 +1,6 @@
 #!/bin/bash
 # Lints the GDScript. gdtoolkit is only on PyPI, so the checks run on tree-sitter's grammar.
-# Godot's own analyser checks the types when the tests load the addon.
+# Godot's own analyser makes its warnings errors when the tests load the addon.
 set -euo pipefail
 work=$1/godot-lint
 mkdir -p "$work"

@@ -61,6 +61,17 @@ class Glb:
         return self.place([node.get("name") for node in self.json["nodes"]].index(name))[:3, 3]
 
 
+def edit_glb(data, change):
+    """The file again, after `change` has had its JSON."""
+    (size,) = struct.unpack_from("<I", data, 12)
+    document = json.loads(data[20:20 + size])
+    change(document)
+    text = json.dumps(document).encode()
+    text += b" " * (-len(text) % 4)
+    rest = struct.pack("<I4s", len(text), b"JSON") + text + data[20 + size:]
+    return struct.pack("<4sII", b"glTF", 2, 12 + len(rest)) + rest
+
+
 def assert_valid(path):
     done = subprocess.run(["node", "-e", VALIDATE, PROGRAM.parent / "gltf-validator", path],
                           capture_output=True, timeout=120, check=True)

@@ -233,6 +233,15 @@ def test_the_apps_stream_over_udp(daemon):
     assert counts["duplicate"] >= len(values) and counts["unknown"] >= 1
 
 
+def test_the_sign_that_comes_beside_a_float_is_known(daemon):
+    daemon.osc(port="agent.face").send_packet(osc.bundle(
+        osc.message(PREFIX + "v2/JawX", -0.5), osc.message(PREFIX + "v2/JawXNegative", True),
+        osc.message(PREFIX + "v2/NoSuchNegative", True)))
+    counts = wait_until(lambda: (face := daemon.status()["characters"][0].get("face", {}))
+                        .get("unknown") and face)
+    assert (counts["duplicate"], counts["unknown"]) == (1, 1)
+
+
 def check(folder, declarations, *arguments):
     (folder / "scene.xml").write_text('<animblend version="1"><character name="a">\n'
                                       f'<face>{declarations}</face></character></animblend>')

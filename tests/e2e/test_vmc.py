@@ -10,7 +10,7 @@ import pytest
 
 import harness
 import osc
-from glb_file import Glb
+from glb_file import Glb, edit_glb
 
 UNITY_NAMES = {"ThumbMetacarpal": "ThumbProximal", "ThumbProximal": "ThumbIntermediate"}
 MIRROR = np.diag([-1, 1, 1, 1])
@@ -37,6 +37,17 @@ def receive_frames(receiver, is_done):
     names = [[message[:2] for message in frame[:-1]] for frame in frames.values()]
     whole = max(names, key=names.count)
     return {tick: frame for (tick, frame), sent in zip(frames.items(), names) if sent == whole}
+
+
+def first_frame(receiver):
+    """The values of each bone and weight, by name."""
+    sent = {}
+    while True:
+        for address, *values in messages(receiver.recv(65536)):
+            if address == "/VMC/Ext/T":
+                return sent
+            if address.endswith(("/Pos", "/Val")):
+                sent[values[0]] = values[1:]
 
 
 def matrix(t, r, s=(1, 1, 1)):
@@ -133,12 +144,26 @@ def test_at_rest_each_bone_is_its_files_own_node(serve, data, avatar, rest, mirr
         receiver.settimeout(harness.TIMEOUT)
         daemon = serve(f'<character name="a" avatar="{path}"><layer name="empty"/>'
                        f'<vmc port="{receiver.getsockname()[1]}" {rest}/></character>')
-        sent = {}
-        while "/VMC/Ext/T" not in sent:
-            for address, *values in messages(receiver.recv(65536)):
-                sent[values[0] if address.endswith("/Pos") else address] = values[1:]
+        sent = first_frame(receiver)
     for joint in (each for each in daemon.watch(0.05)[0]["joints"] if each["role"]):
         node, values = nodes[joint["name"]], sent[unity_name(joint["role"])]
         own = matrix(node.get("translation", [0, 0, 0]), node.get("rotation", [0, 0, 0, 1]))
         received = np.diag(mirror) @ matrix(values[:3], values[3:]) @ np.diag(mirror)
         assert np.allclose(received, own, atol=1e-3), joint["name"]
+
+
+def test_surprised_keeps_its_capital(serve, data, tmp_path):
+    """VRM 0.x has no such preset, so models bring it as an expression of their own."""
+    def add_surprise(document):
+        groups = document["extensions"]["VRM"]["blendShapeMaster"]["blendShapeGroups"]
+        bound = next(group for group in groups if group["binds"])
+        groups.append(bound | {"name": "Surprised", "presetName": "unknown"})
+
+    path = tmp_path / "surprised.vrm"
+    path.write_bytes(edit_glb((data / "assets/vrm/Godette-vrm0.vrm").read_bytes(), add_surprise))
+    with socket.socket(type=socket.SOCK_DGRAM) as receiver:
+        receiver.bind((harness.HOST, 0))
+        receiver.settimeout(harness.TIMEOUT)
+        serve(f'<character name="a" avatar="{path}">'
+              f'<vmc port="{receiver.getsockname()[1]}"/></character>')
+        assert [name for name in first_frame(receiver) if "urprised" in name] == ["Surprised"]

@@ -20,6 +20,12 @@ def running_godot(tmp_path_factory):
         yield godot
 
 
+@pytest.fixture
+def godot(running_godot):
+    yield running_godot
+    running_godot.ask("clear")
+
+
 @pytest.fixture(params=["unity", "godot"])
 def engine(request):
     running = request.getfixturevalue("running_" + request.param)

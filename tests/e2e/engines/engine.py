@@ -3,6 +3,8 @@ import json
 
 from harness import wait_until
 
+from . import figures
+
 MANUAL, GRETA, LAYERS = range(3)
 DAEMON, ENGINE = range(2)
 ONCE, LOOP, HOLD, THEN = range(4)
@@ -55,3 +57,15 @@ class Engine:
 
     def bones(self):
         return dict(zip(self.bone_names, self.ask("bones")))
+
+
+def latest(daemon, kind):
+    lines = wait_until(lambda: [line for line in daemon.watch(0.1) if line["type"] == kind])
+    return lines[-1]
+
+
+def attach(engine, daemon, **settings):
+    rig = latest(daemon, "rig")
+    bones = figures.imported(rig["joints"], (engine.handedness, 1, 1))
+    engine.build(bones, daemon.ports[engine.port_name], [rig["shapes"]], **settings)
+    return engine.until_live()

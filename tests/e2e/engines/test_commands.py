@@ -61,7 +61,6 @@ def test_commands_wait_until_the_connection_and_follow_the_placement(engine, scr
     assert moves == [[AGENT + "place", 1, 0, 2, 0], [AGENT + "walk", 0, 5]]
 
 
-@pytest.mark.parametrize("engine", ["godot"], indirect=True)
 def test_moving_things_are_reported(engine, scripted):
     build(engine, scripted, shared_objects=["target"])
     engine.call("look_at_node", "target")

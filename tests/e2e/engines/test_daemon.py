@@ -8,7 +8,7 @@ from greta import Greta
 from harness import wait_until
 
 from . import figures
-from .engine import ENGINE, GRETA
+from .engine import ENGINE, GRETA, attach, latest
 
 pytestmark = pytest.mark.toolchain
 
@@ -16,21 +16,9 @@ AGENT = "/character/agent/"
 SPEECH = '<bml><speech id="s1" start="0">Hello</speech></bml>'
 
 
-def latest(daemon, kind):
-    lines = wait_until(lambda: [line for line in daemon.watch(0.1) if line["type"] == kind])
-    return lines[-1]
-
-
 def still_frame(daemon):
     frames = [line for line in daemon.watch(0.1) if line["type"] == "frame"]
     return len(frames) > 1 and frames[-2]["r"] == frames[-1]["r"] and frames[-1]
-
-
-def attach(engine, daemon, **settings):
-    rig = latest(daemon, "rig")
-    bones = figures.imported(rig["joints"], (engine.handedness, 1, 1))
-    engine.build(bones, daemon.ports[engine.port_name], [rig["shapes"]], **settings)
-    return engine.until_live()
 
 
 def check_limbs(engine, serve, avatar, clips, mirrors):

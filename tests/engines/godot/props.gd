@@ -39,13 +39,11 @@ func add_camera(key):
 	_named[key].make_current()
 
 
-## From a WAV or Ogg file; a WAV is compressed by the importer's mode of that number.
+## From a WAV file, compressed by the importer's mode of that number. It loops.
 func add_sound(key, path, compression):
-	if path.ends_with(".ogg"):
-		sounds[key] = AudioStreamOggVorbis.load_from_file(path)
-		sounds[key].loop = true
-	else:
-		sounds[key] = AudioStreamWAV.load_from_file(path, {"compress/mode": int(compression)})
+	var options := {"compress/mode": int(compression), "edit/loop_mode": 2}
+	options.merge({"edit/loop_begin": 0, "edit/loop_end": -1})
+	sounds[key] = AudioStreamWAV.load_from_file(path, options)
 
 
 func add_endless_sound(key):

@@ -26,7 +26,7 @@ func _process(delta):
 
 
 func build(bone_specs, mesh_specs, place, yaw, settings):
-	for node_name in ["root", "target"]:
+	for node_name in ["root", "target"].filter(func(each): return not _named.has(each)):
 		_named[node_name] = Node3D.new()
 		_named[node_name].name = node_name
 		add_child(_named[node_name])
@@ -43,10 +43,9 @@ func build(bone_specs, mesh_specs, place, yaw, settings):
 	_skeleton.add_child(_character)
 
 
-## Puts in an imported model instead. The last one built is the one that is directed.
-func build_model(node_name, path, settings):
-	_named[node_name] = load(path).instantiate()
-	_named.root = _named[node_name]
+## Puts in an imported model instead.
+func build_model(path, settings):
+	_named.root = load(path).instantiate()
 	_skeleton = _named.root.find_children("*", "Skeleton3D")[0]
 	_meshes = _named.root.find_children("*", "MeshInstance3D")
 	_meshes = _meshes.filter(func(mesh): return mesh.get_blend_shape_count() > 0)
@@ -85,8 +84,13 @@ func set_paused(paused):
 	get_tree().paused = paused
 
 
-func set_frame_rate(rate):
-	Engine.max_fps = rate
+## Leaves the character on the stage under another name, so that a second can be built.
+func set_aside(node_name):
+	_character.modification_processed.disconnect(_record)
+	_trace.clear()
+	_named[node_name] = _named.root
+	_named.root.name = node_name
+	_named.erase("root")
 
 
 func configure(settings):
@@ -161,6 +165,11 @@ func history():
 	return _trace
 
 
+## How far the sound has got, in seconds; null in silence.
+func played():
+	return _player().get_playback_position() - Voice.LEAD_SECONDS if _player().playing else null
+
+
 func sound():
 	var player := _player()
 	var data = player.stream.data if player.stream else null
@@ -168,7 +177,6 @@ func sound():
 	return {
 		"samples": Vectors.samples(data.slice(lead)) if data else null,
 		"position": Vectors.numbers(player.global_position),
-		"played": player.get_playback_position() - Voice.LEAD_SECONDS if player.playing else null,
 	}
 
 
@@ -245,19 +253,17 @@ func _note_signal(first, second = null, third = null):
 
 
 func _record():
-	if not is_instance_valid(_character) or not _character.is_live():
+	if not _character.is_live() or is_inf(_character.get_stream_time()) or not _player():
 		return
-	if is_inf(_character.get_stream_time()) or not _player():
-		return
-	var player := _player()
 	_trace.append({
 		"time": _character.get_stream_time(),
 		"events": _events.duplicate(),
 		"shape": _meshes[0].get_blend_shape_value(0) if _meshes else 0.0,
 		"arms": _character.get_weight("Arms"),
 		"speaking": _character.is_speaking(),
-		"sound": player.get_playback_position() - Voice.LEAD_SECONDS if player.playing else null,
+		"sound": played(),
 		"root": Vectors.numbers(_named.root.position),
+		"yaw": _named.root.rotation_degrees.y,
 	})
 	_events.clear()
 

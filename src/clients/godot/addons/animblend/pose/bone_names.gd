@@ -9,6 +9,7 @@ const AbNameIndex := preload("name_index.gd")
 
 ## What Godot calls a joint that has no name.
 const NAMELESS: String = "bone"
+const LENGTH_TOLERANCE: float = 0.01
 
 ## By joint; -1 where there is none.
 var bones: PackedInt32Array
@@ -41,15 +42,23 @@ func _gather_namesakes() -> void:
 
 
 func _nearest_namesake(joint: int) -> int:
-	var parent: int = -1 if _source.parents[joint] < 0 else bones[_source.parents[joint]]
 	var nearest: int = -1
 	var least: float = INF
 	for bone: int in _namesakes.get(_stem_of(_source.names[joint]), PackedInt32Array()):
 		var gap: float = _source.rest.positions[joint].distance_to(_target.rest.positions[bone])
-		if gap < least and parent in [-1, _target.parents[bone]] and not bones.has(bone):
+		if gap < least and _hangs_alike(joint, bone) and not bones.has(bone):
 			nearest = bone
 			least = gap
 	return nearest
+
+
+# Above a skeleton there are nodes that are no bones, so there only the length can tell.
+func _hangs_alike(joint: int, bone: int) -> bool:
+	var parent: int = -1 if _source.parents[joint] < 0 else bones[_source.parents[joint]]
+	if parent >= 0:
+		return _target.parents[bone] == parent
+	var length: float = _source.rest.positions[joint].length()
+	return absf(_target.rest.positions[bone].length() - length) <= LENGTH_TOLERANCE * length
 
 
 func _stem_of(joint_name: String) -> String:

@@ -43,7 +43,9 @@ const STATES: Dictionary[Kind, Dictionary] = {
 		"reach arrived": "finished", "reach released": "interrupted", "reach unreachable": "failed"
 	},
 	Kind.MOTION: {"motion finished": "finished", "motion interrupted": "interrupted"},
-	Kind.CUE: {"cue finished": "finished", "cue interrupted": "interrupted", "cue failed": "failed"},
+	Kind.CUE: {
+		"cue finished": "finished", "cue interrupted": "interrupted", "cue failed": "failed"
+	},
 	Kind.INSTANT: {},
 }
 
