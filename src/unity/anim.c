@@ -14,11 +14,14 @@
 #define SHAPE_PREFIX "blendShape."
 #define FULL_SHAPE 100 /* Unity's weights are percentages */
 #define LISTED_NAMES 3
+#define STILL_MUSCLE 0.05F
 #define ZXY 4 /* Unity's own order of Euler angles */
 
 typedef enum {
     LEFT_OUT_JOINT,
     LEFT_OUT_SHAPE,
+    LEFT_OUT_PARAMETER,
+    LEFT_OUT_JAW,
     LEFT_OUT_OTHER,
     LEFT_OUT_KINDS,
 } LeftOut;
@@ -39,7 +42,8 @@ typedef struct {
 
 static void leave_out(Reader *reader, LeftOut kind, const char *name) {
     GPtrArray *names = reader->left_out[kind];
-    if (kind == LEFT_OUT_OTHER || !reader->library->only_examines) {
+    gboolean depends_on_avatar = kind == LEFT_OUT_JOINT || kind == LEFT_OUT_SHAPE;
+    if (!depends_on_avatar || !reader->library->only_examines) {
         g_ptr_array_add(names, (char *)name);
     }
 }
@@ -47,6 +51,8 @@ static void leave_out(Reader *reader, LeftOut kind, const char *name) {
 static void report_left_out(const Reader *reader, LeftOut kind) {
     static const char *const WHAT[] = {"of joints that the avatar lacks",
                                        "of blendshapes that the avatar lacks",
+                                       "of the Animator's parameters",
+                                       "of the jaw's muscles",
                                        "of other things than bones and blendshapes"};
     const GPtrArray *names = reader->left_out[kind];
     g_autoptr(GString) list = g_string_new(NULL);
@@ -60,8 +66,8 @@ static void report_left_out(const Reader *reader, LeftOut kind) {
     }
 }
 
-/* A track with a key wherever those curves need one. NULL if the
- * channel has one, or past the limit. */
+/* A track with a key wherever those curves need one. NULL if the channel has one, or past the
+ * limit. */
 static AbTrack *add_track(Reader *reader, AbChannelKind kind, int target, GArray *const *curves,
                           int count) {
     if (reader->taken->has[kind][target] || reader->key_count > MAX_KEYS) {
@@ -97,10 +103,22 @@ static void read_shape(Reader *reader, const AbYaml *item, const char *name) {
     }
 }
 
-/* IK goals and the like repeat what the muscles say, and nearly every clip has a still jaw. */
+/* IK goals and the like repeat what the muscles say. */
 static gboolean adds_nothing(const char *attribute) {
-    return g_regex_match_simple("^((Left|Right)(Hand|Foot)[TQ]\\.|Motion[TQ]\\.|Jaw )|TDOF\\.",
+    return g_regex_match_simple("^((Left|Right)(Hand|Foot)[TQ]\\.|Motion[TQ]\\.)|TDOF\\.",
                                 attribute, 0, 0);
+}
+
+/* Nearly every clip has a jaw, which only holds the mouth shut. */
+static void report_jaw(Reader *reader, const AbYaml *item, const char *attribute) {
+    g_autoptr(GArray) curve = ab_unity_curve_read(item, NULL);
+    for (guint i = 1; curve && i < curve->len; i++) {
+        const AbUnityKey *keys = (const AbUnityKey *)curve->data;
+        if (fabsf(keys[i].value - keys[0].value) > STILL_MUSCLE) {
+            leave_out(reader, LEFT_OUT_JAW, attribute);
+            return;
+        }
+    }
 }
 
 static void read_float_curve(Reader *reader, const AbYaml *item) {
@@ -114,8 +132,12 @@ static void read_float_curve(Reader *reader, const AbYaml *item) {
         reader->library->counts.muscle_curves++;
     } else if (g_str_has_prefix(attribute, SHAPE_PREFIX)) {
         read_shape(reader, item, attribute + strlen(SHAPE_PREFIX));
-    } else if (!is_animators || !adds_nothing(attribute)) {
+    } else if (!is_animators) {
         leave_out(reader, LEFT_OUT_OTHER, attribute);
+    } else if (g_str_has_prefix(attribute, "Jaw ")) {
+        report_jaw(reader, item, attribute);
+    } else if (!adds_nothing(attribute)) {
+        leave_out(reader, LEFT_OUT_PARAMETER, attribute);
     }
 }
 

@@ -129,7 +129,12 @@ char *ab_unity_stem(const char *path) {
 }
 
 void ab_unity_warn(GPtrArray *warnings, const char *path, const char *format, ...) {
-    if (warnings->len >= MAX_WARNINGS) {
+    if (warnings->len == MAX_WARNINGS) {
+        g_ptr_array_add(warnings, g_strdup_printf("only the first %d warnings about Unity's assets "
+                                                  "are listed",
+                                                  MAX_WARNINGS));
+    }
+    if (warnings->len > MAX_WARNINGS) {
         return;
     }
     va_list arguments;

@@ -32,6 +32,13 @@ static void note_overrides(AbTranslation *translation, const AbUnityObject *obje
     }
 }
 
+/* Its states and transitions have other fields, and would read as empty. */
+static gboolean is_from_unity_4(const AbYaml *controller) {
+    return ab_yaml_get(controller, "m_Layers") ||
+           ab_yaml_get(ab_yaml_first(controller, "m_AnimatorLayers"),
+                       "m_StateMachineMotionSetIndex");
+}
+
 static const AbUnityObject *find_controller(AbTranslation *translation, const char *path,
                                             GError **error) {
     const AbUnityAsset *asset = ab_unity_project_asset(translation->project, path, error);
@@ -60,8 +67,7 @@ static const AbUnityObject *find_controller(AbTranslation *translation, const ch
         ab_error_set(error, AB_ERROR_INVALID, "%s: it holds no animator controller", path);
         return NULL;
     }
-    if (ab_yaml_get(ab_yaml_first(object->fields, "m_AnimatorLayers"),
-                    "m_StateMachineMotionSetIndex")) {
+    if (is_from_unity_4(object->fields)) {
         ab_error_set(error, AB_ERROR_UNSUPPORTED,
                      "%s: it is from Unity 4; open it in a later Unity, change anything, and save",
                      object->asset->path);
@@ -188,6 +194,9 @@ static void add_layers(AbTranslation *translation) {
         }
         layers[count++] =
             (Layer){fields, ab_unity_name(names, ab_yaml_text(fields, "m_Name"), "layer")};
+    }
+    if (count == 0) {
+        ab_translation_warn(translation, "it has no layers, so it plays nothing");
     }
     for (int i = 0; i < count && !translation->failure; i++) {
         add_layer(translation, layers, count, i);

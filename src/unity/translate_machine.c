@@ -162,6 +162,10 @@ static void add_state(const Machine *machine, const Node *node, const AbYaml *sy
         ab_set_text(state, "mirrored",
                     ab_translate_motion(translation, owner, reference, TRUE, node->name).name);
     }
+    if (ab_yaml_integer(fields, "m_WriteDefaultValues", 1) == 0) {
+        ab_translation_warn(translation, "turning Write Defaults off is left out: what a state "
+                                         "does not animate comes from the layers below");
+    }
     ab_set_text(state, "loop", motion.loops ? "on" : "off");
     ab_set_number(state, "speed", ab_yaml_number(fields, "m_Speed", 1));
     float offset = motion.offset + (shifts ? 0 : ab_yaml_number(fields, "m_CycleOffset", 0));

@@ -119,9 +119,10 @@ static void test_transforms(void) {
 }
 
 /* The test humanoid with its joints named bone1, bone2..., at 24 frames a second. Its one take
- * turns the head from 0 at frame 24 to 60 degrees at frame 72, though it claims to end at 48. */
-static char *write_fbx(const char *importer) {
+ * turns a joint from 0 at frame 24 to 60 degrees at frame 72, though it claims to end at 48. */
+static char *write_fbx_of(const char *importer, AbRole turned, float hips_drop) {
     g_autoptr(AbRig) rig = test_humanoid_new(NULL);
+    rig->joints[0].rest.t.y -= hips_drop;
     g_autoptr(GString) text = g_string_new(
         "; FBX 7.4.0 project file\nFBXHeaderExtension: {\n FBXVersion: 7400\n}\n"
         "GlobalSettings: {\n Properties70: {\n  P: 'UnitScaleFactor', 'double', 'Number', '',100\n"
@@ -146,12 +147,16 @@ static char *write_fbx(const char *importer) {
     g_string_append_printf(text,
                            "}\nConnections: {\n%s C: 'OO',104,103\n C: 'OO',105,104\n"
                            " C: 'OP',105,%d, 'Lcl Rotation'\n C: 'OP',106,105, 'd|Y'\n}\n",
-                           links->str, AB_ROLE_HEAD + 1);
+                           links->str, turned + 1);
     g_autofree char *meta =
         g_strdup_printf("guid: fbx\nModelImporter: {animationType: 3, %s}", importer);
     g_autofree char *quoted = test_quoted(text->str);
     g_free(test_write_file("Assets/figure.fbx.meta", meta, -1));
     return test_write_file("Assets/figure.fbx", quoted, -1);
+}
+
+static char *write_fbx(const char *importer) {
+    return write_fbx_of(importer, AB_ROLE_HEAD, 0);
 }
 
 #define CUTS                                                                                       \
@@ -218,6 +223,19 @@ static void test_meta_humanoid(void) {
     assert_points(stage, AB_ROLE_RIGHT_LOWER_LEG, (AbVec3){0, -0.985F, -0.174F});
 }
 
+/* The file crouches, so its legs go through the floor once the T-pose has straightened them. */
+static void test_meta_keeps_a_crouch(void) {
+    g_autofree char *path = write_fbx_of(
+        "humanDescription: {skeleton: [{name: root}, {name: bone1}]}, animations: {clipAnimations: "
+        "[{name: low, firstFrame: 24, lastFrame: 72, keepOriginalPositionY: 1}]}",
+        AB_ROLE_HIPS, 0.3F);
+    g_autofree char *xml = g_strdup_printf("<clips file='%s'/><layer name='l' motion='low'/>", path);
+    g_autoptr(TestStage) low = test_stage_new("gym", xml);
+    g_autoptr(TestStage) resting = test_stage_new("gym", "<layer name='l'/>");
+    g_assert_cmpfloat_with_epsilon(test_stage_model(low, AB_ROLE_HIPS).t.y,
+                                   test_stage_model(resting, AB_ROLE_HIPS).t.y - 0.3, 0.03);
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/clips/muscles", test_muscles);
@@ -228,5 +246,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/clips/meta-cuts", test_meta_cuts);
     g_test_add_func("/clips/file-ids", test_file_ids);
     g_test_add_func("/clips/meta-humanoid", test_meta_humanoid);
+    g_test_add_func("/clips/meta-crouch", test_meta_keeps_a_crouch);
     return g_test_run();
 }

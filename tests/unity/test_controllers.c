@@ -6,20 +6,32 @@
 #include "support/data.h"
 #include "support/machines.h"
 
-#define TO(id) "{fileID: " #id "}"
-#define CLIP(name) "{fileID: 7400000, guid: " #name ".anim}"
-#define PARAMETERS                                                                                 \
-    "m_AnimatorParameters: [{m_Name: x, m_Type: 1}, {m_Name: y, m_Type: 1, m_DefaultFloat: 1},"    \
-    "{m_Name: n, m_Type: 3, m_DefaultInt: 2}, {m_Name: b, m_Type: 4}, {m_Name: go, m_Type: 9}]"
-#define CONTROLLER(more)                                                                           \
-    "91 1 " PARAMETERS ", m_AnimatorLayers: [{m_Name: l, m_StateMachine: " TO(2) "}, " more "]\n"
-#define ONE_STATE(motion)                                                                          \
-    "1107 2 m_ChildStates: [{m_State: " TO(3) "}], m_DefaultState: " TO(                           \
-        3) "\n"                                                                                    \
-           "1102 3 m_Name: only, m_Motion: " motion "\n"
-#define IF(name, mode, value)                                                                      \
-    "m_Conditions: [{m_ConditionEvent: " #name ", m_ConditionMode: " #mode                         \
-    ", m_EventTreshold: " #value "}]"
+#define CONTROLLER(layers)                                                                         \
+    "91 1 m_AnimatorParameters: [{m_Name: x, m_Type: 1},"                                          \
+    "{m_Name: y, m_Type: 1, m_DefaultFloat: 1}, {m_Name: n, m_Type: 3, m_DefaultInt: 2},"          \
+    "{m_Name: b, m_Type: 4}, {m_Name: go, m_Type: 9}],"                                            \
+    "m_AnimatorLayers: [{m_Name: l, m_StateMachine: #2}, " layers "]\n"
+#define PLAIN CONTROLLER("")
+#define ONE_STATE                                                                                  \
+    "1107 2 m_ChildStates: [{m_State: #3}], m_DefaultState: #3\n1102 3 m_Name: only, m_Motion: "
+
+/* Writes an asset in which "#4" refers to an object, "@c1" to a clip, and "if(n 6 2)" is a
+ * condition with its parameter, mode and threshold. */
+static const char *write_asset(const char *name, const char *objects) {
+    static const char *const SHORTHANDS[][2] = {
+        {"#(\\d+)", "{fileID: \\1}"},
+        {"@(\\w+)", "{fileID: 7400000, guid: \\1.anim}"},
+        {"if\\((\\w+) (\\d) (\\d)\\)",
+         "m_Conditions: [{m_ConditionEvent: \\1, m_ConditionMode: \\2, m_EventTreshold: \\3}]"},
+    };
+    g_autofree char *text = g_strdup(objects);
+    for (guint i = 0; i < G_N_ELEMENTS(SHORTHANDS); i++) {
+        g_autoptr(GRegex) shorthand = g_regex_new(SHORTHANDS[i][0], 0, 0, NULL);
+        g_autofree char *before = text;
+        text = g_regex_replace(shorthand, before, -1, 0, SHORTHANDS[i][1], 0, NULL);
+    }
+    return test_write_asset(name, text);
+}
 
 /* Each holds the head at a tenth of a radian times its number, to Unity's left. */
 static void write_clips(void) {
@@ -43,7 +55,7 @@ static TestStage *run_file(const char *path) {
 }
 
 static TestStage *run(const char *objects) {
-    return run_file(test_write_asset("Here/a.controller", objects));
+    return run_file(write_asset("Here/a.controller", objects));
 }
 
 static void assert_warns(const TestStage *stage, const char *text) {
@@ -56,27 +68,22 @@ static void assert_warns(const TestStage *stage, const char *text) {
     g_test_fail_printf("no warning says %s", text);
 }
 
-// clang-format off
-#define NESTED                                                                                     \
-    CONTROLLER("")                                                                                 \
-    "1107 2 m_Name: Top, m_DefaultState: " TO(3) ", m_ChildStates: [{m_State: " TO(3) "},"         \
-    "{m_State: " TO(4) "}], m_ChildStateMachines: [{m_StateMachine: " TO(5) "}],"                  \
-    "m_StateMachineTransitions: {data: {first: " TO(5) ", second: [" TO(23) "]}}\n"                \
-    "1102 3 m_Name: Idle, m_Transitions: [" TO(19) ", " TO(20) "]\n"                               \
-    "1102 4 m_Name: \"After \\uD83D\\uDE00\"\n"                                                    \
-    "1107 5 m_Name: Sub, m_DefaultState: " TO(6) ", m_EntryTransitions: [" TO(21) "],"             \
-    "m_ChildStates: [{m_State: " TO(6) "}, {m_State: " TO(7) "}]\n"                                \
-    "1102 6 m_Name: Idle, m_Transitions: [" TO(22) "]\n"                                           \
-    "1102 7 m_Name: Two, m_Motion: " CLIP(c2) ", m_Transitions: [" TO(22) "]\n"                    \
-    "1101 19 m_Mute: 1, m_DstState: " TO(4) ", " IF(go, 1, 0) "\n"                                 \
-    "1101 20 m_DstStateMachine: " TO(5) ", m_TransitionDuration: 0.1, " IF(go, 1, 0) "\n"          \
-    "1109 21 m_DstState: " TO(7) ", " IF(n, 6, 2) "\n"                                             \
-    "1101 22 m_IsExit: 1, m_HasExitTime: 1, m_ExitTime: 0.5\n"                                     \
-    "1109 23 m_DstState: " TO(4) ", " IF(b, 1, 0) "\n"
-// clang-format on
-
 static void test_nested_machines(void) {
-    g_autoptr(TestStage) stage = run(NESTED);
+    g_autoptr(TestStage) stage = run(
+        PLAIN "1107 2 m_Name: Top, m_DefaultState: #3, m_ChildStates: [{m_State: #3},"
+              "{m_State: #4}], m_ChildStateMachines: [{m_StateMachine: #5}],"
+              "m_StateMachineTransitions: {data: {first: #5, second: [#23]}}\n"
+              "1102 3 m_Name: Idle, m_Transitions: [#19, #20]\n"
+              "1102 4 m_Name: \"After \\uD83D\\uDE00\"\n"
+              "1107 5 m_Name: Sub, m_DefaultState: #6, m_EntryTransitions: [#21],"
+              "m_ChildStates: [{m_State: #6}, {m_State: #7}]\n"
+              "1102 6 m_Name: Idle, m_Transitions: [#22]\n"
+              "1102 7 m_Name: Two, m_Motion: @c2, m_Transitions: [#22]\n"
+              "1101 19 m_Mute: 1, m_DstState: #4, if(go 1 0)\n"
+              "1101 20 m_DstStateMachine: #5, m_TransitionDuration: 0.1, if(go 1 0)\n"
+              "1109 21 m_DstState: #7, if(n 6 2)\n"
+              "1101 22 m_IsExit: 1, m_HasExitTime: 1, m_ExitTime: 0.5\n"
+              "1109 23 m_DstState: #4, if(b 1 0)\n");
     test_stage_send(stage, "trigger/go");
     test_stage_run(stage, 0.5);
     assert_head(stage, 0.2);
@@ -96,17 +103,12 @@ static void test_trees(void) {
     } CASES[] = {{0, "0.25", 0.125}, {1, "1", 0.25}, {2, "1", 0.25}, {3, "1", 0.25}, {4, "1", 0.2}};
     for (guint i = 0; i < G_N_ELEMENTS(CASES); i++) {
         g_autofree char *objects = g_strdup_printf(
-            CONTROLLER("") ONE_STATE(TO(
-                4)) "206 4 m_BlendType: %d, m_BlendParameter: x, "
-                    "m_BlendParameterY: y, m_NormalizedBlendValues: 1, m_Childs: ["
-                    "{m_Motion: " CLIP(c1) ", m_Threshold: 0, m_Position: {x: -4, y: -4}, "
-                                           "m_DirectBlendParameter: x},"
-                                           "{m_Motion: " CLIP(
-                                               c2) ", m_Threshold: 1, m_Position: {x: 1, y: 0}, "
-                                                   "m_DirectBlendParameter: b},"
-                                                   "{m_Motion: " CLIP(
-                                                       c3) ", m_Threshold: 1, m_Position: {x: 0, "
-                                                           "y: 1}, m_DirectBlendParameter: y}]",
+            PLAIN ONE_STATE
+            "#4\n206 4 m_BlendType: %d, m_BlendParameter: x, m_BlendParameterY: y,"
+            "m_NormalizedBlendValues: 1, m_Childs: ["
+            "{m_Motion: @c1, m_Threshold: 0, m_Position: {x: -4, y: -4}, m_DirectBlendParameter: x},"
+            "{m_Motion: @c2, m_Threshold: 1, m_Position: {x: 1, y: 0}, m_DirectBlendParameter: b},"
+            "{m_Motion: @c3, m_Threshold: 1, m_Position: {x: 0, y: 1}, m_DirectBlendParameter: y}]",
             CASES[i].type);
         g_autoptr(TestStage) stage = run(objects);
         test_stage_send(stage, "param/x %s 0", CASES[i].x);
@@ -117,13 +119,12 @@ static void test_trees(void) {
 
 static void test_layers(void) {
     test_write_asset("arms.mask", "319 9 m_Mask: 0000000000000000000000000000000000000000");
-    g_autoptr(TestStage) stage = run(CONTROLLER(
-        "{m_Name: greta, m_SyncedLayerIndex: 0, m_DefaultWeight: 0.5,"
-        " m_Motions: [{m_State: " TO(3) ", m_Motion: " CLIP(
-            c3) "}]},"
-                "{m_Name: masked, m_SyncedLayerIndex: 0, m_DefaultWeight: 1,"
-                " m_Mask: {fileID: 9, guid: arms.mask},"
-                " m_Motions: [{m_State: " TO(3) ", m_Motion: " CLIP(c4) "}]}") ONE_STATE(CLIP(c1)));
+    g_autoptr(TestStage) stage = run(
+        CONTROLLER("{m_Name: greta, m_SyncedLayerIndex: 0, m_DefaultWeight: 0.5,"
+                   " m_Motions: [{m_State: #3, m_Motion: @c3}]},"
+                   "{m_Name: masked, m_SyncedLayerIndex: 0, m_DefaultWeight: 1,"
+                   " m_Mask: {fileID: 9, guid: arms.mask},"
+                   " m_Motions: [{m_State: #3, m_Motion: @c4}]}") ONE_STATE "@c1");
     assert_head(stage, 0.2);
     test_stage_send(stage, "layer/greta.2/weight 1 0");
     test_stage_step(stage);
@@ -148,30 +149,36 @@ static void test_mask_file(void) {
 }
 
 static void test_overrides(void) {
-    test_write_asset("base.controller", CONTROLLER("") ONE_STATE(CLIP(c1)));
-    g_autoptr(TestStage) inner = run_file(test_write_asset(
+    write_asset("base.controller", PLAIN ONE_STATE "@c1");
+    g_autoptr(TestStage) inner = run_file(write_asset(
         "inner.overrideController",
         "221 5 m_Controller: {fileID: 1, guid: base.controller},"
-        "m_Clips: [{m_OriginalClip: " CLIP(c1) ", m_OverrideClip: " CLIP(c4) "}]"));
+        "m_Clips: [{m_OriginalClip: @c1, m_OverrideClip: @c4}]"));
     assert_head(inner, 0.4);
     g_autoptr(TestStage) outer = run_file(
-        test_write_asset("outer.overrideController",
+        write_asset("outer.overrideController",
                          "221 5 m_Controller: {fileID: 5, guid: inner.overrideController},"
-                         "m_Clips: [{m_OriginalClip: " CLIP(c1) ", m_OverrideClip: " TO(0) "}]"));
+                         "m_Clips: [{m_OriginalClip: @c1, m_OverrideClip: #0}]"));
     assert_head(outer, 0.4);
 }
 
 static void test_names_what_is_left_out(void) {
     test_write_asset("Blink.cs", "");
-    g_autoptr(TestStage) stage = run(CONTROLLER("") "1107 2 m_ChildStates: [{m_State: " TO(
-        3) "}]\n"
-           "1102 3 m_Name: s, m_Motion: " CLIP(lost) ", m_StateMachineBehaviours: [" TO(
-               4) "],"
-                  "m_Transitions: [" TO(5) ", " TO(
-                      6) "]\n"
-                         "114 4 m_Script: {fileID: 11500000, guid: Blink.cs}\n"
-                         "1101 5 m_DstState: " TO(3) "\n1101 6 m_DstState: " TO(3) ", " IF(gone, 1,
-                                                                                           0));
+    test_write_asset("odd.anim",
+                     "74 7400000 m_FloatCurves: [{classID: 95, attribute: Height},"
+                     "{classID: 95, attribute: Jaw Left-Right, curve: {m_Curve: [{}, {time: 1}]}},"
+                     "{classID: 95, attribute: Jaw Close, curve: {m_Curve: [{}, {value: 1}]}}]");
+    g_autoptr(TestStage) stage =
+        run(PLAIN "1107 2 m_ChildStates: [{m_State: #3}, {m_State: #7}]\n"
+                  "1102 3 m_Name: s, m_Motion: @lost, m_StateMachineBehaviours: [#4],"
+                  "m_Transitions: [#5, #6]\n"
+                  "114 4 m_Script: {fileID: 11500000, guid: Blink.cs}\n"
+                  "1101 5 m_DstState: #3\n"
+                  "1101 6 m_DstState: #3, if(gone 1 0)\n"
+                  "1102 7 m_Name: t, m_Motion: @odd, m_WriteDefaultValues: 0");
+    assert_warns(stage, "the Animator's parameters are left out (1): \"Height\"");
+    assert_warns(stage, "the jaw's muscles are left out (1): \"Jaw Close\"");
+    assert_warns(stage, "Write Defaults");
     assert_warns(stage, "a clip of \"s\" is left out: it is missing");
     assert_warns(stage, "the behaviour script Blink.cs of \"s\"");
     assert_warns(stage, "no condition and no exit time");
@@ -190,22 +197,24 @@ static void assert_refused(const char *path, const char *cause) {
 
 static void test_refusals(void) {
     static const char *const OBJECTS[][2] = {
-        {CONTROLLER("") ONE_STATE(TO(4)) "206 4 m_Name: T, m_Childs: [{m_Motion: " TO(4) "}]",
+        {PLAIN ONE_STATE "#4\n206 4 m_Name: T, m_Childs: [{m_Motion: #4}]",
          "\"T\" contains itself"},
-        {CONTROLLER("") "1107 2 m_Name: M, m_ChildStateMachines: [{m_StateMachine: " TO(2) "}]",
+        {PLAIN "1107 2 m_Name: M, m_ChildStateMachines: [{m_StateMachine: #2}]",
          "\"M\" contains itself"},
-        {"221 5 m_Controller: " TO(5), "overrides itself"},
+        {"221 5 m_Controller: #5", "overrides itself"},
         {"221 5 m_Controller: {fileID: 1, guid: lost}", "it is missing"},
+        {"91 1 m_Layers: [{m_Name: l}]", "from Unity 4"},
+        {"91 1 m_AnimatorLayers: [{m_StateMachineMotionSetIndex: 0}]", "from Unity 4"},
         {"74 7400000 m_Name: clip", "holds no animator controller"},
         {"91 1 a: &a [1], b: *a", ":4: an alias"},
         {"91 1 a: 1\n91 2 a: [", ":6: damaged YAML"},
     };
     for (guint i = 0; i < G_N_ELEMENTS(OBJECTS); i++) {
-        assert_refused(test_write_asset("bad.controller", OBJECTS[i][0]), OBJECTS[i][1]);
+        assert_refused(write_asset("bad.controller", OBJECTS[i][0]), OBJECTS[i][1]);
     }
     g_autofree char *brackets = g_strnfill(1000000, '[');
     g_autofree char *deep = g_strconcat("91 1 a: ", brackets, NULL);
-    assert_refused(test_write_asset("bad.controller", deep), "deeper than the limit of 64");
+    assert_refused(write_asset("bad.controller", deep), "deeper than the limit of 64");
     static const char *const TEXTS[][2] = {
         {"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"},
         {"%YAML 1.1\n<<<<<<< HEAD\n", "merge conflict"},
