@@ -51,8 +51,7 @@ static void leave_out(Reader *reader, LeftOut kind, const char *name) {
 static void report_left_out(const Reader *reader, LeftOut kind) {
     static const char *const WHAT[] = {"of joints that the avatar lacks",
                                        "of blendshapes that the avatar lacks",
-                                       "of the Animator's parameters",
-                                       "of the jaw's muscles",
+                                       "of the Animator's parameters", "of the jaw's muscles",
                                        "of other things than bones and blendshapes"};
     const GPtrArray *names = reader->left_out[kind];
     g_autoptr(GString) list = g_string_new(NULL);

@@ -3,11 +3,11 @@
 #include "unity/project.h"
 
 #include <glib/gstdio.h>
-#include <stdint.h>
 #include <string.h>
 
 #include "animblend/base/error.h"
 #include "animblend/base/file.h"
+#include "animblend/platform/files.h"
 
 #define GUID_KEY "guid: "
 #define META_HEAD_BYTES 256
@@ -136,15 +136,11 @@ static void note_guid(AbUnityProject *project, const char *meta) {
 }
 
 static gboolean is_new_folder(AbUnityProject *project, const char *path) {
-    GStatBuf status;
-    if (g_stat(path, &status) != 0) {
-        return FALSE;
-    }
-    /* Windows has no inodes. */
-    return g_hash_table_add(
-        project->visited, status.st_ino == 0 ? g_strdup(path)
-                                             : g_strdup_printf("%ju:%ju", (uintmax_t)status.st_dev,
-                                                               (uintmax_t)status.st_ino));
+    AbFileFacts facts;
+    return ab_file_examine(path, &facts) &&
+           g_hash_table_add(project->visited,
+                            g_strdup_printf("%" G_GUINT64_FORMAT ":%" G_GUINT64_FORMAT,
+                                            facts.device, facts.number));
 }
 
 /* Like Unity, it passes over names that begin with a dot or end with a tilde. */

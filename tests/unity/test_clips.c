@@ -229,7 +229,8 @@ static void test_meta_keeps_a_crouch(void) {
         "humanDescription: {skeleton: [{name: root}, {name: bone1}]}, animations: {clipAnimations: "
         "[{name: low, firstFrame: 24, lastFrame: 72, keepOriginalPositionY: 1}]}",
         AB_ROLE_HIPS, 0.3F);
-    g_autofree char *xml = g_strdup_printf("<clips file='%s'/><layer name='l' motion='low'/>", path);
+    g_autofree char *xml =
+        g_strdup_printf("<clips file='%s'/><layer name='l' motion='low'/>", path);
     g_autoptr(TestStage) low = test_stage_new("gym", xml);
     g_autoptr(TestStage) resting = test_stage_new("gym", "<layer name='l'/>");
     g_assert_cmpfloat_with_epsilon(test_stage_model(low, AB_ROLE_HIPS).t.y,

@@ -69,21 +69,21 @@ static void assert_warns(const TestStage *stage, const char *text) {
 }
 
 static void test_nested_machines(void) {
-    g_autoptr(TestStage) stage = run(
-        PLAIN "1107 2 m_Name: Top, m_DefaultState: #3, m_ChildStates: [{m_State: #3},"
-              "{m_State: #4}], m_ChildStateMachines: [{m_StateMachine: #5}],"
-              "m_StateMachineTransitions: {data: {first: #5, second: [#23]}}\n"
-              "1102 3 m_Name: Idle, m_Transitions: [#19, #20]\n"
-              "1102 4 m_Name: \"After \\uD83D\\uDE00\"\n"
-              "1107 5 m_Name: Sub, m_DefaultState: #6, m_EntryTransitions: [#21],"
-              "m_ChildStates: [{m_State: #6}, {m_State: #7}]\n"
-              "1102 6 m_Name: Idle, m_Transitions: [#22]\n"
-              "1102 7 m_Name: Two, m_Motion: @c2, m_Transitions: [#22]\n"
-              "1101 19 m_Mute: 1, m_DstState: #4, if(go 1 0)\n"
-              "1101 20 m_DstStateMachine: #5, m_TransitionDuration: 0.1, if(go 1 0)\n"
-              "1109 21 m_DstState: #7, if(n 6 2)\n"
-              "1101 22 m_IsExit: 1, m_HasExitTime: 1, m_ExitTime: 0.5\n"
-              "1109 23 m_DstState: #4, if(b 1 0)\n");
+    g_autoptr(TestStage) stage =
+        run(PLAIN "1107 2 m_Name: Top, m_DefaultState: #3, m_ChildStates: [{m_State: #3},"
+                  "{m_State: #4}], m_ChildStateMachines: [{m_StateMachine: #5}],"
+                  "m_StateMachineTransitions: {data: {first: #5, second: [#23]}}\n"
+                  "1102 3 m_Name: Idle, m_Transitions: [#19, #20]\n"
+                  "1102 4 m_Name: \"After \\uD83D\\uDE00\"\n"
+                  "1107 5 m_Name: Sub, m_DefaultState: #6, m_EntryTransitions: [#21],"
+                  "m_ChildStates: [{m_State: #6}, {m_State: #7}]\n"
+                  "1102 6 m_Name: Idle, m_Transitions: [#22]\n"
+                  "1102 7 m_Name: Two, m_Motion: @c2, m_Transitions: [#22]\n"
+                  "1101 19 m_Mute: 1, m_DstState: #4, if(go 1 0)\n"
+                  "1101 20 m_DstStateMachine: #5, m_TransitionDuration: 0.1, if(go 1 0)\n"
+                  "1109 21 m_DstState: #7, if(n 6 2)\n"
+                  "1101 22 m_IsExit: 1, m_HasExitTime: 1, m_ExitTime: 0.5\n"
+                  "1109 23 m_DstState: #4, if(b 1 0)\n");
     test_stage_send(stage, "trigger/go");
     test_stage_run(stage, 0.5);
     assert_head(stage, 0.2);
@@ -106,7 +106,8 @@ static void test_trees(void) {
             PLAIN ONE_STATE
             "#4\n206 4 m_BlendType: %d, m_BlendParameter: x, m_BlendParameterY: y,"
             "m_NormalizedBlendValues: 1, m_Childs: ["
-            "{m_Motion: @c1, m_Threshold: 0, m_Position: {x: -4, y: -4}, m_DirectBlendParameter: x},"
+            "{m_Motion: @c1, m_Threshold: 0, m_Position: {x: -4, y: -4}, m_DirectBlendParameter: "
+            "x},"
             "{m_Motion: @c2, m_Threshold: 1, m_Position: {x: 1, y: 0}, m_DirectBlendParameter: b},"
             "{m_Motion: @c3, m_Threshold: 1, m_Position: {x: 0, y: 1}, m_DirectBlendParameter: y}]",
             CASES[i].type);
@@ -119,12 +120,12 @@ static void test_trees(void) {
 
 static void test_layers(void) {
     test_write_asset("arms.mask", "319 9 m_Mask: 0000000000000000000000000000000000000000");
-    g_autoptr(TestStage) stage = run(
-        CONTROLLER("{m_Name: greta, m_SyncedLayerIndex: 0, m_DefaultWeight: 0.5,"
-                   " m_Motions: [{m_State: #3, m_Motion: @c3}]},"
-                   "{m_Name: masked, m_SyncedLayerIndex: 0, m_DefaultWeight: 1,"
-                   " m_Mask: {fileID: 9, guid: arms.mask},"
-                   " m_Motions: [{m_State: #3, m_Motion: @c4}]}") ONE_STATE "@c1");
+    g_autoptr(TestStage) stage =
+        run(CONTROLLER("{m_Name: greta, m_SyncedLayerIndex: 0, m_DefaultWeight: 0.5,"
+                       " m_Motions: [{m_State: #3, m_Motion: @c3}]},"
+                       "{m_Name: masked, m_SyncedLayerIndex: 0, m_DefaultWeight: 1,"
+                       " m_Mask: {fileID: 9, guid: arms.mask},"
+                       " m_Motions: [{m_State: #3, m_Motion: @c4}]}") ONE_STATE "@c1");
     assert_head(stage, 0.2);
     test_stage_send(stage, "layer/greta.2/weight 1 0");
     test_stage_step(stage);
@@ -151,14 +152,13 @@ static void test_mask_file(void) {
 static void test_overrides(void) {
     write_asset("base.controller", PLAIN ONE_STATE "@c1");
     g_autoptr(TestStage) inner = run_file(write_asset(
-        "inner.overrideController",
-        "221 5 m_Controller: {fileID: 1, guid: base.controller},"
-        "m_Clips: [{m_OriginalClip: @c1, m_OverrideClip: @c4}]"));
+        "inner.overrideController", "221 5 m_Controller: {fileID: 1, guid: base.controller},"
+                                    "m_Clips: [{m_OriginalClip: @c1, m_OverrideClip: @c4}]"));
     assert_head(inner, 0.4);
-    g_autoptr(TestStage) outer = run_file(
-        write_asset("outer.overrideController",
-                         "221 5 m_Controller: {fileID: 5, guid: inner.overrideController},"
-                         "m_Clips: [{m_OriginalClip: @c1, m_OverrideClip: #0}]"));
+    g_autoptr(TestStage) outer =
+        run_file(write_asset("outer.overrideController",
+                             "221 5 m_Controller: {fileID: 5, guid: inner.overrideController},"
+                             "m_Clips: [{m_OriginalClip: @c1, m_OverrideClip: #0}]"));
     assert_head(outer, 0.4);
 }
 
@@ -249,8 +249,13 @@ static void test_translation_is_a_configuration(void) {
     xmlNode *character = xmlAddChild(root, xmlDocSetRootElement(document, root));
     xmlSetProp(character, (const xmlChar *)"name", (const xmlChar *)"a");
     g_assert_nonnull(ab_xml_child(character, "blend2d"));
-    ab_xml_validate(document, "animblend.xsd", &error);
+    xmlChar *text = NULL;
+    int size = 0;
+    xmlDocDumpMemory(document, &text, &size);
+    g_autoptr(GBytes) bytes = g_bytes_new_with_free_func(text, size, xmlFree, text);
+    g_autoptr(xmlDoc) valid = ab_xml_parse_valid(bytes, path, "animblend.xsd", &error);
     g_assert_no_error(error);
+    g_assert_nonnull(valid);
 }
 
 int main(int argc, char **argv) {
