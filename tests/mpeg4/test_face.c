@@ -72,10 +72,10 @@ static void test_built_in_tables_pass_the_schema(void) {
          *name; name++) {
         g_autofree char *path = g_strdup_printf("config/tables/mpeg4/%s.xml", *name);
         g_autoptr(GBytes) bytes = ab_resource_load(path);
-        g_autoptr(xmlDoc) document = ab_xml_parse(bytes, path, NULL);
         g_autoptr(GError) error = NULL;
-        ab_xml_validate(document, "mapper-table.xsd", &error);
+        g_autoptr(xmlDoc) document = ab_xml_parse_valid(bytes, path, "mapper-table.xsd", &error);
         g_assert_no_error(error);
+        g_assert_nonnull(document);
     }
 }
 
