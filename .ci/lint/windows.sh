@@ -9,8 +9,8 @@ trap 'rm -r "$scratch"' EXIT
 export LC_ALL=C
 
 # Compiles and lints the Windows files. GLib's headers are the same on every system, but for one.
-sed -f config/windows/glibconfig.sed "$(pkg-config --variable=libdir glib-2.0)/glib-2.0/include/glibconfig.h" \
-    >"$scratch/glibconfig.h"
+sed -f config/windows/glibconfig.sed >"$scratch/glibconfig.h" \
+    "$(pkg-config --variable=libdir glib-2.0)/glib-2.0/include/glibconfig.h"
 flags=(-std=gnu11 -D_UCRT -DWIN32_LEAN_AND_MEAN -Iinclude -Isrc -Itests
     -isystem "$scratch" -isystem /usr/include/glib-2.0)
 windows_files() {
@@ -18,7 +18,8 @@ windows_files() {
 }
 windows_files | xargs -0 -n 1 -P "$(nproc)" $host-gcc-win32 "${flags[@]}" -S -o /dev/null \
     -Wall -Wextra -Wmissing-prototypes -Wshadow -Werror
-windows_files | xargs -0 -I{} -P "$(nproc)" clang-tidy --quiet {} -- --target=$host "${flags[@]}" 2>&1 |
+windows_files |
+    xargs -0 -I{} -P "$(nproc)" clang-tidy --quiet {} -- --target=$host "${flags[@]}" 2>&1 |
     sed '/^[0-9]* warnings\? generated\.$/d'
 
 # Every job has a file for each system.

@@ -35,21 +35,18 @@ describe() {
 
 # --- conda-forge's builds ---
 
-# write_glibconfig FILE [VERSION]
 write_glibconfig() {
-    local native version
-    native=$(dpkg --listfiles libglib2.0-dev | grep '/glibconfig.h$')
-    sed -f "$HERE/glibconfig.sed" "$native" >"$1"
-    if [[ -n ${2:-} ]]; then
-        IFS=. read -ra version <<<"$2"
-        sed -i -e "s/\(GLIB_MINOR_VERSION\) .*/\1 ${version[1]}/" \
-            -e "s/\(GLIB_MICRO_VERSION\) .*/\1 ${version[2]}/" "$1"
-    fi
+    local minor micro
+    IFS=. read -r _ minor micro <<<"$1"
+    sed -f "$HERE/glibconfig.sed" -e "s/\(GLIB_MINOR_VERSION\) .*/\1 $minor/" \
+        -e "s/\(GLIB_MICRO_VERSION\) .*/\1 $micro/" \
+        "/usr/lib/$(dpkg-architecture -qDEB_BUILD_MULTIARCH)/glib-2.0/include/glibconfig.h" \
+        >"$PREFIX/include/glib-2.0/glibconfig.h"
 }
 
 describe_glib() {
     local version=${CONDA_PACKAGES[0]#*=} name tool
-    write_glibconfig "$PREFIX/include/glib-2.0/glibconfig.h" "$version"
+    write_glibconfig "$version"
     describe glib-2.0 "$version" -lglib-2.0 "" "-I$PREFIX/include/glib-2.0"
     for name in gobject gmodule gmodule-no-export; do
         describe $name-2.0 "$version" -l${name%%-*}-2.0 glib-2.0
@@ -204,7 +201,7 @@ build_mpg123() {
 build_lame() {
     cd source || return
     sed -i '/^hip_\|^lame_decode\|^lame_init_old/d' include/libmp3lame.sym # which are left out
-    CC=$HOST-gcc-win32 CFLAGS="$CFLAGS -O2" ./configure --host $HOST --prefix "$PREFIX" \
+    CC=$HOST-gcc-win32 CFLAGS="$CFLAGS -O2" ./configure --host "$HOST" --prefix "$PREFIX" \
         --disable-{frontend,decoder,gtktest,static}
     make -j "$(nproc)" install
 }

@@ -105,14 +105,14 @@ static AbFmlDocument *refer_to_greta(const char *path, gboolean confined, GError
         ab_error_set(error, AB_ERROR_INVALID, "expected a path in UTF-8 after \"greta:\"");
         return NULL;
     }
-    if (!ab_check_senders_path(path, error)) {
-        return NULL;
-    }
     if (confined && !stays_in_working_folder(path)) {
         ab_error_set(error, AB_ERROR_INVALID,
                      "greta:%s: where paths are confined, expected one that is relative to "
                      "GRETA's working folder, without \"..\"",
                      path);
+        return NULL;
+    }
+    if (!ab_check_senders_path(path, error)) {
         return NULL;
     }
     AbFmlDocument *document = ab_fml_document_new(ab_greta_name_of_path(path), NULL);

@@ -7,6 +7,9 @@ import pytest
 
 from harness import Daemon, configuration, run
 
+# Those are for tests/windows/run.sh.
+collect_ignore = [] if "AB_WINDOWS_PROGRAM" in os.environ else ["windows"]
+
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "toolchain: needs a browser or another language's tools")

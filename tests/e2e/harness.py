@@ -16,6 +16,8 @@ import stream
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
 PROGRAM = pathlib.Path(os.environ.get("ANIMBLEND", ROOT / "build" / "animblend")).resolve()
+# Wine turns SIGINT into Ctrl-C, but dies of SIGTERM.
+STOP = signal.Signals[os.environ.get("ANIMBLEND_STOP_SIGNAL", "SIGTERM")]
 HOST = "127.0.0.1"
 TIMEOUT = 30
 GRETA = '<greta fap="0" bap="0" audio="0" command="off"/>'
@@ -89,8 +91,8 @@ class Daemon:
         return self._log.read_text(encoding="utf-8")
 
     def stop(self):
-        """Ends it with SIGTERM, and gives its exit status."""
-        self.process.send_signal(signal.SIGTERM)
+        """Asks it to end, and gives its exit status."""
+        self.process.send_signal(STOP)
         try:
             return self.process.wait(TIMEOUT)
         finally:

@@ -1,7 +1,6 @@
 /* What an `fml` command may read. */
 #include <glib/gstdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "animblend/link/fml_source.h"
 #include "support/data.h"
@@ -42,7 +41,7 @@ static void test_folders(void) {
     g_autofree char *link = g_build_filename(folder, "link.xml", NULL);
     g_assert_cmpint(g_mkdir(folder, 0700), ==, 0);
     g_assert_true(g_file_set_contents(inside, NOD, -1, NULL));
-    g_assert_cmpint(symlink(outside, link), ==, 0);
+    test_make_link(outside, link);
     char *folders[] = {folder, NULL};
     const char *refused[] = {outside, link, "../fml-outside.xml", "missing.xml", "../missing.xml"};
     for (gboolean remote = FALSE; remote <= TRUE; remote++) {
@@ -52,7 +51,6 @@ static void test_folders(void) {
             assert_load(refused[i], folders, remote, "not a file in any <fml-folder>");
         }
     }
-    g_assert_cmpint(g_remove(link) + g_remove(inside) + g_rmdir(folder), ==, 0);
 }
 
 static void test_confined_greta_paths(void) {

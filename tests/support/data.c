@@ -1,5 +1,6 @@
 #include "support/data.h"
 
+#include <gio/gio.h>
 #include <glib/gstdio.h>
 #include <stdlib.h>
 
@@ -44,4 +45,12 @@ char *test_write_file(const char *name, const void *contents, gssize size) {
     g_assert_true(
         g_file_set_contents_full(path, contents, size, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
     return path;
+}
+
+gboolean test_make_link(const char *target, const char *path) {
+    g_autoptr(GFile) link = g_vfs_get_file_for_path(g_vfs_get_local(), path);
+    g_autoptr(GError) error = NULL;
+    g_file_make_symbolic_link(link, target, NULL, &error);
+    g_assert_true(!error || g_error_matches(error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED));
+    return !error;
 }

@@ -13,6 +13,9 @@ char *test_source_path(const char *relative);
 /* Writes a file into a folder that goes when the program ends; a size of -1 means a string. */
 char *test_write_file(const char *name, const void *contents, gssize size);
 
+/* Makes a symbolic link. FALSE on Windows, where that takes a privilege. */
+gboolean test_make_link(const char *target, const char *path);
+
 /* Asserts that `error` is set and that its message contains `text`. */
 #define assert_error_says(error, text)                                                             \
     G_STMT_START {                                                                                 \
