@@ -15,6 +15,9 @@ static gboolean check_new_id(const AbWorld *world, const char *id, GError **erro
         return ab_fail(error, AB_ERROR_LIMIT, "an object's id is UTF-8, with a limit of %d bytes",
                        AB_MAX_NAME_BYTES);
     }
+    if (!ab_scene_check_name(id, error)) {
+        return FALSE;
+    }
     return ab_world_objects(world)->len < AB_MAX_OBJECTS ||
            ab_fail(error, AB_ERROR_LIMIT, "past the limit of %d objects", AB_MAX_OBJECTS);
 }

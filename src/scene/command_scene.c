@@ -1,10 +1,24 @@
 /* The commands that add characters and remove them. */
+#include <libxml/chvalid.h>
 #include <string.h>
 
 #include "animblend/base/error.h"
 #include "animblend/base/limits.h"
 #include "animblend/base/names.h"
 #include "scene/call.h"
+
+gboolean ab_scene_check_name(const char *name, GError **error) {
+    g_assert(g_utf8_validate(name, -1, NULL));
+    for (const char *next = name; *next; next = g_utf8_next_char(next)) {
+        gunichar character = g_utf8_get_char(next);
+        if (!xmlIsCharQ(character)) {
+            return ab_fail(error, AB_ERROR_INVALID,
+                           "the name has the character U+%04X, which a configuration cannot hold",
+                           character);
+        }
+    }
+    return *name || ab_fail(error, AB_ERROR_INVALID, "the name is empty");
+}
 
 AbCharacter *ab_scene_need_character(const AbScene *scene, const char *name, GError **error) {
     AbCharacter *character = ab_character_of(ab_scene_find_character(scene, name));
@@ -38,8 +52,8 @@ static const AbPlan *find_template(const AbScene *scene, const char *name, GErro
 static gboolean do_spawn(gpointer self, const AbCall *call, GError **error) {
     AbScene *scene = ((AbAddressee *)self)->scene;
     const char *name = call->arguments[0].data;
-    if (!*name) {
-        return ab_fail(error, AB_ERROR_INVALID, "the name is empty");
+    if (!ab_scene_check_name(name, error)) {
+        return FALSE;
     }
     if (ab_scene_find_character(scene, name)) {
         return ab_fail(error, AB_ERROR_INVALID, "there is already a character \"%s\"", name);

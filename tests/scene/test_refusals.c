@@ -32,6 +32,8 @@ static void test_commands(void) {
         {"/object/cup 0 0 0 0 0 0 0", "the quaternion is zero"},
         {"/object/cup 0 0 0 1", "got 4 arguments"},
         {"/spawn a a", "already a character \"a\""},
+        {"/spawn b\x01 a", "U+0001, which a configuration cannot hold"},
+        {"/object/%EF%BF%BE 0 0 0", "U+FFFE, which a configuration cannot hold"},
         {"/spawn b c", "unknown configured character \"c\""},
         {"/remove b", "unknown character \"b\""},
         {"/reload now", "expected: none"},
