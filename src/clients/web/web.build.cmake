@@ -6,7 +6,8 @@ string(CONCAT THREE_SHA512 19a8af9aa8006a772177925cc37a95d8163a1f05a3909b180c8b8
               9516aac9263814b5947ec1f08d3487e859bee9146708e67cb0cdf7b2bc26a662)
 set(THREE_FILES LICENSE build/three.core.js build/three.module.js
     examples/jsm/controls/OrbitControls.js examples/jsm/curves/NURBSCurve.js
-    examples/jsm/curves/NURBSUtils.js examples/jsm/libs/fflate.module.js
+    examples/jsm/curves/NURBSUtils.js examples/jsm/geometries/RoundedBoxGeometry.js
+    examples/jsm/libs/fflate.module.js
     examples/jsm/loaders/FBXLoader.js examples/jsm/loaders/GLTFLoader.js
     examples/jsm/loaders/TGALoader.js
     examples/jsm/utils/BufferGeometryUtils.js examples/jsm/utils/SkeletonUtils.js)
@@ -38,6 +39,27 @@ function(ab_find_three result)
   endif()
 endfunction()
 
+# three.js throws on a texture without a "FileName" or a connection, and leaves out one without a
+# "Video". The page also needs to know each texture's file.
+function(ab_mend_fbx_loader file)
+  file(READ ${file} text)
+  macro(mend old new)
+    string(FIND "${text}" "${old}" place)
+    if(place LESS 0)
+      message(FATAL_ERROR "${file} has no ${old}")
+    endif()
+    string(REPLACE "${old}" "${new}" text "${text}")
+  endmacro()
+  mend("const extension = textureNode.FileName.split"
+       "const stated = textureNode.RelativeFilename || textureNode.FileName || textureNode.Filename;
+        const extension = ( stated || '' ).split")
+  mend("connections.get( textureNode.id ).children" "connections.get( textureNode.id )?.children")
+  mend("let fileName;" "let fileName = stated || undefined;")
+  mend("const texture = loader.load( fileName );"
+       "const texture = loader.load( fileName ); texture.userData.file = fileName;")
+  file(WRITE ${file} "${text}")
+endfunction()
+
 function(ab_embed_viewer source)
   set(site ${PROJECT_BINARY_DIR}/generated/web)
   ab_find_three(archive)
@@ -50,6 +72,7 @@ function(ab_embed_viewer source)
   set(unpacked ${PROJECT_BINARY_DIR}/generated/three-${THREE_VERSION})
   list(TRANSFORM THREE_FILES PREPEND package/ OUTPUT_VARIABLE members)
   file(ARCHIVE_EXTRACT INPUT ${archive} DESTINATION ${unpacked} PATTERNS ${members})
+  ab_mend_fbx_loader(${unpacked}/package/examples/jsm/loaders/FBXLoader.js)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${source}/page ${source}/page/*)
   foreach(file IN LISTS files)
     configure_file(${source}/page/${file} ${site}/${file} COPYONLY)

@@ -1,66 +1,94 @@
-/** Starts the viewer, and gives the buttons around the picture their work. */
-import { find } from "./panel/dom.js";
-import { Viewer } from "./viewer.js";
+/** Starts the viewer. Only the picture needs WebGL and three.js, and it is loaded when first shown. */
+import { Selection } from "./daemon/selection.js";
+import { Session } from "./daemon/session.js";
+import { startDirecting } from "./panel/direct.js";
+import { find, setText } from "./panel/dom.js";
+import { acceptFiles } from "./panel/files.js";
+import { Log } from "./panel/log.js";
+import { startPanel } from "./panel/panel.js";
+import { SayBox } from "./panel/say.js";
+import { Switches } from "./panel/switches.js";
+import { startWizard } from "./panel/wizard.js";
+import { startEditor } from "./room/editor.js";
+import { Room } from "./room/room.js";
 
-const options = new URLSearchParams(location.search);
+/** @import { Picture } from "./picture/picture.js" */
 
 /**
- * A button that stays pressed. An option in the page's address, named as it is, sets it at first.
- * @param {string} id
- * @param {(on: boolean) => void} apply
+ * What the parts of the page share.
+ * @typedef {{session: Session, selection: Selection, room: Room, switches: Switches, log: Log,
+ *   picture?: Picture}} App
  */
-function toggle(id, apply) {
-  const button = find(id, HTMLElement);
-  /** @param {boolean} on */
-  const set = (on) => {
-    button.ariaPressed = `${on}`;
-    apply(on);
-  };
-  button.onclick = () => set(button.ariaPressed !== "true");
-  set(options.has(id) ? options.get(id) !== "off" : button.ariaPressed === "true");
-}
 
-/** @param {Viewer} viewer */
-function onPictureClick(viewer) {
-  const { stage } = viewer;
-  const figure = stage.figureNamed(viewer.selected);
-  const other = stage.picker.figure(stage.figures.filter((each) => each !== figure));
-  if (find("click-looks", HTMLInputElement).checked && figure) {
-    viewer.send(["look"], ...(other ? [other.character.name] : stage.picker.airPoint(figure)));
-  } else if (other) {
-    viewer.selected = other.character.name;
-  } else {
-    const point = stage.picker.groundPoint();
-    if (point) {
-      viewer.send(["walk"], point.x, point.z);
+/** @param {Session} session */
+function showLink(session) {
+  const link = find("link", HTMLElement);
+  session.onLost.listen((reason) => setText(link, `${reason}; reconnecting`));
+  session.onStatus.listen(() => {
+    if (session.isLive) {
+      setText(link, session.status ? "live" : "the daemon gives no status");
     }
-  }
+    link.classList.toggle("good", Boolean(session.status));
+    find("of-daemon", HTMLFieldSetElement).disabled = !session.status;
+  });
 }
 
-/** @param {Viewer} viewer */
-function connectButtons(viewer) {
-  const { stage, send } = viewer;
-  toggle("face", (on) => stage.view.show(on ? "face" : "body"));
-  toggle("skeleton", (on) => (stage.showSkeletons = on));
-  toggle("sound", (on) => viewer.speaker.enable(on));
-  toggle("controls", (on) => (find("panel", HTMLElement).hidden = !on));
+/** @param {App} app */
+function connectStream(app) {
+  const { session, selection, switches } = app;
+  const subscribe = () =>
+    session.subscribe({
+      names: (switches.picture.isOn && app.picture?.narrowed) || [],
+      frames: switches.picture.isOn,
+      audio: switches.picture.isOn || switches.sound.isOn,
+    });
+  [selection, switches.picture, switches.sound].forEach(({ onChange }) =>
+    onChange.listen(subscribe),
+  );
+  switches.sound.onChange.listen(() => session.speaker.enable(switches.sound.isOn));
+}
 
-  const coordinate = (/** @type {string} */ id) => find(id, HTMLInputElement).valueAsNumber;
-  find("walk", HTMLFormElement).onsubmit = (event) => {
-    event.preventDefault();
-    send(["walk"], coordinate("walk-x"), coordinate("walk-z"));
+/** @param {App} app */
+function loadPictureWhenShown(app) {
+  const { picture } = app.switches;
+  let isLoading = false;
+  const load = async () => {
+    if (!picture.isOn || isLoading) {
+      return;
+    }
+    isLoading = true;
+    try {
+      app.picture = new (await import("./picture/picture.js")).Picture(app);
+    } catch (error) {
+      picture.set(false);
+      find("picture", HTMLButtonElement).disabled = true;
+      find("controls", HTMLButtonElement).disabled = true;
+      const { message } = /** @type {Error} */ (error);
+      app.session.onProblem.emit(`There is no picture, but the controls work. ${message}`);
+    }
   };
-  find("look-here", HTMLElement).onclick = () => send(["look"], ...stage.view.camera.position);
-  find("look-away", HTMLElement).onclick = () => send(["look"]);
-  find("stop", HTMLElement).onclick = () => send(["stop"]);
-  find("reset", HTMLElement).onclick = () => send(["reset"]);
+  picture.onChange.listen(load);
+  load();
 }
 
-try {
-  /** @type {Viewer} */
-  const viewer = new Viewer(options.get("character") ?? undefined, () => onPictureClick(viewer));
-  connectButtons(viewer);
-} catch (error) {
-  find("notice", HTMLElement).textContent = `The viewer could not start. ${error}`;
-  throw error;
+function start() {
+  const session = new Session();
+  /** @type {App} */
+  const app = {
+    session,
+    selection: new Selection(session),
+    room: new Room(session),
+    switches: new Switches(),
+    log: new Log(session),
+  };
+  showLink(session);
+  connectStream(app);
+  startPanel(app);
+  startDirecting(app);
+  acceptFiles(app, new SayBox(app));
+  startEditor(app);
+  startWizard(app);
+  loadPictureWhenShown(app);
 }
+
+start();

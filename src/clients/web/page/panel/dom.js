@@ -28,6 +28,34 @@ export function find(id, kind) {
 }
 
 /**
+ * @param {string} label
+ * @param {() => unknown} onclick
+ */
+export function makeButton(label, onclick) {
+  return make("button", { type: "button", value: label, onclick }, label);
+}
+
+/**
+ * @param {string} id
+ * @param {() => unknown} submit instead of leaving the page
+ */
+export function onSubmit(id, submit) {
+  find(id, HTMLFormElement).onsubmit = (event) => {
+    event.preventDefault();
+    submit();
+  };
+}
+
+/**
+ * Whether the key belongs to a field that is being filled in, and so is no shortcut.
+ * @param {KeyboardEvent} event
+ */
+export function isTyping({ target }) {
+  const fields = "textarea, select, input:not([type=radio], [type=checkbox])";
+  return target instanceof Element && target.matches(fields);
+}
+
+/**
  * Replaces a list's choices if they have changed, keeping the chosen one where it can.
  * @param {HTMLSelectElement} select
  * @param {string[]} names
@@ -74,9 +102,12 @@ export class Rows {
     this.#makeRow = makeRow;
   }
 
-  /** @param {Item[]} items */
-  show(items) {
-    const keys = JSON.stringify(items.map(this.#keyOf));
+  /**
+   * @param {Item[]} items
+   * @param {string} [owner] whose they are: another's rows are never reused
+   */
+  show(items, owner) {
+    const keys = JSON.stringify([owner, items.map(this.#keyOf)]);
     if (keys !== this.#keys) {
       this.#keys = keys;
       this.#rows = items.map(this.#makeRow);

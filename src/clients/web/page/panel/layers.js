@@ -2,7 +2,7 @@ import { layerColour } from "../palette.js";
 import { find, make, Rows, setText } from "./dom.js";
 import { makeSlider } from "./slider.js";
 
-/** @import { LayerStatus, ParameterStatus, Send } from "../status.js" */
+/** @import { LayerStatus, ParameterStatus, Send } from "../daemon/status.js" */
 
 /** Short, so that the character keeps up with the hand. */
 const SLIDER_FADE_SECONDS = 0.15;
@@ -18,7 +18,8 @@ export function playsMotions(layer) {
 
 /** @param {LayerStatus} layer */
 function describe(layer) {
-  const content = SOURCE_NAMES.get(layer.source ?? "") ?? (layer.motion || "empty");
+  const motion = (layer.state ? `${layer.state}: ` : "") + (layer.motion || "empty");
+  const content = SOURCE_NAMES.get(layer.source ?? "") ?? motion;
   return layer.blend === "additive" ? `${content}, additive` : content;
 }
 

@@ -1,12 +1,13 @@
 import { find, make, offer, Rows } from "./dom.js";
 import { playsMotions } from "./layers.js";
 
-/** @import { CharacterStatus, MotionStatus, Send } from "../status.js" */
+/** @import { CharacterStatus, MotionStatus, Send } from "../daemon/status.js" */
 
 /** The clips and blend trees, each a button that plays it. */
 export class MotionList {
   #layer = find("motion-layer", HTMLSelectElement);
   #mode = find("motion-mode", HTMLSelectElement);
+  #owner = "";
   #rows;
 
   /** @param {Send} send */
@@ -26,8 +27,13 @@ export class MotionList {
     );
   }
 
-  /** @param {Pick<CharacterStatus, "layers" | "motions">} character */
-  show({ layers, motions }) {
+  /** @param {CharacterStatus | undefined} character */
+  show(character) {
+    const { layers = [], motions = [], name = "" } = character ?? {};
+    if (name !== this.#owner) {
+      this.#owner = name;
+      offer(this.#layer, []);
+    }
     const players = layers.filter(playsMotions);
     const preferred = players.findLast((layer) => !layer.motion) ?? players.at(-1);
     offer(

@@ -6,7 +6,7 @@ const HOLD_MS = 1200;
 /**
  * @param {{label: string, owner?: string, min?: number, max?: number}} options `owner` completes
  *   the label for those who cannot see where it stands
- * @param {(value: number) => void} onInput
+ * @param {(value: number) => Promise<boolean>} onInput gives whether the daemon took the value
  */
 export function makeSlider({ label, owner, min = 0, max = 1 }, onInput) {
   const step = 10 ** (Math.round(Math.log10(max - min || 1)) - 2);
@@ -21,23 +21,30 @@ export function makeSlider({ label, owner, min = 0, max = 1 }, onInput) {
   );
   input.ariaLabel = owner ? `${owner} ${label}` : label;
   let movedMs = -Infinity;
+  let reported = min;
 
   /** @param {number} value */
   const show = (value) => {
     setText(readout, value.toFixed(step < 1 ? 2 : 0));
     input.style.setProperty("--fill", `${(100 * (input.valueAsNumber - min)) / (max - min || 1)}%`);
   };
-  input.addEventListener("input", () => {
+  const showReported = () => {
+    input.value = `${reported}`;
+    show(reported);
+  };
+  input.addEventListener("input", async () => {
     movedMs = performance.now();
     show(input.valueAsNumber);
-    onInput(input.valueAsNumber);
+    if (!(await onInput(input.valueAsNumber))) {
+      showReported();
+    }
   });
 
   /** @param {number} value as the daemon has it */
   const report = (value) => {
+    reported = value;
     if (performance.now() - movedMs > HOLD_MS && !input.matches(":active")) {
-      input.value = `${value}`;
-      show(value);
+      showReported();
     }
   };
   return { element, report };

@@ -1,8 +1,8 @@
 import { find, make, Rows, setText } from "./dom.js";
 
-/** @import { SourceStatus } from "../status.js" */
+/** @import { SourceStatus } from "../daemon/status.js" */
 
-/** @typedef {{title: string, status?: SourceStatus | null}} Source */
+/** @typedef {{title: string, status?: SourceStatus | null, isRecording?: boolean}} Source */
 
 /**
  * Every plain value that the daemon reports, so that new ones show without a change here.
@@ -44,10 +44,10 @@ function makeSource({ title }) {
   return {
     element: make("details", {}, make("summary", {}, make("strong", {}, title), state), table),
     /** @param {Source} now */
-    update({ status }) {
+    update({ status, isRecording }) {
       const { connected, ...others } = status ?? {};
-      setText(state, connected ? "connected" : "not connected");
-      state.classList.toggle("good", Boolean(connected));
+      setText(state, isRecording ? "a recording" : connected ? "connected" : "not connected");
+      state.classList.toggle("good", Boolean(connected) && !isRecording);
       rows.show(facts(others));
     },
   };

@@ -6,6 +6,8 @@ import { encodeCommand, encodeSubscribe } from "./requests.js";
 /** @import { Argument } from "./osc.js" */
 
 const RETRY_MS = 500;
+/** Ticks come at least once a second, so this much silence is a frozen daemon or a dead network. */
+const MAX_SILENT_SECONDS = 4;
 const MAX_COMMAND_BYTES = 2 ** 20;
 
 /** The daemon's WebSocket. It reconnects by itself. */
@@ -16,6 +18,7 @@ export class Connection {
   /** @type {WebSocket | null} set once the daemon has said hello */
   #socket = null;
   #lastToken = 0;
+  #watchdog = 0;
   /** @type {Map<number, {resolve: (values: string[]) => void, reject: (error: Error) => void}>} */
   #unanswered = new Map();
 
@@ -52,19 +55,28 @@ export class Connection {
 
   /**
    * @param {string[]} names the only characters to receive until reconnecting; none for all
+   * @param {number} [flags] those of SUBSCRIBE
    * @returns {boolean} false if there is no connection
    */
-  narrow(names) {
-    this.#socket?.send(encodeSubscribe(0, 0, names));
+  narrow(names, flags = 0) {
+    this.#socket?.send(encodeSubscribe(flags, 0, names));
     return this.#socket !== null;
   }
 
   #connect() {
     const socket = new WebSocket(this.#url);
     const decoder = new Decoder();
+    /* Counted rather than timed, so that a page which was busy itself does not blame the daemon. */
+    let silentSeconds = 0;
+    this.#watchdog = setInterval(() => {
+      if (++silentSeconds > MAX_SILENT_SECONDS) {
+        this.#drop(socket, "the daemon does not answer");
+      }
+    }, 1000);
     socket.binaryType = "arraybuffer";
     socket.onmessage = ({ data }) =>
       this.#guard(socket, () => {
+        silentSeconds = 0;
         for (const message of decoder.feed(new Uint8Array(data))) {
           this.#socket = socket;
           this.#deliver(message);
@@ -112,6 +124,7 @@ export class Connection {
    * @param {string} reason
    */
   #drop(socket, reason) {
+    clearInterval(this.#watchdog);
     socket.onmessage = socket.onclose = this.#socket = null;
     socket.close();
     this.#unanswered.forEach((caller) => caller.reject(new Error(reason)));

@@ -19,7 +19,8 @@ import { SpeechJoiner } from "./speech.js";
  *   | {type: "frame", character: Character} & Frame
  *   | {type: "audio", character: Character} & Speech
  *   | {type: "cancel", character: Character, id: string, timeUs: number}
- *   | {type: "event", character: Character} & StreamEvent} Message
+ *   | {type: "event", character: Character} & StreamEvent
+ *   | {type: "scene-event"} & StreamEvent} Message
  */
 
 const VERSION = 1;
@@ -163,7 +164,11 @@ export class Decoder {
    * @returns {Message | null}
    */
   #readAddressed(type, reader) {
-    const known = this.#known.get(reader.u32());
+    const id = reader.u32();
+    if (id === 0 && type === Type.EVENT) {
+      return { type: "scene-event", ...readEvent(reader) };
+    }
+    const known = this.#known.get(id);
     if (!known) {
       return null;
     }

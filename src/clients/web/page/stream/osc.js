@@ -1,7 +1,7 @@
 /** Just enough OSC for commands and their answers. */
 import { expect, Reader } from "./reader.js";
 
-/** @typedef {string | number} Argument */
+/** @typedef {string | number | Uint8Array} Argument */
 
 const utf8 = new TextEncoder();
 
@@ -23,16 +23,24 @@ function encodeValue(value) {
     return concatenate([text, new Uint8Array(4 - (text.length % 4))]);
   }
   const word = new Uint8Array(4);
+  if (value instanceof Uint8Array) {
+    new DataView(word.buffer).setInt32(0, value.length);
+    return concatenate([word, value, new Uint8Array(-value.length & 3)]);
+  }
   new DataView(word.buffer).setFloat32(0, value);
   return word;
 }
+
+/** @param {Argument} value */
+const tagOf = (value) =>
+  typeof value === "string" ? "s" : value instanceof Uint8Array ? "b" : "f";
 
 /**
  * @param {string} address
  * @param {Argument[]} values
  */
 export function encodeOsc(address, values) {
-  const tags = values.map((value) => (typeof value === "string" ? "s" : "f")).join("");
+  const tags = values.map(tagOf).join("");
   return concatenate([address, `,${tags}`, ...values].map(encodeValue));
 }
 

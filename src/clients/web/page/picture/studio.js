@@ -4,6 +4,8 @@ import * as THREE from "three";
 const BACKDROP = "#2b323e";
 const FLOOR_RADIUS = 9;
 const SHADOW_RADIUS = 3.5;
+/** From further off than this, the floor and the shadows reach further. */
+const USUAL_DISTANCE = 6;
 
 /** A pool of light that fades into the backdrop, with a line every metre of world space. */
 function floorMaterial() {
@@ -48,14 +50,7 @@ function keyLight() {
   light.castShadow = true;
   light.shadow.mapSize.setScalar(1024);
   light.shadow.radius = 3;
-  const side = SHADOW_RADIUS;
-  Object.assign(light.shadow.camera, {
-    left: -side,
-    right: side,
-    bottom: -side,
-    top: side,
-    far: 20,
-  });
+  light.shadow.normalBias = 0.02;
   return light;
 }
 
@@ -63,6 +58,7 @@ export class Studio {
   scene = new THREE.Scene();
   #floor = new THREE.Group();
   #lights = new THREE.Group();
+  #key = keyLight();
 
   constructor() {
     const shadow = new THREE.ShadowMaterial({ opacity: 0.3, depthWrite: false });
@@ -70,7 +66,7 @@ export class Studio {
     shadowCatcher.receiveShadow = true;
     this.#floor.add(flatSquare(FLOOR_RADIUS, floorMaterial(), -2), shadowCatcher);
 
-    const key = keyLight();
+    const key = this.#key;
     const rim = new THREE.DirectionalLight("#bcd4ff", 1.5);
     rim.position.set(4, 2.5, -3);
     rim.target = key.target;
@@ -85,6 +81,13 @@ export class Studio {
    * @param {THREE.Vector3} eye
    */
   centre(subject, eye) {
+    const scale = Math.max(eye.distanceTo(subject) / USUAL_DISTANCE, 1);
+    const side = scale * SHADOW_RADIUS;
+    const { camera } = this.#key.shadow;
+    Object.assign(camera, { left: -side, right: side, bottom: -side, top: side, far: 20 * scale });
+    camera.updateProjectionMatrix();
+    this.#floor.scale.setScalar(scale);
+    this.#lights.scale.setScalar(scale);
     this.#floor.position.set(subject.x, 0, subject.z);
     this.#lights.position.copy(this.#floor.position);
     this.#lights.rotation.y = Math.atan2(eye.x - subject.x, eye.z - subject.z);

@@ -1,15 +1,15 @@
-/** Loads an avatar's file, and labels its objects with what the daemon calls them. */
-import { Color, LoadingManager, Mesh, SkinnedMesh, Texture } from "three";
+/** Loads an avatar's or a model's file, and labels its objects with what the daemon calls them. */
+import { LoadingManager, Mesh, SkinnedMesh } from "three";
 import { FBXLoader } from "three/addons/loaders/FBXLoader.js";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { TGALoader } from "three/addons/loaders/TGALoader.js";
 import { mergeGroups } from "three/addons/utils/BufferGeometryUtils.js";
+import { mendFbxMaterial, texturesOf } from "./textures.js";
 
-/** @import { Material, Object3D } from "three" */
+/** @import { MeshPhongMaterial, Object3D } from "three" */
 /** @import { GLTFParser } from "three/addons/loaders/GLTFLoader.js" */
 
 const NOTHING = "data:,";
-const UNPAINTED = "#a8a29a";
 const METRES_PER_CENTIMETRE = 0.01;
 
 /**
@@ -23,32 +23,8 @@ export function meshesOf(root) {
   return meshes;
 }
 
-/**
- * @param {Mesh} mesh
- * @returns {[Material, string, Texture][]} each with the material and property that hold it
- */
-function texturesOf(mesh) {
-  return [mesh.material].flat().flatMap((material) =>
-    Object.entries(material)
-      .filter(([, value]) => value instanceof Texture)
-      .map(
-        ([key, texture]) => /** @type {[Material, string, Texture]} */ ([material, key, texture]),
-      ),
-  );
-}
-
-/** @param {Texture} texture a TGA has an image of one empty pixel until its file has come */
-const isLoaded = (texture) => texture.version > 0 && texture.image;
-
-/**
- * They would paint the mesh black, or hide it.
- * @param {Mesh} mesh
- */
-function dropMissingTextures(mesh) {
-  for (const [material, key] of texturesOf(mesh).filter(([, , texture]) => !isLoaded(texture))) {
-    Object.assign(material, { [key]: null }, key === "map" && { color: new Color(UNPAINTED) });
-  }
-}
+/** @param {Mesh} mesh */
+const materialsOf = (mesh) => [mesh.material].flat();
 
 /**
  * An avatar may name any address, but the page fetches from the daemon alone.
@@ -58,6 +34,13 @@ function confine(url) {
   const isOwn = url.startsWith("data:") || new URL(url, location.href).origin === location.origin;
   return isOwn ? url : NOTHING;
 }
+
+/** @param {string} path by the rules of Unix or Windows */
+const fileName = (path) => path.replace(/^.*[/\\]/, "");
+
+/** @param {string} name from an address, in which a file may have left a bare `%` */
+const unescapeName = (name) =>
+  new URLSearchParams(`=${name.replace(/[+&]/g, encodeURIComponent)}`).get("") ?? name;
 
 /**
  * @param {GLTFParser} parser
@@ -83,6 +66,7 @@ function gltfShapeNames(parser, mesh) {
  * @param {LoadingManager} manager
  */
 async function parseGltf(bytes, folder, manager) {
+  manager.setURLModifier(confine);
   const { scene, parser } = await new GLTFLoader(manager).parseAsync(bytes, folder);
   scene.traverse((object) => (object.userData = { node: parser.associations.get(object)?.nodes }));
   meshesOf(scene).forEach((mesh) => (mesh.userData.shapes = gltfShapeNames(parser, mesh)));
@@ -96,6 +80,10 @@ async function parseGltf(bytes, folder, manager) {
  */
 async function parseFbx(bytes, folder, manager) {
   const texturesSettled = new Promise((resolve) => (manager.onLoad = () => resolve(null)));
+  /* A texture is asked for by its name alone, and the daemon looks for it. */
+  manager.setURLModifier((url) =>
+    url.startsWith(folder) ? folder + encodeURIComponent(fileName(url)) : confine(url),
+  );
   manager.addHandler(/\.tga$/i, new TGALoader(manager));
   manager.itemStart(folder);
   const scene = new FBXLoader(manager).parse(bytes, folder);
@@ -107,17 +95,19 @@ async function parseFbx(bytes, folder, manager) {
   scene.rotation.set(0, 0, 0); /* the loader's idea of up; the rig brings the daemon's */
   for (const mesh of meshesOf(scene)) {
     mesh.userData.shapes = mesh.geometry.morphAttributes.position?.map((target) => target.name);
-    dropMissingTextures(mesh);
     if (mesh.geometry.groups.length > 1) {
       mergeGroups(mesh.geometry); /* the loader draws each run of one material separately */
     }
+  }
+  for (const material of new Set(meshesOf(scene).flatMap(materialsOf))) {
+    mendFbxMaterial(/** @type {MeshPhongMaterial} */ (material));
   }
   return scene;
 }
 
 /**
  * In the result, `userData` has the glTF `node` or the FBX `name`; on meshes the `shapes`; and
- * on an FBX file's root its `unit`, in metres.
+ * on the root the `missing` textures and an FBX file's `unit`, in metres.
  * @param {string} url
  * @returns {Promise<Object3D | null>} null for a format that has no meshes
  */
@@ -131,7 +121,17 @@ export async function loadAvatarFile(url) {
   }
   const parse = /\.fbx$/i.test(url) ? parseFbx : parseGltf;
   const folder = url.slice(0, url.lastIndexOf("/") + 1);
-  return parse(await response.arrayBuffer(), folder, new LoadingManager().setURLModifier(confine));
+  /** @type {Set<string>} */
+  const missing = new Set();
+  /** @param {string} address */
+  const onError = (address) =>
+    missing.add(
+      address.startsWith(folder) ? unescapeName(fileName(address)) : "one that cannot be read",
+    );
+  const manager = new LoadingManager(undefined, undefined, onError);
+  const root = await parse(await response.arrayBuffer(), folder, manager);
+  root.userData.missing = [...missing].sort();
+  return root;
 }
 
 /**
@@ -144,7 +144,9 @@ export function disposeMeshes(root) {
     if (mesh instanceof SkinnedMesh) {
       mesh.skeleton.dispose();
     }
-    texturesOf(mesh).forEach(([, , texture]) => texture.dispose());
-    [mesh.material].flat().forEach((material) => material.dispose());
+    for (const material of materialsOf(mesh)) {
+      texturesOf(material).forEach(([, texture]) => texture.dispose());
+      material.dispose();
+    }
   }
 }

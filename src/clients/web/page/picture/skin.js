@@ -1,6 +1,7 @@
 import { Box3, Group, Light, Matrix4, Quaternion, Vector3 } from "three";
 import { clone } from "three/addons/utils/SkeletonUtils.js";
 import { meshesOf } from "./avatar-file.js";
+import { measureHead } from "./head.js";
 
 /** @import { Object3D } from "three" */
 /** @import { Joint, Rig } from "../stream/rig.js" */
@@ -103,6 +104,18 @@ export class Skin {
       }));
       this.#morphs.push(...morphs.filter((morph) => morph.shape >= 0));
     }
+  }
+
+  /**
+   * Poses the skin to measure it.
+   * @param {Track} track
+   * @param {number} joint the head
+   */
+  measureHead(track, joint) {
+    const head = this.#bones.find((bone) => bone.joint === joint)?.object;
+    this.follow(track);
+    this.object.updateMatrixWorld(true);
+    return head ? measureHead(this.object, head) : new Box3();
   }
 
   /** @param {Track} track */

@@ -1,5 +1,5 @@
-/** @import { Clock } from "./stream/clock.js" */
-/** @import { Speech } from "./stream/speech.js" */
+/** @import { Clock } from "../stream/clock.js" */
+/** @import { Speech } from "../stream/speech.js" */
 
 /**
  * `endsAt` is by the audio context's clock.

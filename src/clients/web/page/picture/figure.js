@@ -1,15 +1,18 @@
-import { Box3, Group, Vector3 } from "three";
+import { Box3, Group, Sphere, Vector3 } from "three";
 import { disposeMeshes, loadAvatarFile, meshesOf } from "./avatar-file.js";
 import { Skeleton } from "./skeleton.js";
 import { Skin } from "./skin.js";
 import { Track } from "./track.js";
 
-/** @import { Matrix4, Object3D } from "three" */
+/** @import { Matrix4, Object3D, Ray } from "three" */
 /** @import { Character } from "../stream/decoder.js" */
 /** @import { Rig } from "../stream/rig.js" */
 
 const USUAL_HEIGHT = 1.7;
-const HEAD_SHARE = 0.87; /* of a body's height, at which its head joint is */
+/* These are shares of a body's height. */
+const HEAD_SHARE = 0.87; /* at which its head joint is */
+const HEAD_RADIUS = 0.075;
+const LIMB_RADIUS = 0.07; /* for the pointer, so generous */
 
 /**
  * By rig, so that copies of a character share a file, and a reload fetches it anew.
@@ -17,12 +20,11 @@ const HEAD_SHARE = 0.87; /* of a body's height, at which its head joint is */
  */
 const files = new WeakMap();
 
+/** @param {Matrix4} joint */
+const placeOf = (joint) => new Vector3().setFromMatrixPosition(joint);
+
 /** @param {Matrix4[]} joints */
-function boundsOf(joints) {
-  return new Box3().setFromPoints(
-    joints.map((joint) => new Vector3().setFromMatrixPosition(joint)),
-  );
-}
+const boundsOf = (joints) => new Box3().setFromPoints(joints.map(placeOf));
 
 /** A character on the stage: its avatar, or its skeleton where there is no mesh. */
 export class Figure {
@@ -32,8 +34,9 @@ export class Figure {
   /** @type {Skin | null} */
   #skin = null;
   #body;
-  #head;
-  #eyes;
+  #headJoint;
+  /** The middle of the head, in its joint's space; without a head, in the root's. */
+  #face = new Vector3();
 
   /** @param {Character} character */
   constructor(character) {
@@ -45,16 +48,26 @@ export class Figure {
     /* A file's lights and cameras are joints too, and may stand far off. */
     const isHumanoid = joints.some((joint) => joint.role);
     this.#body = this.track.joints.filter((_, i) => joints[i].role || !isHumanoid);
-    this.#head = this.track.joints[joints.findIndex((joint) => joint.role === "head")];
-    this.#eyes = this.track.joints.filter((_, i) => joints[i].role?.endsWith("Eye"));
+    this.#headJoint = joints.findIndex((joint) => joint.role === "head");
 
     const extent = boundsOf(this.#body).getSize(new Vector3()).length();
-    const headHeight = this.#head ? new Vector3().setFromMatrixPosition(this.#head).y : 0;
+    const headHeight = this.#head ? placeOf(this.#head).y : 0;
     /** Roughly, in metres. */
     this.height = headHeight > 0 ? headHeight / HEAD_SHARE : extent || USUAL_HEIGHT;
+    /** Half of its height or its width, whichever is more. */
+    this.headRadius = this.height * (this.#head ? HEAD_RADIUS : 0.5);
+    const middle = new Vector3(0, this.height * (this.#head ? HEAD_SHARE + 0.04 : 0.5), 0);
+    this.#face = this.#head
+      ? placeOf(this.#head).setY(middle.y).applyMatrix4(this.#head.clone().invert())
+      : middle;
   }
 
-  /** @returns {Promise<string[]>} the joints and blendshapes that could not be bound */
+  /** @returns {Matrix4 | undefined} */
+  get #head() {
+    return this.track.joints[this.#headJoint];
+  }
+
+  /** Gives the joints and blendshapes that could not be bound, and the textures not found. */
   async load() {
     const { rig, avatar } = this.character;
     files.set(rig, files.get(rig) ?? loadAvatarFile(avatar));
@@ -64,8 +77,9 @@ export class Figure {
         this.#skin = new Skin(file, rig);
         this.object.add(this.#skin.object);
         this.height = Math.max(this.height, this.#skin.height || 0);
+        this.#measureHead(this.#skin);
       }
-      return this.#skin?.unbound ?? [];
+      return { unbound: this.#skin?.unbound ?? [], missing: file?.userData.missing ?? [] };
     } finally {
       this.loaded = true;
     }
@@ -86,7 +100,29 @@ export class Figure {
   }
 
   bounds() {
-    return boundsOf(this.#body).expandByScalar(this.height * 0.04);
+    const head = new Box3().expandByPoint(this.face()).expandByScalar(this.headRadius);
+    return boundsOf(this.#body)
+      .expandByScalar(this.height * 0.04)
+      .union(head);
+  }
+
+  /**
+   * @param {Ray} ray
+   * @returns {Vector3 | undefined} about where it meets the head or a limb
+   */
+  hit(ray) {
+    if (!this.object.visible || !ray.intersectsBox(this.bounds())) {
+      return undefined;
+    }
+    const { joints } = this.track;
+    const point = new Vector3();
+    const isOnLimb = this.character.rig.joints.some(({ parent, role }, i) => {
+      const from = placeOf(joints[parent < 0 || role === "hips" ? i : parent]);
+      const squared = ray.distanceSqToSegment(from, placeOf(joints[i]), point);
+      return this.#body.includes(joints[i]) && squared < (this.height * LIMB_RADIUS) ** 2;
+    });
+    const head = new Sphere(this.face(), this.headRadius);
+    return ray.intersectSphere(head, new Vector3()) ?? (isOnLimb ? point : undefined);
   }
 
   /** On the ground, under the head if there is one, as a clip may carry a body off its root. */
@@ -95,14 +131,9 @@ export class Figure {
     return this.#head ? this.face().setY(root.y) : root;
   }
 
-  /** The middle of the face. */
+  /** The middle of the head. */
   face() {
-    const middle = new Vector3().setFromMatrixPosition(this.#head ?? this.track.root);
-    if (this.#eyes.length === 2) {
-      const [left, right] = this.#eyes.map((eye) => new Vector3().setFromMatrixPosition(eye));
-      return middle.lerp(left.lerp(right, 0.5), 0.7);
-    }
-    return middle.setY(middle.y + this.height * (this.#head ? 0.04 : 0.5));
+    return this.#face.clone().applyMatrix4(this.#head ?? this.track.root);
   }
 
   /** In radians; 0 faces +Z. */
@@ -115,5 +146,16 @@ export class Figure {
     this.object.removeFromParent();
     this.skeleton.object.dispose();
     disposeMeshes(this.object);
+  }
+
+  /** @param {Skin} skin */
+  #measureHead(skin) {
+    const rest = new Track(this.character.rig);
+    const box = skin.measureHead(rest, this.#headJoint);
+    if (!box.isEmpty()) {
+      const size = box.getSize(new Vector3());
+      box.getCenter(this.#face).applyMatrix4(rest.joints[this.#headJoint].invert());
+      this.headRadius = Math.max(size.x, size.y) / 2;
+    }
   }
 }

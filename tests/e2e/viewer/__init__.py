@@ -1,0 +1,1 @@
+"""The viewer in headless Chromium, against the daemon."""
