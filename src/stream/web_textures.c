@@ -1,14 +1,16 @@
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for memmem() */
 #include "stream/web_textures.h"
 
 #include <string.h>
+
+#include "animblend/platform/files.h"
 
 #define MAX_PLACES 64
 #define MAX_PATH_BYTES 1024
 
 gboolean ab_web_stays_inside(const char *file) {
     g_auto(GStrv) steps = g_strsplit_set(file, "/\\", -1);
-    return !g_path_is_absolute(file) && !g_strv_contains((const char *const *)steps, "..");
+    return !g_path_is_absolute(file) && !ab_path_is_special(file) &&
+           !g_strv_contains((const char *const *)steps, "..");
 }
 
 static gboolean is_separator(char byte) {
@@ -33,18 +35,29 @@ static void add_stated_folders(GPtrArray *folders, const char *text, const char 
     }
 }
 
+/* The text may hold NULs. */
+static const char *find_name(const char *text, const char *end, const char *name) {
+    gsize length = strlen(name);
+    while ((text = memchr(text, *name, end - text)) && (gsize)(end - text) >= length) {
+        if (memcmp(text, name, length) == 0) {
+            return text;
+        }
+        text++;
+    }
+    return NULL;
+}
+
 /* Where to look, from the model's folder. Models spell their images' paths out, which spares
  * parsing them here. Empty if `name` is not among them. */
 static GPtrArray *list_folders(const char *model_path, GBytes *model, const char *name) {
     GPtrArray *folders = g_ptr_array_new_with_free_func(g_free);
     gsize size = 0;
     const char *text = g_bytes_get_data(model, &size);
-    const char *found = text ? memmem(text, size, name, strlen(name)) : NULL;
+    const char *found = text ? find_name(text, text + size, name) : NULL;
     if (!found) {
         return folders;
     }
-    for (; found && folders->len < MAX_PLACES;
-         found = memmem(found + 1, text + size - found - 1, name, strlen(name))) {
+    for (; found && folders->len < MAX_PLACES; found = find_name(found + 1, text + size, name)) {
         add_stated_folders(folders, text, found);
     }
     g_autofree char *stem = g_path_get_basename(model_path);
