@@ -1,4 +1,7 @@
-"""Unity projects as they are: real ones against their expected.tsv, and the example."""
+"""Unity projects as they are: real ones against their expected.tsv, and the example.
+
+The table's timings are in tests/unity/test_timing.c.
+"""
 import csv
 import json
 import math
@@ -100,19 +103,6 @@ def test_a_controller_starts_as_in_unity(projects, serve):
     assert layers[0]["weight"] == 1
 
 
-def test_transitions_come_when_unitys_rules_say(projects, expected, bake):
-    for path, what, outcome in expected("; until"):
-        script = "\n".join(f"{time} /character/agent/trigger/{name}"
-                           for time, name in re.findall(r"([\d.]+) s (\w+)=1", what))
-        _, _, events = bake(f'<controller file="{path}"/>', re.search(r"until (\d+)", what)[1],
-                            script, projects / AGENT, rate=60)
-        wanted = re.findall(r"([\d.]+) ([\w ]+): fade to ([\w ]+)", outcome)
-        got = [(event["time"], event["id"], event["detail"])
-               for event in events if event["name"] == "state"]
-        assert got == [(pytest.approx(float(time), abs=0.05), layer, state)
-                       for time, layer, state in wanted]
-
-
 def test_a_tree_weighs_its_clips(projects, bake):
     """Halfway between its thresholds, the controller's tree is an even mix made by hand."""
     folder = (projects / CONTROLLER).parent
@@ -136,6 +126,8 @@ def test_clips_and_masks_are_as_their_files_say(expected, check):
         assert clip["seconds"] == pytest.approx(float(seconds), abs=1e-3)
     for path, _, outcome in expected("^mask"):
         assert check(path)["on"] == outcome.split()[1:]
+    for path, _, outcome in expected("^pair"):
+        assert check(path)["seconds"] == pytest.approx(float(outcome.split()[0]), abs=1e-3)
     for path, _, outcome in expected("partial"):
         seconds, loops, curves = map(float, re.findall(r"[\d.]+", outcome))
         report = check(path)
@@ -190,6 +182,14 @@ def test_reload_picks_up_a_controller_that_was_saved_again(tmp_path, serve):
     path = tmp_path / "project" / "Assets" / "Host.controller"
     daemon = serve('<character name="agent"/>', "--controller", path)
     path.write_text(path.read_text().replace("m_Name: Free", "m_Name: Loose"))
+    clip = path.with_name("Offer.anim")
+    clip.write_text(clip.read_text().replace("functionName: Offered", "functionName: Given"))
     daemon.ok("/reload")
     layers = daemon.status()["characters"][0]["layers"]
     assert [layer["state"] for layer in layers if "state" in layer] == ["Stand", "Loose"]
+
+    path.write_text(path.read_text()[:900] + "{")  # caught in the middle of saving
+    client = daemon.subscribe()
+    assert "Host.controller" in client.error("/reload")
+    client.ok("/character/agent/trigger/Offer")
+    assert client.wait_for_event(name="marker").detail == "Given"

@@ -3,13 +3,13 @@ using Numerics = System.Numerics;
 
 namespace Animblend
 {
-    public enum Hand
+    public enum HandSide
     {
         Right,
         Left,
     }
 
-    public enum Grip
+    public enum HandGrip
     {
         Touch,
         Shake,
@@ -62,18 +62,20 @@ namespace Animblend
         public Request Stand() => session.Ask(Command("/stand"), Outcome.Stand);
 
         /// <summary>Brings the palm there, until ReleaseHand. It fails, still held out, if that is too far.</summary>
-        public Request ReachFor(Transform target, Hand hand = Hand.Right, Grip grip = Grip.Touch) => Act(
-            Outcome.Reach(HandNames[(int)hand]),
-            CommandAbout("/reach/" + HandNames[(int)hand], target)?.Add(GripNames[(int)grip]));
+        public Request ReachFor(Transform target, HandSide hand = HandSide.Right, HandGrip grip = HandGrip.Touch) =>
+            Act(Outcome.Reach(HandNames[(int)hand]),
+                CommandAbout("/reach/" + HandNames[(int)hand], target)?.Add(GripNames[(int)grip]));
 
         /// <summary>Takes a tracked hand, or another character's, until ReleaseHand.</summary>
-        public Request ShakeHands(Transform target, Hand hand = Hand.Right) => ReachFor(target, hand, Grip.Shake);
+        public Request ShakeHands(Transform target, HandSide hand = HandSide.Right) =>
+            ReachFor(target, hand, HandGrip.Shake);
 
-        public Request PointAt(Transform target, Hand hand = Hand.Right) =>
+        public Request PointAt(Transform target, HandSide hand = HandSide.Right) =>
             Act(Outcome.Reach(HandNames[(int)hand]), CommandAbout("/point/" + HandNames[(int)hand], target));
 
         /// <summary>Ends a reach, a handshake or pointing.</summary>
-        public void ReleaseHand(Hand hand = Hand.Right) => session.Send(Command("/reach/").Path(HandNames[(int)hand]));
+        public void ReleaseHand(HandSide hand = HandSide.Right) =>
+            session.Send(Command("/reach/").Path(HandNames[(int)hand]));
 
         public void Nod(int? count = null) => session.Send(Command("/nod").Add(count));
 

@@ -33,8 +33,8 @@ namespace Animblend
 
         public void DoReleaseHands()
         {
-            ReleaseHand(Hand.Right);
-            ReleaseHand(Hand.Left);
+            ReleaseHand(HandSide.Right);
+            ReleaseHand(HandSide.Left);
         }
     }
 }
