@@ -17,6 +17,7 @@ struct Node {
     const Node *parent;
     char *name; /* of the state, or of the machine's entry */
     char *exit;
+    const AbYaml *synced_motion;
 };
 
 typedef struct {
@@ -122,13 +123,16 @@ static void report_scripts(AbTranslation *translation, const Node *node) {
     }
 }
 
-static const AbYaml *synced_motion(const AbYaml *synced, const Node *state) {
+static void note_synced_motions(const Machine *machine, const AbYaml *synced) {
     AB_YAML_FOR_EACH (pair, synced, "m_Motions") {
-        if (ab_yaml_integer(ab_yaml_get(pair, "m_State"), "fileID", 0) == state->object->id) {
-            return ab_yaml_get(pair, "m_Motion");
+        const AbUnityObject *state =
+            ab_unity_project_follow(machine->translation->project, machine->translation->controller,
+                                    ab_yaml_get(pair, "m_State"), NULL);
+        Node *node = g_hash_table_lookup(machine->by_object, state);
+        if (node) {
+            node->synced_motion = ab_yaml_get(pair, "m_Motion");
         }
     }
-    return NULL;
 }
 
 /* Sets the attribute and returns TRUE if the state follows a parameter in that respect. */
@@ -148,8 +152,7 @@ static void add_state(const Machine *machine, const Node *node, const AbYaml *sy
     AbTranslation *translation = machine->translation;
     const AbYaml *fields = node->object->fields;
     const AbUnityObject *owner = synced ? translation->controller : node->object;
-    const AbYaml *reference =
-        synced ? synced_motion(synced, node) : ab_yaml_get(fields, "m_Motion");
+    const AbYaml *reference = synced ? node->synced_motion : ab_yaml_get(fields, "m_Motion");
     xmlNode *state = ab_translation_add(translation, machine->element, "state", node->name);
     set_drive(machine, node, state, "speed-parameter", "m_SpeedParameter");
     set_drive(machine, node, state, "time-parameter", "m_TimeParameter");
@@ -302,6 +305,7 @@ void ab_translate_machine(AbTranslation *translation, const AbUnityObject *top,
     Machine machine = {translation, element, nodes, by_object};
     gather(&machine, top, NULL, 0);
     name_nodes(&machine);
+    note_synced_motions(&machine, synced);
     for (guint i = 0; i < nodes->len && !translation->failure; i++) {
         const Node *node = nodes->pdata[i];
         report_scripts(translation, node);
