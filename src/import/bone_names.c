@@ -22,6 +22,7 @@ typedef struct {
 struct AbBoneNames {
     char **roles[AB_ROLE_COUNT];
     GPtrArray *fingers; /* of string lists, AB_FINGER_COUNT for each row */
+    GPtrArray *sayings; /* of strings in pairs: a text, and the English word for it */
     int joint_count;
     Name *joints;
 };
@@ -41,6 +42,10 @@ static char **read_table(AbBoneNames *names) {
             AbRole role = ab_role_from_name(ab_xml_text(row, "role", ""), NULL);
             g_assert(role != AB_ROLE_NONE);
             names->roles[role] = split_list(row, "names");
+        }
+        if (ab_xml_is(row, "say")) {
+            g_ptr_array_add(names->sayings, g_strdup(ab_xml_text(row, "text", "")));
+            g_ptr_array_add(names->sayings, g_strdup_printf(" %s ", ab_xml_text(row, "as", "")));
         }
         for (int i = 0; ab_xml_is(row, "fingers") && i < AB_FINGER_COUNT; i++) {
             g_ptr_array_add(names->fingers, split_list(row, FINGERS[i]));
@@ -96,6 +101,16 @@ static Name split_name(const char *text) {
     return name;
 }
 
+/* Wide letters and digits become plain ones too. */
+static char *in_english(const AbBoneNames *names, const char *name) {
+    g_autofree char *plain = g_utf8_normalize(name, -1, G_NORMALIZE_ALL_COMPOSE);
+    GString *text = g_string_new(plain ? plain : name);
+    for (guint i = 0; !g_str_is_ascii(text->str) && i < names->sayings->len; i += 2) {
+        g_string_replace(text, names->sayings->pdata[i], names->sayings->pdata[i + 1], 0);
+    }
+    return g_string_free(text, FALSE);
+}
+
 static gboolean has_side(const char *text) {
     Name name = split_name(text);
     g_ptr_array_unref(name.words);
@@ -143,12 +158,15 @@ AbBoneNames *ab_bone_names_new(const AbRig *rig) {
     names->fingers = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
     names->joint_count = rig->joint_count;
     names->joints = g_new(Name, rig->joint_count);
+    names->sayings = g_ptr_array_new_with_free_func(g_free);
+    g_auto(GStrv) helpers = read_table(names);
     g_autofree char *prefix = find_sided_prefix(rig);
     for (int i = 0; i < rig->joint_count; i++) {
         const char *name = rig->joints[i].name;
-        names->joints[i] = split_name(name + (g_str_has_prefix(name, prefix) ? strlen(prefix) : 0));
+        g_autofree char *english =
+            in_english(names, name + (g_str_has_prefix(name, prefix) ? strlen(prefix) : 0));
+        names->joints[i] = split_name(english);
     }
-    g_auto(GStrv) helpers = read_table(names);
     for (char **word = helpers; *word; word++) {
         mark_helpers(names, *word);
     }
@@ -163,6 +181,7 @@ void ab_bone_names_free(AbBoneNames *names) {
         g_ptr_array_unref(names->joints[i].words);
     }
     g_ptr_array_unref(names->fingers);
+    g_ptr_array_unref(names->sayings);
     g_free(names->joints);
     g_free(names);
 }

@@ -4,19 +4,35 @@
 #include "animblend/base/error.h"
 #include "animblend/base/names.h"
 
+/* Exporters keep the names on the mesh or on any of its primitives. */
+static JsonNode *find_target_names(JsonNode *mesh) {
+    JsonNode *primitives = ab_json_get(mesh, "primitives");
+    JsonNode *names = ab_json_get(mesh, "extras", "targetNames");
+    for (int i = 0; ab_json_length(names) == 0 && i < ab_json_length(primitives); i++) {
+        names = ab_json_get(ab_json_at(primitives, i), "extras", "targetNames");
+    }
+    return names;
+}
+
+/* FBX2glTF names only the accessors. */
+static const char *name_of_accessor(const AbGltfFile *file, JsonNode *target) {
+    JsonNode *accessor = ab_gltf_item(file, "accessors", ab_json_get(target, "POSITION"), NULL);
+    return ab_json_text(ab_json_get(accessor, "name"), "");
+}
+
 GPtrArray *ab_gltf_morph_names(const AbGltfFile *file, int mesh) {
     JsonNode *json = ab_json_at(ab_json_get(file->root, "meshes"), mesh);
-    JsonNode *primitive = ab_json_at(ab_json_get(json, "primitives"), 0);
-    JsonNode *given = ab_json_get(json, "extras", "targetNames");
-    given = given ? given : ab_json_get(primitive, "extras", "targetNames");
+    JsonNode *targets = ab_json_get(ab_json_at(ab_json_get(json, "primitives"), 0), "targets");
+    JsonNode *given = find_target_names(json);
     g_autofree char *numbered = g_strdup_printf("mesh%d", mesh);
     const char *mesh_name = ab_json_text(ab_json_get(json, "name"), "");
     g_autoptr(GHashTable) taken = ab_name_set_new();
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    for (int i = 0; i < ab_json_length(ab_json_get(primitive, "targets")); i++) {
+    for (int i = 0; i < ab_json_length(targets); i++) {
         g_autofree char *fallback =
             g_strdup_printf("%.200s.%d", *mesh_name ? mesh_name : numbered, i);
-        const char *name = ab_json_text(ab_json_at(given, i), "");
+        const char *name =
+            ab_json_text(ab_json_at(given, i), name_of_accessor(file, ab_json_at(targets, i)));
         g_ptr_array_add(names, ab_name_make_unique(taken, *name ? name : fallback));
     }
     return names;

@@ -51,9 +51,22 @@ static gboolean is_finger(const Search *search, int joint, AbSide side) {
     return FALSE;
 }
 
-/* "LeftHandIndex1" is no hand. */
+static gboolean has_namesake_beside(const Search *search, int joint, AbSide side) {
+    char **hands = ab_bone_names_of_role(search->names, AB_ROLE_LEFT_HAND);
+    int cost = cost_of(search, joint, hands, side);
+    for (int i = 0; cost < AB_NO_MATCH && i < search->rig->joint_count; i++) {
+        if (i != joint && search->rig->joints[i].parent == search->rig->joints[joint].parent &&
+            search->descendants[i] > 0 && cost_of(search, i, hands, side) == cost) {
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+/* "LeftHandIndex1" is no hand, nor is "Palm1" beside "Palm2". */
 static int role_cost(const Search *search, int joint, AbRole role, AbSide side) {
-    if (role == AB_ROLE_LEFT_HAND && is_finger(search, joint, side)) {
+    if (role == AB_ROLE_LEFT_HAND &&
+        (is_finger(search, joint, side) || has_namesake_beside(search, joint, side))) {
         return AB_NO_MATCH;
     }
     return cost_of(search, joint, ab_bone_names_of_role(search->names, role), side);

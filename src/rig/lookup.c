@@ -2,11 +2,15 @@
 
 #include <string.h>
 
+#include "animblend/base/name_index.h"
 #include "animblend/base/names.h"
+#include "rig/synonyms.h"
 
 /* Characters that end a namespace, such as a mesh's name. Any other separator may as well be part
  * of the name, so what follows it counts only if it is long and nothing fits better. */
 #define NAMESPACE_ENDS ".:|"
+
+#define DAZ_SUFFIX "div2" /* marks a shape made on the subdivided mesh */
 
 enum {
     SHORTEST_SHAPE_TAIL = 7,
@@ -25,6 +29,7 @@ typedef struct {
 struct AbLookup {
     const AbRig *rig;
     Index joints, shapes, expressions;
+    AbNameIndex *synonyms; /* a key to its row of ab_shape_synonyms() */
     GHashTable *groups; /* the first index of a set of shapes, and its size, to an AbExpression */
 };
 
@@ -58,7 +63,8 @@ static char *sided_key(const char *name) {
         if (is_word_byte(*name)) {
             g_autofree char *word = g_ascii_strdown(name, end - name);
             const char *side = side_of(word);
-            g_string_append(side ? sides : key, side ? side : word);
+            g_string_append(side ? sides : key,
+                            side ? side : (strcmp(word, DAZ_SUFFIX) == 0 ? "" : word));
         }
         name = end;
     }
@@ -173,10 +179,22 @@ static void group_free(gpointer data) {
     g_free(group);
 }
 
+static AbNameIndex *index_synonyms(void) {
+    AbNameIndex *rows = ab_name_index_new();
+    for (guint row = 0; row < ab_shape_synonyms()->len; row++) {
+        for (char **name = ab_shape_synonyms()->pdata[row]; *name; name++) {
+            g_autofree char *key = sided_key(*name);
+            ab_name_index_set(rows, key, (int)row);
+        }
+    }
+    return rows;
+}
+
 AbLookup *ab_lookup_new(const AbRig *rig) {
     AbLookup *lookup = g_new(AbLookup, 1);
-    *lookup = (AbLookup){rig, index_new(), index_new(), index_new(),
-                         g_hash_table_new_full(NULL, NULL, NULL, group_free)};
+    *lookup = (AbLookup){
+        rig,         index_new(),      index_new(),
+        index_new(), index_synonyms(), g_hash_table_new_full(NULL, NULL, NULL, group_free)};
     for (int i = 0; i < rig->joint_count; i++) {
         index_add(&lookup->joints, rig->joints[i].name, i, SHORTEST_JOINT_TAIL);
     }
@@ -196,6 +214,7 @@ void ab_lookup_free(AbLookup *lookup) {
         index_clear(&lookup->joints);
         index_clear(&lookup->shapes);
         index_clear(&lookup->expressions);
+        ab_name_index_free(lookup->synonyms);
         g_hash_table_unref(lookup->groups);
         g_free(lookup);
     }
@@ -227,22 +246,39 @@ static const AbExpression *find_shape(const AbLookup *lookup, const char *name) 
                            : NULL;
 }
 
+static const AbExpression *find_synonym(const AbLookup *lookup, const char *name) {
+    g_autofree char *key = sided_key(name);
+    int row = ab_name_index_find(lookup->synonyms, key);
+    const AbExpression *found = NULL;
+    for (char **other = row < 0 ? NULL : ab_shape_synonyms()->pdata[row]; other && *other && !found;
+         other++) {
+        found = find_shape(lookup, *other);
+    }
+    return found;
+}
+
 const AbExpression *ab_lookup_shape(const AbLookup *lookup, const char *query) {
     g_auto(GStrv) names = g_strsplit(query, "|", -1);
     const AbExpression *found = NULL;
     for (char **name = names; *name && !found; name++) {
         found = find_shape(lookup, *name);
     }
+    for (char **name = names; *name && !found; name++) {
+        found = find_synonym(lookup, *name);
+    }
     return found;
 }
 
 /* What follows a dot may be only a side or a number, which names nothing. */
 const AbExpression *ab_lookup_counterpart(const AbLookup *lookup, const char *name) {
-    const AbExpression *found = find_shape(lookup, name);
-    for (const char *end = name; !found && (end = strpbrk(end, NAMESPACE_ENDS));) {
-        end++;
+    const AbExpression *found = NULL;
+    for (const char *end = name; !found && end; end = strpbrk(end, NAMESPACE_ENDS)) {
+        end += end > name || strspn(end, NAMESPACE_ENDS) > 0;
         g_autofree char *word = g_ascii_strdown(end, -1);
-        found = g_ascii_isdigit(*end) || side_of(word) ? NULL : find_shape(lookup, end);
+        if (end == name || !(g_ascii_isdigit(*end) || side_of(word))) {
+            found = find_shape(lookup, end);
+            found = found ? found : find_synonym(lookup, end);
+        }
     }
     return found;
 }

@@ -38,6 +38,10 @@
     <group name="one blink shape" shows="lids">
       <shape name="blink|eyesClosed|まばたき" from="AU43"/>
     </group>
+    <group name="one eye's blink shape" shows="lids">
+      <shape name="eyeBlinkLeft|blinkLeft" from="AU43L"/>
+      <shape name="eyeBlinkRight|blinkRight" from="AU43R"/>
+    </group>
   </part>
   <part name="Brows">
     <group name="ARKit shapes" shows="brows">

@@ -2,7 +2,8 @@
  * and a prefix do not matter, nor how and where the side is written: "eyeBlinkLeft" finds
  * "eyeBlink_L", "Eye_Left_Blink" and "blendShape1.EyeBlinkLeft", but only the closest of them.
  *
- * A query may list alternatives, as in "viseme_aa|v_aa"; the first that is found is taken. */
+ * A query may list alternatives, as in "viseme_aa|v_aa"; the first that is found is taken.
+ * Failing those, the synonyms in config/tables/shape-names.xml are tried. */
 #pragma once
 
 #include "animblend/rig/rig.h"
