@@ -93,6 +93,17 @@ static gboolean read_binding(AbGltf *gltf, JsonNode *bind, gboolean is_0x, GArra
     return TRUE;
 }
 
+static void read_overrides(JsonNode *json, AbExpression *expression) {
+    static const char *const MEMBERS[] = {"overrideBlink", "overrideLookAt", "overrideMouth"};
+    for (AbExpressionGroup group = 0; group < AB_EXPRESSION_GROUPS; group++) {
+        const char *how = ab_json_text(ab_json_get(json, MEMBERS[group]), "");
+        expression->overrides[group] =
+            strcmp(how, "block") == 0
+                ? AB_OVERRIDE_BLOCK
+                : (strcmp(how, "blend") == 0 ? AB_OVERRIDE_BLEND : AB_OVERRIDE_NONE);
+    }
+}
+
 static gboolean read_expression(AbGltf *gltf, const char *name, JsonNode *json, gboolean is_0x,
                                 GError **error) {
     AbRig *rig = gltf->draft->model->rig;
@@ -117,8 +128,9 @@ static gboolean read_expression(AbGltf *gltf, const char *name, JsonNode *json, 
                       "not streamed; only its blendshapes will move",
                       name);
     }
-    ab_rig_add_expression(rig, name, ab_json_is_true(ab_json_get(json, "isBinary")),
-                          (const AbShapeBinding *)bindings->data, (int)bindings->len);
+    int index = ab_rig_add_expression(rig, name, ab_json_is_true(ab_json_get(json, "isBinary")),
+                                      (const AbShapeBinding *)bindings->data, (int)bindings->len);
+    read_overrides(json, &rig->expressions[index]);
     return TRUE;
 }
 

@@ -2,6 +2,7 @@
 #include "scene/controllers.h"
 
 #include "animblend/control/alive.h"
+#include "animblend/control/avatar.h"
 #include "animblend/control/body.h"
 #include "animblend/control/face_driver.h"
 #include "animblend/control/gaze.h"
@@ -26,5 +27,8 @@ const AbControllerClass *const AB_CONTROLLERS[] = {
     &AB_GAZE_CONTROLLER,
     &AB_HANDS_CONTROLLER,
     &AB_HEAD_CONTROLLER,
+
+    /* What the avatar itself makes of the finished pose. */
+    &AB_AVATAR_CONTROLLER,
     NULL,
 };

@@ -29,12 +29,27 @@ typedef struct {
     float weight; /* at full expression, 0..1 */
 } AbShapeBinding;
 
+/* The expressions that another may suppress. */
+typedef enum {
+    AB_EXPRESSIONS_BLINK,
+    AB_EXPRESSIONS_GAZE,
+    AB_EXPRESSIONS_MOUTH,
+    AB_EXPRESSION_GROUPS,
+} AbExpressionGroup;
+
+typedef enum {
+    AB_OVERRIDE_NONE,
+    AB_OVERRIDE_BLEND, /* as far as it shows itself */
+    AB_OVERRIDE_BLOCK, /* as soon as it shows at all */
+} AbOverride;
+
 /* A VRM expression: a named group of blendshapes. Presets have their VRM 1.0 names. */
 typedef struct {
     char *name;
     gboolean binary; /* shown fully above 0.5, else not at all */
     int binding_count;
     AbShapeBinding *bindings;
+    AbOverride overrides[AB_EXPRESSION_GROUPS];
 } AbExpression;
 
 /* A gaze of `input` radians or more gives `output`, and a smaller one its share of that. */
@@ -58,6 +73,8 @@ typedef struct {
     AbExpression *expressions;
     AbGaze gaze;
     gboolean is_capture; /* its clips start anywhere and face any way, over a floor at any height */
+    gboolean is_rest_made;     /* its file was saved in some pose, so the rest had to be found */
+    gboolean is_floor_guessed; /* and nothing showed how high that stands */
 
     /* The turn and unit that brought the file into model space. It is already part of the top
      * joints' rest transforms and tracks. */
