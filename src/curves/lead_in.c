@@ -4,8 +4,8 @@
 
 #define LONGEST_WAIT 1.0F   /* seconds; a shorter one may be meant */
 #define LONGEST_FRAME 0.11F /* keys that are further apart are poses, not frames */
-#define LEAST_JUMP 0.1F     /* in leg lengths */
-#define OUT_OF_STEP 5       /* times the largest move in the frames that follow */
+#define LEAST_JUMP 0.2F     /* in leg lengths */
+#define OUT_OF_STEP 5       /* times the largest move in the other frames */
 
 enum {
     MOST_STRAY = 3,
@@ -33,20 +33,21 @@ static void measure_steps(const AbRawClip *clip, const AbRig *rig, const float *
     }
 }
 
-/* The number of keys before the last jump among the first few; or 0. */
+/* The number of keys before a lone jump among the first few; or 0. A blow takes several frames. */
 static int count_stray_keys(const AbRawClip *clip, const AbRig *rig, const float *times) {
     float steps[WATCHED] = {0};
     measure_steps(clip, rig, times, steps);
-    float usual = 0;
-    for (int i = MOST_STRAY; i < WATCHED; i++) {
-        usual = MAX(usual, steps[i]);
+    int jump = 0;
+    for (int i = 1; i < MOST_STRAY; i++) {
+        jump = steps[i] > steps[jump] ? i : jump;
     }
-    float jump = MAX(OUT_OF_STEP * usual, LEAST_JUMP * ab_stance_leg_length(rig));
-    int count = MOST_STRAY;
-    while (count > 0 && steps[count - 1] <= jump) {
-        count--;
+    gboolean is_lone = steps[jump] > LEAST_JUMP * ab_stance_leg_length(rig);
+    for (int i = 0; i < WATCHED; i++) {
+        is_lone &= i == jump || steps[jump] > OUT_OF_STEP * steps[i];
     }
-    return times[WATCHED] - times[count] <= LONGEST_FRAME * (WATCHED - count) ? count : 0;
+    return is_lone && times[WATCHED] - times[jump + 1] <= LONGEST_FRAME * (WATCHED - jump - 1)
+               ? jump + 1
+               : 0;
 }
 
 AbLeadIn ab_clip_find_lead_in(const AbRawClip *clip, const AbRig *rig) {
@@ -64,8 +65,9 @@ AbLeadIn ab_clip_find_lead_in(const AbRawClip *clip, const AbRig *rig) {
         densest && ab_stance_has_legs(rig) ? count_stray_keys(clip, rig, densest->times) : 0;
     if (stray > 0) {
         return (AbLeadIn){densest->times[stray],
-                          "a stray frame, such as a T-pose, that jumps into the motion"};
+                          "a stray frame, such as a T-pose, that jumps into the motion", TRUE};
     }
     gboolean waits = isfinite(first_key) && first_key > LONGEST_WAIT;
-    return waits ? (AbLeadIn){first_key, "an empty lead-in before its first key"} : (AbLeadIn){0};
+    return waits ? (AbLeadIn){first_key, "an empty lead-in before its first key", FALSE}
+                 : (AbLeadIn){0};
 }

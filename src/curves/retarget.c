@@ -115,6 +115,10 @@ static void retarget_joints(AbRetarget *job) {
     gboolean by_roles = has_body(job->from) && has_body(job->to) &&
                         (ab_rig_is_humanoid(job->from) || ab_rig_is_humanoid(job->to) || !is_alike);
     gboolean by_names = by_roles ? has_same_humanoid(job, matches) : is_alike;
+    if (by_roles && !by_names && ab_retarget_is_same_skeleton(job, matches)) {
+        ab_retarget_same_skeleton(job, matches);
+        return;
+    }
     if (by_roles && !by_names) {
         ab_retarget_body(job);
     }

@@ -133,7 +133,7 @@ void ab_retarget_body(AbRetarget *job) {
     Body body = {job, poser, motions, .rotations = rotations, .translations = translations};
     survey_tracks(&body);
     survey_roles(&body);
-    if (job->from->is_capture && ab_stance_has_legs(job->from)) {
+    if (ab_stance_has_legs(job->from)) {
         poser->placement = ab_stance_place_capture(job->from, job->clip);
     }
 

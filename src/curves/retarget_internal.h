@@ -16,6 +16,12 @@ GArray *ab_retarget_choose_times(const GPtrArray *tracks);
 
 gboolean ab_track_is_constant(const AbTrack *track);
 
+/* `matches` has the joint of `to` for each of `from`, or -1. The first tells whether the two have
+ * the same bones with the same axes, in any unit and pose; the second then adds the joints' tracks.
+ */
+gboolean ab_retarget_is_same_skeleton(const AbRetarget *job, const int *matches);
+void ab_retarget_same_skeleton(AbRetarget *job, const int *matches);
+
 /* Add tracks for joints with roles and the arms' twist bones; and for blendshapes. */
 void ab_retarget_body(AbRetarget *job);
 void ab_retarget_shapes(AbRetarget *job);

@@ -4,8 +4,15 @@
 
 #define USUAL_FOOT 0.15F /* from ankle to ball, in leg lengths */
 
-#define STEADY_HEADING 0.8F /* the length of the mean of unit headings */
-#define NEARLY_FORWARD (15 * AB_DEGREE)
+#define STEADY_HEADING 0.8F             /* the length of the mean of unit headings */
+#define NEARLY_FORWARD (20 * AB_DEGREE) /* for a capture */
+#define HALF_FORWARD (50 * AB_DEGREE)   /* for a clip whose rest pose we made */
+#define NOT_BACKWARD (100 * AB_DEGREE)  /* for any other */
+#define MOST_NECK_TURN (70 * AB_DEGREE)
+
+/* In leg lengths. */
+#define FAR_START 1.0F
+#define OFF_THE_FLOOR 2.0F /* no clip is meant to stay this high, or low */
 
 enum {
     SURVEY_RATE = 30,
@@ -92,40 +99,84 @@ float ab_stance_clearance(const AbRig *rig, const AbTransform *model) {
     return lowest;
 }
 
-static AbVec3 heading(const AbRig *rig, const AbTransform *model) {
-    AbVec3 left = ab_vec3_sub(model[rig->role_joints[AB_ROLE_LEFT_UPPER_LEG]].t,
-                              model[rig->role_joints[AB_ROLE_RIGHT_UPPER_LEG]].t);
-    return ab_vec3_normalize(ab_vec3_cross(left, AB_VEC3_Y));
+/* From its left, which stays level in a bow or a fall. */
+static AbVec3 heading(const AbRig *rig, const AbTransform *model, AbRole role) {
+    int joint =
+        rig->role_joints[role] >= 0 ? rig->role_joints[role] : rig->role_joints[AB_ROLE_HIPS];
+    AbQuat turn = ab_quat_mul(model[joint].r, ab_quat_inverse(rig->joints[joint].model.r));
+    return ab_vec3_normalize(ab_vec3_cross(ab_quat_rotate(turn, AB_VEC3_X), AB_VEC3_Y));
+}
+
+/* A head that is turned further than a neck can has an arbitrary twist, as solvers leave it. */
+static AbVec3 find_gaze(const AbRig *rig, const AbTransform *model) {
+    int top = ab_rig_humanoid_parent(rig, AB_ROLE_NECK);
+    AbVec3 chest = heading(rig, model, rig->joints[top].role);
+    AbVec3 head = heading(rig, model, AB_ROLE_HEAD);
+    return ab_vec3_angle(head, chest) < MOST_NECK_TURN ? head : chest;
 }
 
 static int compare_heights(const void *a, const void *b) {
     return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
 }
 
-/* A clip that keeps its heading is turned by the mean, and one that wanders by its start: the
- * second sample, since many files begin with an added T-pose that faces anywhere. The floor is
- * where the feet are lower for only a quarter of the time, so that jumps do not raise it. */
-AbTransform ab_stance_place_capture(const AbRig *rig, const AbRawClip *clip) {
+/* Where a clip is and how it faces. The means are of unit headings. */
+typedef struct {
+    AbVec3 start, end;
+    AbVec3 first, last, mean;
+    AbVec3 first_gaze, mean_gaze;
+    float floor; /* where the feet are lower for only a quarter of the time, as jumps leave it */
+} Whereabouts;
+
+/* The first heading is the second sample's, since a file may begin with a T-pose. */
+static Whereabouts find_whereabouts(const AbRig *rig, const AbRawClip *clip) {
     g_auto(AbSurvey) survey = ab_survey_begin(rig, clip);
     g_autofree float *heights = g_new(float, survey.count);
-    AbVec3 home = ab_stance_pelvis(rig, survey.model);
-    AbVec3 start = home;
-    AbVec3 first = AB_VEC3_Z;
-    AbVec3 mean = AB_VEC3_ZERO;
+    Whereabouts seen = {0};
     while (ab_survey_next(&survey)) {
-        if (survey.index == 0) {
-            start = ab_stance_pelvis(rig, survey.model);
-        }
-        if (survey.index <= 1) {
-            first = heading(rig, survey.model);
-        }
-        mean = ab_vec3_add(mean, ab_vec3_scale(heading(rig, survey.model), 1.0F / survey.count));
+        seen.last = heading(rig, survey.model, AB_ROLE_HIPS);
+        seen.end = ab_stance_pelvis(rig, survey.model);
+        seen.start = survey.index == 0 ? seen.end : seen.start;
+        seen.first = survey.index <= 1 ? seen.last : seen.first;
+        seen.mean = ab_vec3_add(seen.mean, ab_vec3_scale(seen.last, 1.0F / survey.count));
+        AbVec3 gaze = find_gaze(rig, survey.model);
+        seen.first_gaze = survey.index <= 1 ? gaze : seen.first_gaze;
+        seen.mean_gaze = ab_vec3_add(seen.mean_gaze, ab_vec3_scale(gaze, 1.0F / survey.count));
         heights[survey.index] = ab_stance_clearance(rig, survey.model);
     }
     qsort(heights, survey.count, sizeof(float), compare_heights);
-    AbVec3 forward = ab_vec3_length(mean) > STEADY_HEADING ? mean : first;
-    float yaw = atan2f(forward.x, forward.z);
-    AbQuat turn = ab_quat_about(AB_VEC3_Y, fabsf(yaw) < NEARLY_FORWARD ? 0 : -yaw);
-    AbVec3 shift = ab_vec3_sub(home, ab_quat_rotate(turn, start));
-    return (AbTransform){{shift.x, -heights[survey.count / 4], shift.z}, turn, AB_VEC3_ONE};
+    seen.floor = heights[survey.count / 4];
+    return seen;
+}
+
+/* A clip whose eyes are front was made so, however its hips are turned, as in a strafe. Any other
+ * is turned by its mean if it keeps its heading, and by its start if it turns or wanders. */
+static float find_stray_yaw(const Whereabouts *seen, float tolerance, gboolean heeds_gaze) {
+    gboolean keeps_heading = ab_vec3_length(seen->mean) > STEADY_HEADING &&
+                             ab_vec3_angle(seen->first, seen->last) < HALF_FORWARD;
+    AbVec3 forward = keeps_heading ? seen->mean : seen->first;
+    AbVec3 gaze = keeps_heading ? seen->mean_gaze : seen->first_gaze;
+    gboolean faces_front = ab_vec3_angle(forward, AB_VEC3_Z) < tolerance ||
+                           (heeds_gaze && ab_vec3_angle(gaze, AB_VEC3_Z) < tolerance);
+    return faces_front ? 0 : atan2f(forward.x, forward.z);
+}
+
+AbTransform ab_stance_place_capture(const AbRig *rig, const AbRawClip *clip) {
+    g_autofree AbTransform *rest = ab_stance_at_rest(rig);
+    AbVec3 home = ab_stance_pelvis(rig, rest);
+    float leg = ab_stance_leg_length(rig);
+    Whereabouts seen = find_whereabouts(rig, clip);
+    gboolean is_raw =
+        rig->is_capture || hypotf(seen.start.x - home.x, seen.start.z - home.z) > FAR_START * leg;
+    AbTransform placement = AB_TRANSFORM_IDENTITY;
+    float tolerance = is_raw ? NEARLY_FORWARD : (rig->is_rest_made ? HALF_FORWARD : NOT_BACKWARD);
+    /* In a capture that stays put, eyes that happen to be front mean nothing. */
+    gboolean heeds_gaze = !is_raw || ab_vec3_distance(seen.start, seen.end) > FAR_START * leg;
+    placement.r = ab_quat_about(AB_VEC3_Y, -find_stray_yaw(&seen, tolerance, heeds_gaze));
+    if (is_raw) {
+        placement.t = ab_vec3_sub(home, ab_quat_rotate(placement.r, seen.start));
+    }
+    gboolean has_own_floor = rig->is_capture || fabsf(seen.floor) > OFF_THE_FLOOR * leg ||
+                             (rig->is_floor_guessed && seen.floor < AB_SOLE_ERROR * leg);
+    placement.t.y = has_own_floor ? -seen.floor : 0;
+    return placement;
 }

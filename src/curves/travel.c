@@ -7,18 +7,21 @@
 #define STEPPED 0.15F        /* a foot that ends this far away has taken a step, or a stair */
 #define WALKED 0.6F          /* further than the feet go in sitting down or getting up */
 #define POSTURE_CHANGE 0.25F /* in the hips' height over the feet */
+#define FALLEN 0.05F         /* in FALL_SECONDS from the top of a jump, with a margin */
 #define GROUNDED_SPEED 0.4F  /* per second, up or down */
 
 #define LEAST_TURN (20 * AB_DEGREE)
 #define MOST_TURN (270 * AB_DEGREE) /* the ends of a near circle say little about its size */
 #define FORWARD_WITHIN (25 * AB_DEGREE)
 #define STRAIGHT_WITHIN (3 * AB_DEGREE)
-#define DIAGONAL_BEYOND (15 * AB_DEGREE)
+#define DIAGONAL_BEYOND (20 * AB_DEGREE)
 #define ASKEW_BEYOND (60 * AB_DEGREE)
 #define SUDDEN_TURN (30 * AB_DEGREE) /* within one sample, as no body moves */
 #define SUDDEN_MOVE 0.5F
 #define SAMPLES_PER_SECOND 30
 #define MOST_SAMPLES 4096
+#define STRIDE_SAMPLES 10 /* longer than a runner is in the air */
+#define FALL_SECONDS 0.13F
 
 AbTransform ab_travel_transform(AbTravel travel) {
     float half = travel.turn / 2;
@@ -105,21 +108,18 @@ static Course follow(const AbRawClip *clip, const AbRig *rig, int joint) {
     return course;
 }
 
-/* Captured walks start anywhere and face any way. This is the turn that the capture added: all of
- * the heading of a forward walk, but of a sidestep only a facing that is plainly not meant. One
- * whose eyes are front was made so, however its hips are turned, and only its drift is taken. */
-static float stray_yaw(const Course *course, float gaze) {
+/* The turn that is no part of a walk: the drift of one that goes nearly forward. A capture on the
+ * avatar's own rig has not been placed, and may face any way; of a sidestep there, only a facing
+ * that is plainly not meant is taken. */
+static float stray_yaw(const Course *course, gboolean is_unplaced) {
     AbVec3 way = ab_vec3_sub(course->last, course->first);
     float heading = remainderf(atan2f(way.x, way.z) - course->turn / 2, 2 * AB_PI);
-    gboolean is_authored = fabsf(gaze) < FORWARD_WITHIN || fabsf(course->facing) < DIAGONAL_BEYOND;
-    if (is_authored && (fabsf(heading) > DIAGONAL_BEYOND || course->turn != 0)) {
-        return 0;
-    }
-    if (course->turn == 0 &&
-        fabsf(remainderf(heading - course->facing, 2 * AB_PI)) < FORWARD_WITHIN) {
+    gboolean goes_ahead = course->turn == 0 &&
+                          fabsf(remainderf(heading - course->facing, 2 * AB_PI)) < FORWARD_WITHIN;
+    if (goes_ahead && (is_unplaced || fabsf(heading) < DIAGONAL_BEYOND)) {
         return fabsf(heading) > STRAIGHT_WITHIN ? heading : 0;
     }
-    return !is_authored && fabsf(course->facing) > ASKEW_BEYOND ? course->facing : 0;
+    return is_unplaced && fabsf(course->facing) > ASKEW_BEYOND ? course->facing : 0;
 }
 
 /* What a clip's feet have done by its end. Lengths are in metres. */
@@ -141,20 +141,42 @@ static Heights heights_at(const AbRawClip *clip, const AbRig *rig, float time, A
     return (Heights){ab_stance_clearance(rig, model), ab_stance_pelvis(rig, model).y};
 }
 
-/* A jump may begin or end in the air, and is no climb. */
+/* Whether the feet are no lower a moment before or after, as they are round the top of a jump. */
+static gboolean is_lowest(const AbRawClip *clip, const AbRig *rig, float time, float size,
+                          AbLocalPose *pose) {
+    float level = heights_at(clip, rig, time, pose).floor - FALLEN * size;
+    return heights_at(clip, rig, time - FALL_SECONDS, pose).floor > level &&
+           heights_at(clip, rig, time + FALL_SECONDS, pose).floor > level;
+}
+
+/* The floor under one end of a clip, or NAN if the figure is in the air there. `inwards` is 1 at
+ * the start and -1 at the end. A runner's floor is where a foot last came down and rose again. */
+static float find_floor(const AbRawClip *clip, const AbRig *rig, float size, int inwards,
+                        AbLocalPose *pose) {
+    float moment = (float)inwards / SAMPLES_PER_SECOND;
+    float end = inwards > 0 ? 0 : clip->duration;
+    float before = heights_at(clip, rig, end, pose).floor;
+    for (int i = 1; i <= STRIDE_SAMPLES && fabsf(moment * i) <= clip->duration; i++) {
+        float now = heights_at(clip, rig, end + moment * i, pose).floor;
+        if (fabsf(now - before) < GROUNDED_SPEED * size / SAMPLES_PER_SECOND &&
+            is_lowest(clip, rig, end + moment * (i - 1), size, pose)) {
+            return before;
+        }
+        before = now;
+    }
+    return NAN;
+}
+
 static void watch_heights(const AbRawClip *clip, const AbRig *rig, float size, AbLocalPose *pose,
                           Footwork *feet) {
-    float moment = MIN(1.0F / SAMPLES_PER_SECOND, clip->duration);
     Heights first = heights_at(clip, rig, 0, pose);
     Heights last = heights_at(clip, rig, clip->duration, pose);
-    float unrest =
-        MAX(fabsf(heights_at(clip, rig, moment, pose).floor - first.floor),
-            fabsf(heights_at(clip, rig, clip->duration - moment, pose).floor - last.floor));
-    float climb = last.floor - first.floor;
-    feet->changes_posture = fabsf(last.hips - first.hips - climb) > POSTURE_CHANGE * size;
-    if (fabsf(climb) > STEPPED * size && unrest < GROUNDED_SPEED * size * moment &&
-        !feet->changes_posture) {
-        feet->floor = first.floor;
+    feet->changes_posture =
+        fabsf((last.hips - last.floor) - (first.hips - first.floor)) > POSTURE_CHANGE * size;
+    float floor = find_floor(clip, rig, size, 1, pose);
+    float climb = find_floor(clip, rig, size, -1, pose) - floor;
+    if (fabsf(climb) > STEPPED * size && !feet->changes_posture) {
+        feet->floor = floor;
         feet->climb = climb;
     }
 }
@@ -215,11 +237,10 @@ AbClipPath ab_clip_path_find(const AbRawClip *clip, const AbRig *rig, AbTravelMo
     if (!travels && mode == AB_TRAVEL_AUTO) {
         return path;
     }
-    int head = rig->role_joints[AB_ROLE_HEAD];
-    float gaze = head < 0 ? course.facing : follow(clip, rig, head).facing;
     home.y = 0;
     path.carrier = carrier;
-    path.start.r = ab_quat_about(AB_VEC3_Y, goes_far ? stray_yaw(&course, gaze) : 0);
+    gboolean is_unplaced = rig->is_capture || ab_vec3_distance(course.first, home) > size;
+    path.start.r = ab_quat_about(AB_VEC3_Y, goes_far ? stray_yaw(&course, is_unplaced) : 0);
     if (ab_vec3_distance(course.first, home) > FAR * size) {
         path.start.t = ab_vec3_sub(course.first, ab_quat_rotate(path.start.r, home));
     }

@@ -5,7 +5,10 @@
 
 enum {
     AXES = 3,
-    MOST_CHANNELS = AXES * 3
+    MOST_CHANNELS = AXES * 3,
+    MOST_MISSING = 2, /* frames that a count may be out by */
+    FEWEST_PER_MISSING = 4,
+    FEWEST_ADDED = 4 /* joints that must show that positions add to offsets */
 };
 
 typedef struct {
@@ -192,6 +195,63 @@ static gboolean read_frame_time(AbWords *words, double *frame_time, GError **err
     return TRUE;
 }
 
+/* A position replaces its joint's offset, but MakeHuman's add to it, and so are mostly near 0. */
+static void add_offsets_if_meant(const Bvh *bvh, int frame_count) {
+    const float near_zero = 0.1F; /* of the offset */
+    const AbJoint *joints = bvh->draft->model->rig->joints;
+    int balance = 0;
+    for (guint i = 0; i < bvh->columns->len; i++) {
+        const Columns *columns = &g_array_index(bvh->columns, Columns, i);
+        const AbVec3 *places = (const AbVec3 *)columns->values[AB_CHANNEL_TRANSLATION];
+        if (places && joints[columns->joint].parent >= 0) {
+            balance += ab_vec3_length(places[0]) <
+                               near_zero * ab_vec3_length(joints[columns->joint].rest.t)
+                           ? 1
+                           : -1;
+        }
+    }
+    for (guint i = 0; balance > FEWEST_ADDED && i < bvh->columns->len; i++) {
+        const Columns *columns = &g_array_index(bvh->columns, Columns, i);
+        AbVec3 *places = (AbVec3 *)columns->values[AB_CHANNEL_TRANSLATION];
+        for (int frame = 0; places && joints[columns->joint].parent >= 0 && frame < frame_count;
+             frame++) {
+            places[frame] = ab_vec3_add(places[frame], joints[columns->joint].rest.t);
+        }
+    }
+}
+
+/* Files often declare a frame more than they have. One that stops inside a frame is truncated. */
+static void keep_frames(const Bvh *bvh, int count) {
+    const GPtrArray *clips = bvh->draft->model->clips;
+    const AbRawClip *clip = clips->pdata[clips->len - 1];
+    for (guint i = 0; i < clip->tracks->len; i++) {
+        ab_raw_clip_track(clip, i)->key_count = count;
+    }
+}
+
+static gboolean read_frames(Bvh *bvh, int declared, GError **error) {
+    int count = 0;
+    for (; count < declared && (count == 0 || ab_words_remain(&bvh->words)); count++) {
+        if (!read_frame(bvh, count, error)) {
+            return FALSE;
+        }
+    }
+    if (declared - count > MIN(MOST_MISSING, count / FEWEST_PER_MISSING)) {
+        return ab_fail(error, AB_ERROR_INVALID, "line %d: truncated: it has %d of its %d frames",
+                       bvh->words.line, count, declared);
+    }
+    if (count < declared) {
+        ab_draft_warn(bvh->draft, "it has %d frames, not the %d that it declares", count, declared);
+    } else if (ab_words_remain(&bvh->words)) {
+        ab_draft_warn(bvh->draft,
+                      "line %d: what follows the %d frames that the file declares is left out",
+                      bvh->words.line, declared);
+    }
+    keep_frames(bvh, count);
+    add_offsets_if_meant(bvh, count);
+    return TRUE;
+}
+
 static gboolean read_motion(Bvh *bvh, GError **error) {
     AbWords *words = &bvh->words;
     int frame_count = 0;
@@ -207,7 +267,7 @@ static gboolean read_motion(Bvh *bvh, GError **error) {
     if (frame_count == 0 || bvh->frame_width == 0) {
         return TRUE;
     }
-    if ((gsize)frame_count * bvh->frame_width > strlen(words->at) / 2) {
+    if ((gsize)MAX(frame_count - MOST_MISSING, 1) * bvh->frame_width > strlen(words->at) / 2) {
         return ab_fail(error, AB_ERROR_INVALID, "line %d: truncated: too short for its %d frames",
                        words->line, frame_count);
     }
@@ -216,15 +276,7 @@ static gboolean read_motion(Bvh *bvh, GError **error) {
         ok = add_tracks(bvh, &g_array_index(bvh->columns, Columns, i), frame_count, frame_time,
                         error);
     }
-    for (int frame = 0; ok && frame < frame_count; frame++) {
-        ok = read_frame(bvh, frame, error);
-    }
-    if (ok && ab_words_remain(words)) {
-        ab_draft_warn(bvh->draft,
-                      "line %d: what follows the %d frames that the file declares is left out",
-                      words->line, frame_count);
-    }
-    return ok;
+    return ok && read_frames(bvh, frame_count, error);
 }
 
 gboolean ab_read_bvh(AbDraft *draft, GBytes *bytes, G_GNUC_UNUSED const char *path,

@@ -98,9 +98,9 @@ int ab_draft_add_joint(AbDraft *draft, const char *name, int node, int parent, A
 }
 
 void ab_draft_bind(AbDraft *draft, int joint, const float inverse_bind[16]) {
-    if (ab_quat_dot(draft->binds[joint], draft->binds[joint]) == 0 &&
-        are_in_range(inverse_bind, 16)) {
-        draft->binds[joint] = ab_quat_inverse(ab_transform_from_matrix(inverse_bind).r);
+    if (!ab_draft_is_bound(draft, joint) && are_in_range(inverse_bind, 16)) {
+        draft->binds[joint] =
+            ab_transform_relative(ab_transform_from_matrix(inverse_bind), AB_TRANSFORM_IDENTITY);
     }
 }
 

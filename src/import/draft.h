@@ -14,9 +14,9 @@ typedef struct {
     AbModel *model;
     gboolean declares_roles; /* the file has a humanoid table */
     gboolean has_skin;
-    AbQuat
-        binds[AB_MAX_JOINTS]; /* each joint's rotation in its skin's space; zero if it has none */
-    AbQuat zero_pose[AB_MAX_JOINTS]; /* each joint's local rotation with all its angles at zero */
+    gboolean is_rest_given;           /* by the hints */
+    AbTransform binds[AB_MAX_JOINTS]; /* each joint in its skin's space; zero if it has none */
+    AbQuat zero_pose[AB_MAX_JOINTS];  /* each joint's local rotation with all its angles at zero */
     gboolean lacks_unit;
     gboolean whole_takes;    /* as in AbModelHints */
     gboolean is_from_assimp; /* which collapses some skeletons */
@@ -63,6 +63,10 @@ gboolean ab_draft_finish(AbDraft *draft, GError **error);
 
 /* Notes a joint's inverse bind matrix, unless it already has one. */
 void ab_draft_bind(AbDraft *draft, int joint, const float inverse_bind[16]);
+
+static inline gboolean ab_draft_is_bound(const AbDraft *draft, int joint) {
+    return ab_quat_dot(draft->binds[joint].r, draft->binds[joint].r) > 0;
+}
 
 void ab_draft_warn(AbDraft *draft, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void ab_draft_note(AbDraft *draft, const char *format, ...) G_GNUC_PRINTF(2, 3);

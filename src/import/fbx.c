@@ -173,11 +173,11 @@ static gboolean add_clip(AbDraft *draft, GVariant *description, GError **error) 
         return FALSE;
     }
     if (*missing) {
-        g_autofree char *mesh = ab_clean_name(missing);
+        g_autofree char *lost = ab_clean_name(missing);
         ab_draft_warn(draft,
-                      "clip \"%s\" plays without the blendshapes of \"%s\", which assimp "
-                      "loses; " EXPORT_ADVICE,
-                      clip->name, mesh);
+                      "clip \"%s\" plays without %s, which assimp cannot read; bake the animation "
+                      "and export it again, or as .glb",
+                      clip->name, lost);
     }
     clip->origin = origin;
     draft->model->frame_rate = (float)rate;

@@ -18,7 +18,7 @@
 #define AB_FBX_NODE "(ayiayayay)"
 #define AB_FBX_SHAPE "(ayd)"    /* name, weight */
 #define AB_FBX_TRACK "(iiayay)" /* AbChannelKind, node or shape, times, values */
-/* Name, a mesh that it weighs in vain, frames per second, the file's time of its time 0, its
+/* Name, what assimp loses of it or nothing, frames per second, the file's time of its time 0, its
  * declared start and stop counted from there, tracks. */
 #define AB_FBX_CLIP "(ayaydddda" AB_FBX_TRACK ")"
 /* Why it failed, whether it has a skin, the matrix that makes it Y up, nodes, shapes, clips. */
@@ -69,6 +69,8 @@ typedef struct {
     GHashTable *owners; /* name to aiNode, for nodes with meshes */
     AbNameIndex *shapes;
     gboolean lacks_shapes; /* assimp kept none, so they are the scan's */
+    gboolean lacks_curves; /* assimp gave up on some */
+    gboolean lacks_layers; /* the take's first layer stands for all */
 } AbFbxScene;
 
 /* A copy of the bytes, as "ay". */

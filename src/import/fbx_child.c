@@ -2,6 +2,7 @@
 #include <assimp/cimport.h>
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
+#include <assimp/scene.h>
 #include <dlfcn.h>
 #include <signal.h>
 #include <stdio.h>
@@ -34,12 +35,11 @@ static GByteArray *read_input(void) {
     return input;
 }
 
-static GVariant *describe(const struct aiScene *scene, const AbFbxScan *scan,
-                          gboolean wants_meshes) {
-    AbFbxScene found = {.scene = scene, .scan = scan};
-    GVariant *answer = ab_fbx_describe_scene(&found);
-    return wants_meshes ? g_variant_new("(^ay*)", "", ab_fbx_describe_meshes(scene, &found.joints))
-                        : answer;
+static GVariant *describe(AbFbxScene *found, gboolean wants_meshes) {
+    GVariant *answer = ab_fbx_describe_scene(found);
+    return wants_meshes
+               ? g_variant_new("(^ay*)", "", ab_fbx_describe_meshes(found->scene, &found->joints))
+               : answer;
 }
 
 typedef struct {
@@ -57,7 +57,43 @@ static const struct aiScene *read_scene(void *library, const GByteArray *input, 
                                                                input->len, steps, "fbx", options);
 }
 
-static GVariant *import(const AbFbxScan *scan, const char *type) {
+static gboolean have_same_keys(const struct aiNodeAnim *a, const struct aiNodeAnim *b) {
+    gboolean same =
+        a->mNumPositionKeys == b->mNumPositionKeys && a->mNumRotationKeys == b->mNumRotationKeys;
+    for (guint i = 0; same && i < a->mNumPositionKeys; i++) {
+        same = memcmp(&a->mPositionKeys[i].mValue, &b->mPositionKeys[i].mValue,
+                      sizeof(struct aiVector3D)) == 0;
+    }
+    for (guint i = 0; same && i < a->mNumRotationKeys; i++) {
+        same = memcmp(&a->mRotationKeys[i].mValue, &b->mRotationKeys[i].mValue,
+                      sizeof(struct aiQuaternion)) == 0;
+    }
+    return same;
+}
+
+/* Whether the further layers of `whole` change a node that its first, `base`, animates. */
+static gboolean do_layers_clash(const struct aiScene *whole, const struct aiScene *base) {
+    for (guint i = 0; base && base->mNumAnimations == 1 && whole->mNumAnimations == 1 &&
+                      i < base->mAnimations[0]->mNumChannels;
+         i++) {
+        const struct aiNodeAnim *own = base->mAnimations[0]->mChannels[i];
+        for (guint k = 0; k < whole->mAnimations[0]->mNumChannels; k++) {
+            const struct aiNodeAnim *layered = whole->mAnimations[0]->mChannels[k];
+            if (strcmp(own->mNodeName.data, layered->mNodeName.data) == 0 &&
+                !have_same_keys(own, layered)) {
+                return TRUE;
+            }
+        }
+    }
+    return FALSE;
+}
+
+/* Its log is the only sign of a curve that it could not parse. */
+static void note_lost_curve(const char *message, char *lacks_curves) {
+    *(gboolean *)lacks_curves |= strstr(message, "source object for AnimationCurve") != NULL;
+}
+
+static GVariant *import(AbFbxScan *scan, const char *type) {
     const GByteArray *input = scan->widened;
     gboolean wants_meshes = strcmp(type, AB_FBX_MESHES) == 0;
     void *library = dlopen(AB_ASSIMP_LIBRARY, RTLD_NOW);
@@ -65,13 +101,21 @@ static GVariant *import(const AbFbxScan *scan, const char *type) {
         return ab_fbx_describe_failure(type, "reading FBX needs " AB_ASSIMP_LIBRARY
                                              ", which is not installed");
     }
-    const struct aiScene *scene = read_scene(
+    AbFbxScene found = {.scan = scan};
+    __auto_type attach_log = FIND(library, aiAttachLogStream);
+    attach_log(&(struct aiLogStream){note_lost_curve, (char *)&found.lacks_curves});
+    const struct aiScene *scene = found.scene = read_scene(
         library, input, (Reading){.with_pivots = !wants_meshes, .for_drawing = wants_meshes});
     if (scene && wants_meshes) {
         ab_fbx_mend_binds(scene, read_scene(library, input, (Reading){.with_pivots = TRUE}));
     }
+    if (scene && !wants_meshes && ab_fbx_hide_layers(scan)) {
+        const struct aiScene *base = read_scene(library, input, (Reading){.with_pivots = TRUE});
+        found.lacks_layers = do_layers_clash(scene, base);
+        found.scene = found.lacks_layers ? base : scene;
+    }
     if (scene) {
-        return describe(scene, scan, wants_meshes);
+        return describe(&found, wants_meshes);
     }
     g_autofree char *cause = g_strdup_printf("it is truncated or damaged (assimp says: %.300s)",
                                              FIND(library, aiGetErrorString)());

@@ -4,6 +4,7 @@
 
 #define TICKS_PER_SECOND 46186158000.0
 #define PERCENT 100
+#define HIDING_LETTER 'X' /* in place of its first, it makes a record's name unknown to assimp */
 
 #define SHAPE_CLASS "BlendShapeChannel"
 #define BINARY_SHAPE "\0\1SubDeformer"
@@ -82,6 +83,11 @@ static void add_take(Scanner *scanner, char *name) {
     g_array_append_val(scanner->found.takes, take);
 }
 
+static void add_layer(Scanner *scanner, const char *name) {
+    guint place = scanner->found.widened->len + (guint)(name - scanner->copied);
+    g_array_append_val(scanner->found.layers, place);
+}
+
 /* Notes one end of the latest take, and returns the time to put in its place. One that comes before
  * any take is the default for all. */
 static gint64 widen(const Scanner *scanner, gboolean is_start, gint64 ticks) {
@@ -100,6 +106,11 @@ static void replace(Scanner *scanner, const char *old, gsize old_size, const voi
     g_byte_array_append(scanner->found.widened, with, size);
     scanner->copied = old + old_size;
     scanner->at = scanner->copied - 1;
+}
+
+/* assimp makes no use of them, but drops a whole curve if one has its top bit set. */
+static void hide_key_flags(Scanner *scanner, const char *name) {
+    replace(scanner, name, 1, &(char){HIDING_LETTER}, 1);
 }
 
 static void widen_binary(Scanner *scanner, gboolean is_start) {
@@ -144,6 +155,10 @@ static void scan_binary(Scanner *scanner) {
         weigh_shape(scanner, percent);
     } else if (IS_AT(scanner, BINARY_TAKE)) {
         add_take(scanner, read_binary_name(scanner, sizeof BINARY_TAKE - 1));
+    } else if (IS_AT(scanner, "\14KeyAttrFlagsi")) {
+        hide_key_flags(scanner, scanner->at + 1);
+    } else if (IS_AT(scanner, "\16AnimationLayerL")) {
+        add_layer(scanner, scanner->at + 1);
     } else if (IS_AT(scanner, "S\12\0\0\0LocalStart")) {
         widen_binary(scanner, TRUE);
     } else if (IS_AT(scanner, "S\11\0\0\0LocalStop")) {
@@ -162,6 +177,10 @@ static void scan_text(Scanner *scanner) {
         weigh_shape(scanner, g_ascii_strtod((line = read_line(scanner)) + strlen(WEIGHT), NULL));
     } else if (IS_AT(scanner, "\"AnimStack::")) {
         add_take(scanner, read_text_name(line = read_line(scanner)));
+    } else if (IS_AT(scanner, "KeyAttrFlags:")) {
+        hide_key_flags(scanner, scanner->at);
+    } else if (IS_AT(scanner, "AnimationLayer: ")) {
+        add_layer(scanner, scanner->at);
     } else if (IS_AT(scanner, "\"LocalStart\"")) {
         widen_text(scanner, TRUE);
     } else if (IS_AT(scanner, "\"LocalStop\"")) {
@@ -180,7 +199,8 @@ AbFbxScan ab_fbx_scan(const char *data, gsize size) {
                        data + size,
                        data,
                        {g_byte_array_sized_new(size), g_array_new(FALSE, FALSE, sizeof(AbFbxTake)),
-                        g_array_new(FALSE, FALSE, sizeof(AbFbxShape))}};
+                        g_array_new(FALSE, FALSE, sizeof(AbFbxShape)),
+                        g_array_new(FALSE, FALSE, sizeof(guint))}};
     g_array_set_clear_func(scanner.found.takes, clear_named);
     g_array_set_clear_func(scanner.found.shapes, clear_named);
     gboolean is_binary = size > 0 && IS_AT(&scanner, "Kaydara");
@@ -196,7 +216,16 @@ AbFbxScan ab_fbx_scan(const char *data, gsize size) {
     return scanner.found;
 }
 
+gboolean ab_fbx_hide_layers(AbFbxScan *scan) {
+    gboolean can = scan->takes->len == 1 && scan->layers->len > 1;
+    for (guint i = 1; can && i < scan->layers->len; i++) {
+        scan->widened->data[g_array_index(scan->layers, guint, i)] = HIDING_LETTER;
+    }
+    return can;
+}
+
 void ab_fbx_scan_clear(AbFbxScan *scan) {
+    g_array_unref(scan->layers);
     g_byte_array_unref(scan->widened);
     g_array_unref(scan->takes);
     g_array_unref(scan->shapes);

@@ -24,8 +24,15 @@ typedef struct {
     GByteArray *widened; /* the file, with that range for every take */
     GArray *takes;       /* of AbFbxTake */
     GArray *shapes;      /* of AbFbxShape, in the file's order and with repeats */
+    GArray *layers;      /* of guint: where each animation layer's record is named in `widened` */
 } AbFbxScan;
 
 AbFbxScan ab_fbx_scan(const char *data, gsize size);
+
+/* assimp cannot blend a take's layers: it plays the last one's values as if they were the whole.
+ * This hides all but the first from it, and tells whether there were any. Only in a file with one
+ * take is it known which layers are whose. */
+gboolean ab_fbx_hide_layers(AbFbxScan *scan);
+
 void ab_fbx_scan_clear(AbFbxScan *scan);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AbFbxScan, ab_fbx_scan_clear)

@@ -172,9 +172,9 @@ static void add_shape_track(const Reader *reader, const struct aiMeshMorphAnim *
     }
 }
 
-/* Returns the name of a channel whose mesh was not found, or "". */
-static const char *add_shape_tracks(const Reader *reader) {
-    const char *missing = "";
+/* Returns whether every channel's mesh was found. */
+static gboolean add_shape_tracks(const Reader *reader) {
+    gboolean is_whole = TRUE;
     for (guint i = 0; i < reader->animation->mNumMorphMeshChannels; i++) {
         const struct aiMeshMorphAnim *channel = reader->animation->mMorphMeshChannels[i];
         guint target = 0;
@@ -182,9 +182,9 @@ static const char *add_shape_tracks(const Reader *reader) {
             add_shape_track(reader, channel, target,
                             ab_name_index_find(reader->scene->shapes, name));
         }
-        missing = target > 0 ? missing : channel->mName.data;
+        is_whole &= target > 0;
     }
-    return missing;
+    return is_whole;
 }
 
 /* assimp counts from the start that it was shown, if the take or the file's defaults have one. The
@@ -230,7 +230,9 @@ GVariant *ab_fbx_describe_clip(const AbFbxScene *scene, const struct aiAnimation
     for (guint joint = 0; joint < scene->joints.nodes->len; joint++) {
         add_joint_tracks(&reader, (int)joint);
     }
-    const char *missing = add_shape_tracks(&reader);
+    const char *missing = add_shape_tracks(&reader) ? "" : "some of its blendshapes";
+    missing = scene->lacks_curves ? "some of its curves" : missing;
+    missing = scene->lacks_layers ? "its animation layers after the first" : missing;
     double origin = find_origin(&reader);
     AbFbxTake take = find_take(scene->scan, clip->name);
     double rate = animation->mTicksPerSecond > 1 ? animation->mTicksPerSecond : USUAL_FRAME_RATE;

@@ -6,6 +6,7 @@
 #include "animblend/base/limits.h"
 #include "animblend/base/text.h"
 #include "import/humanoid.h"
+#include "import/rest_pose.h"
 
 #define MANNEQUIN "mannequin/mannequin.glb"
 
@@ -145,6 +146,7 @@ AbModel *ab_model_load_hinted(const char *path, const AbModelHints *hints, GErro
         return NULL;
     }
     if (hints->t_pose) {
+        draft->is_rest_given = TRUE;
         ab_model_rest_as_given(draft->model, hints->t_pose);
     }
     if (!ab_draft_find_humanoid(draft, &overrides, error)) {
@@ -152,5 +154,6 @@ AbModel *ab_model_load_hinted(const char *path, const AbModelHints *hints, GErro
         return NULL;
     }
     ab_draft_stand_up(draft, overrides.scale);
+    ab_draft_vet_clips(draft);
     return g_steal_pointer(&draft->model);
 }

@@ -1,12 +1,12 @@
-/* Judges a humanoid's pose from joint positions alone, whichever way up it is. */
-#include "animblend/curves/stance.h"
-#include "import/humanoid.h"
+#include "import/posture.h"
 
 #define STANDING_LEG (35 * AB_DEGREE) /* the most between a leg's bone and the trunk's line */
 #define UNEVEN_LEGS                                                                                \
     (12 * AB_DEGREE) /* the most between a leg's bone and the other's mirror image */
 #define LEVEL_TRUNK                                                                                \
     (55 * AB_DEGREE) /* the least between a quadruped's trunk and its hind legs' line */
+#define MIRRORED (4 * AB_DEGREE)
+#define ERECT (30 * AB_DEGREE) /* the most between the trunk's line and the legs' */
 #define PARALLEL_LIMBS (40 * AB_DEGREE)
 #define COLLAPSED 0.02F /* the shortest limb bone over the longest */
 
@@ -54,25 +54,59 @@ AbVec3 ab_posture_left(const AbRig *rig, const AbTransform *model) {
         ab_vec3_add(across(pose, AB_ROLE_LEFT_UPPER_LEG), across(pose, AB_ROLE_LEFT_UPPER_ARM)));
 }
 
+static AbVec3 down_the_legs(Pose pose) {
+    return ab_vec3_sub(middle(pose, limb_end(pose.rig, AB_ROLE_LEFT_LOWER_LEG)),
+                       middle(pose, AB_ROLE_LEFT_UPPER_LEG));
+}
+
+gboolean ab_posture_is_erect(const AbRig *rig, const AbTransform *model) {
+    Pose pose = {rig, model};
+    return ab_vec3_angle(down_the_legs(pose), down_the_trunk(pose)) < ERECT;
+}
+
+/* The most that a bone of the limb differs from the mirror image of its twin. */
+static float unevenness(Pose pose, AbRole upper) {
+    AbVec3 left = ab_posture_left(pose.rig, pose.model);
+    float most = 0;
+    for (AbRole role = upper; role < limb_end(pose.rig, upper + 1); role++) {
+        AbVec3 right = bone(pose, role, AB_SIDE_RIGHT);
+        AbVec3 mirrored = ab_vec3_sub(right, ab_vec3_scale(left, 2 * ab_vec3_dot(right, left)));
+        most = MAX(most, ab_vec3_angle(mirrored, bone(pose, role, AB_SIDE_LEFT)));
+    }
+    return most;
+}
+
 gboolean ab_posture_is_standing(const AbRig *rig, const AbTransform *model) {
     Pose pose = {rig, model};
     AbVec3 down = down_the_trunk(pose);
-    AbVec3 left = ab_posture_left(rig, model);
-    gboolean stands = fabsf(ab_vec3_angle(left, down) - AB_PI / 2) < STANDING_LEG;
+    gboolean stands =
+        fabsf(ab_vec3_angle(ab_posture_left(rig, model), down) - AB_PI / 2) < STANDING_LEG;
     for (AbRole role = AB_ROLE_LEFT_UPPER_LEG; role < limb_end(rig, AB_ROLE_LEFT_LOWER_LEG);
          role++) {
-        AbVec3 right = bone(pose, role, AB_SIDE_RIGHT);
-        AbVec3 mirrored = ab_vec3_sub(right, ab_vec3_scale(left, 2 * ab_vec3_dot(right, left)));
-        stands &= ab_vec3_angle(right, down) < STANDING_LEG &&
-                  ab_vec3_angle(mirrored, bone(pose, role, AB_SIDE_LEFT)) < UNEVEN_LEGS;
+        stands &= ab_vec3_angle(bone(pose, role, AB_SIDE_RIGHT), down) < STANDING_LEG;
     }
-    return stands;
+    return stands && unevenness(pose, AB_ROLE_LEFT_UPPER_LEG) < UNEVEN_LEGS;
+}
+
+static gboolean has_axis_along(Pose pose, AbRole role, AbVec3 direction) {
+    AbVec3 local =
+        ab_quat_rotate(ab_quat_inverse(pose.model[pose.rig->role_joints[role]].r), direction);
+    return ab_vec3_angle(local, ab_nearest_axis(local)) < MIRRORED;
+}
+
+/* A turned head shows only in its axes, on a rig that keeps one across the body. */
+gboolean ab_posture_is_symmetric(const AbRig *rig, const AbTransform *model) {
+    Pose pose = {rig, model};
+    AbVec3 left = across(pose, AB_ROLE_LEFT_UPPER_LEG);
+    return MAX(unevenness(pose, AB_ROLE_LEFT_UPPER_LEG), unevenness(pose, AB_ROLE_LEFT_UPPER_ARM)) <
+               MIRRORED &&
+           ab_vec3_angle(left, across(pose, AB_ROLE_LEFT_UPPER_ARM)) < MIRRORED &&
+           (!has_axis_along(pose, AB_ROLE_HIPS, left) || has_axis_along(pose, AB_ROLE_HEAD, left));
 }
 
 gboolean ab_posture_is_on_all_fours(const AbRig *rig, const AbTransform *model) {
     Pose pose = {rig, model};
-    AbVec3 legs = ab_vec3_sub(middle(pose, limb_end(rig, AB_ROLE_LEFT_LOWER_LEG)),
-                              middle(pose, AB_ROLE_LEFT_UPPER_LEG));
+    AbVec3 legs = down_the_legs(pose);
     AbVec3 arms = ab_vec3_sub(middle(pose, limb_end(rig, AB_ROLE_LEFT_LOWER_ARM)),
                               middle(pose, AB_ROLE_LEFT_UPPER_ARM));
     gboolean reaches_floor = ab_vec3_length(arms) > ab_vec3_length(legs) / 2;
@@ -94,37 +128,10 @@ gboolean ab_posture_is_collapsed(const AbRig *rig, const AbTransform *model) {
     return !(shortest > COLLAPSED * longest);
 }
 
-float ab_posture_bend(const AbRig *rig, const AbTransform *model, AbVec3 up) {
-    Pose pose = {rig, model};
-    AbVec3 down = ab_vec3_scale(up, -1);
-    float bend =
-        2 * ab_vec3_angle(down_the_trunk(pose), down) +
-        ab_vec3_angle(across(pose, AB_ROLE_LEFT_UPPER_LEG), across(pose, AB_ROLE_LEFT_UPPER_ARM));
-    for (AbRole role = AB_ROLE_LEFT_UPPER_LEG; role < limb_end(rig, AB_ROLE_LEFT_LOWER_LEG);
-         role++) {
-        bend += ab_vec3_angle(bone(pose, role, AB_SIDE_LEFT), down) +
-                ab_vec3_angle(bone(pose, role, AB_SIDE_RIGHT), down);
-    }
-    return bend;
-}
-
 AbVec3 ab_nearest_axis(AbVec3 v) {
     AbVec3 size = {fabsf(v.x), fabsf(v.y), fabsf(v.z)};
     if (size.x > size.y && size.x > size.z) {
         return (AbVec3){copysignf(1, v.x), 0, 0};
     }
     return size.y > size.z ? (AbVec3){0, copysignf(1, v.y), 0} : (AbVec3){0, 0, copysignf(1, v.z)};
-}
-
-/* A figure that stands along Y at any time is lying down at the others. */
-AbVec3 ab_clip_up_axis(const AbRig *rig, const AbRawClip *clip) {
-    g_auto(AbSurvey) survey = ab_survey_begin(rig, clip);
-    AbVec3 sum = AB_VEC3_ZERO;
-    gboolean stands_on_y = FALSE;
-    while (ab_survey_next(&survey)) {
-        AbVec3 up = ab_posture_up(rig, survey.model);
-        sum = ab_vec3_add(sum, up);
-        stands_on_y |= ab_vec3_angle(up, AB_VEC3_Y) < STANDING_LEG;
-    }
-    return stands_on_y ? AB_VEC3_Y : ab_nearest_axis(sum);
 }

@@ -190,12 +190,12 @@ static int count_ancestors(const AbRig *rig, int joint) {
     return joint < 0 ? 0 : 1 + count_ancestors(rig, rig->joints[joint].parent);
 }
 
-void ab_roles_find_by_shape(const AbRig *rig, AbRoleMap *map) {
+gboolean ab_roles_find_by_shape(const AbRig *rig, AbRoleMap *map) {
     g_autofree Branch *branches = measure_branches(rig);
     Pair first = find_pair(rig, branches, (Pair){{-1, -1}});
     Pair second = find_pair(rig, branches, first);
     if (second.tops[0] < 0) {
-        return;
+        return FALSE;
     }
     gboolean legs_first =
         count_ancestors(rig, first.tops[0]) < count_ancestors(rig, second.tops[0]);
@@ -209,4 +209,5 @@ void ab_roles_find_by_shape(const AbRig *rig, AbRoleMap *map) {
         map_pair(rig, branches, legs, AB_ROLE_LEFT_UPPER_LEG, left, map);
         map_pair(rig, branches, arms, AB_ROLE_LEFT_UPPER_ARM, left, map);
     }
+    return head >= 0;
 }

@@ -2,13 +2,16 @@
  * axes and unit. */
 #include <float.h>
 
+#include "animblend/curves/lead_in.h"
 #include "animblend/curves/stance.h"
 #include "import/humanoid.h"
+#include "import/rest_pose.h"
 
 #define NEAR_AXIS (15 * AB_DEGREE) /* a body that is this near to an axis is taken to be on it */
 #define USUAL_SIZE 1.5F            /* metres from ankle to head joint, along the bones */
 #define LEAST_SIZE 0.2F            /* outside these, a file's own unit is not believed */
 #define MOST_SIZE 6.0F
+#define ARMS_IN_SIZE 5.4F /* upper arms, for a figure without legs */
 #define SIZE_SPREAD 1.35F /* how much taller or shorter than usual a person may be */
 
 /* In leg lengths. */
@@ -21,23 +24,35 @@ static AbVec3 snap(AbVec3 direction) {
     return ab_vec3_angle(direction, axis) < NEAR_AXIS ? axis : direction;
 }
 
+static AbVec3 rest_span(const AbRig *rig, AbRole from, AbRole to) {
+    return ab_vec3_sub(rig->joints[rig->role_joints[to]].model.t,
+                       rig->joints[rig->role_joints[from]].model.t);
+}
+
 /* Files are made with an axis up, however much the figure stoops. */
 static AbQuat find_turn(const AbRig *rig) {
     g_autofree AbTransform *rest = ab_stance_at_rest(rig);
-    AbVec3 up = ab_nearest_axis(ab_posture_up(rig, rest));
-    AbVec3 left = ab_posture_left(rig, rest);
+    gboolean is_whole = ab_rig_is_humanoid(rig);
+    AbVec3 up = ab_nearest_axis(
+        is_whole ? ab_posture_up(rig, rest)
+                 : ab_vec3_add(rest_span(rig, AB_ROLE_LEFT_UPPER_ARM, AB_ROLE_HEAD),
+                               rest_span(rig, AB_ROLE_RIGHT_UPPER_ARM, AB_ROLE_HEAD)));
+    AbVec3 left = is_whole ? ab_posture_left(rig, rest)
+                           : rest_span(rig, AB_ROLE_RIGHT_UPPER_ARM, AB_ROLE_LEFT_UPPER_ARM);
     left = snap(ab_vec3_sub(left, ab_vec3_scale(up, ab_vec3_dot(left, up))));
     AbVec3 x = ab_vec3_normalize(left);
     return ab_vec3_length(x) == 0 ? AB_QUAT_IDENTITY
                                   : ab_quat_inverse(ab_quat_from_axes(x, up, ab_vec3_cross(x, up)));
 }
 
-/* The highest joint at or above the hips that has such a track in `clip`, or -1. */
-static int find_carrier(const AbRig *rig, const AbRawClip *clip, AbChannelKind kind) {
+/* The highest joint at or above the hips that the first clip moves along, or -1. */
+static int find_carrier(const AbModel *model) {
+    const AbRig *rig = model->rig;
+    const AbRawClip *clip = model->clips->len > 0 ? model->clips->pdata[0] : NULL;
     int carrier = -1;
-    for (guint i = 0; i < clip->tracks->len; i++) {
+    for (guint i = 0; clip && i < clip->tracks->len; i++) {
         const AbTrack *track = ab_raw_clip_track(clip, i);
-        if (track->kind == kind &&
+        if (track->kind == AB_CHANNEL_TRANSLATION &&
             ab_rig_is_within(rig, rig->role_joints[AB_ROLE_HIPS], track->target) &&
             (carrier < 0 || track->target < carrier)) {
             carrier = track->target;
@@ -55,28 +70,19 @@ static void move_rest(AbRig *rig, int index, AbTransform move) {
     ab_rig_finish(rig);
 }
 
-/* Some skeletons rest along another axis than the one that their clips stand on. */
-static void match_rest_to_clip(AbRig *rig, const AbRawClip *clip) {
-    g_autofree AbTransform *rest = ab_stance_at_rest(rig);
-    AbVec3 rest_up = ab_nearest_axis(ab_posture_up(rig, rest));
-    int carrier = find_carrier(rig, clip, AB_CHANNEL_ROTATION);
-    if (carrier >= 0 && rest_up.y < 1 && ab_clip_up_axis(rig, clip).y > 0) {
-        move_rest(rig, carrier,
-                  (AbTransform){AB_VEC3_ZERO, ab_quat_arc(rest_up, AB_VEC3_Y), AB_VEC3_ONE});
+static float measure_size(const AbRig *rig) {
+    if (!ab_rig_is_humanoid(rig)) {
+        return ARMS_IN_SIZE *
+               ab_vec3_length(rest_span(rig, AB_ROLE_LEFT_UPPER_ARM, AB_ROLE_LEFT_LOWER_ARM));
     }
-}
-
-static float distance_between(const AbRig *rig, AbRole a, AbRole b) {
-    return ab_vec3_distance(rig->joints[rig->role_joints[a]].model.t,
-                            rig->joints[rig->role_joints[b]].model.t);
+    return ab_vec3_length(rest_span(rig, AB_ROLE_HEAD, AB_ROLE_LEFT_UPPER_LEG)) +
+           2 * ab_vec3_length(rest_span(rig, AB_ROLE_LEFT_UPPER_LEG, AB_ROLE_LEFT_LOWER_LEG));
 }
 
 /* A usual unit that gives a usual height, or else whatever gives the usual height. */
 static float find_scale(const AbDraft *draft) {
     static const float UNITS[] = {1, 0.01F, 0.001F, 0.1F, 0.0254F, 100};
-    const AbRig *rig = draft->model->rig;
-    float size = distance_between(rig, AB_ROLE_HEAD, AB_ROLE_LEFT_UPPER_LEG) +
-                 2 * distance_between(rig, AB_ROLE_LEFT_UPPER_LEG, AB_ROLE_LEFT_LOWER_LEG);
+    float size = measure_size(draft->model->rig);
     gboolean is_believable =
         size > LEAST_SIZE && size < (draft->lacks_unit ? USUAL_SIZE * SIZE_SPREAD : MOST_SIZE);
     if (is_believable || size < FLT_EPSILON) {
@@ -107,45 +113,34 @@ static float find_sole(const AbRig *rig) {
 
 /* A skeleton without a skin that rests off the floor or the origin is motion capture. Its clips
  * have a floor and a place of their own, as have those of a rig whose rest pose we made. */
-static void stand_on_floor(AbDraft *draft, gboolean is_rest_made) {
+static void stand_on_floor(AbDraft *draft, gboolean has_height) {
     AbModel *model = draft->model;
     AbRig *rig = model->rig;
+    rig->is_floor_guessed = rig->is_rest_made && !has_height;
     float sole = find_sole(rig);
     AbVec3 hips = rig->joints[rig->role_joints[AB_ROLE_HIPS]].model.t;
     float aside = draft->has_skin ? 0 : hypotf(hips.x, hips.z);
     gboolean is_off = MAX(fabsf(sole), aside) > OFF_THE_FLOOR * ab_stance_leg_length(rig);
-    if (!rig->is_capture && !is_rest_made && !is_off) {
+    if (!rig->is_capture && has_height && !is_off) {
         return;
     }
-    rig->is_capture = !draft->has_skin;
+    rig->is_capture |= !draft->has_skin && !rig->is_rest_made;
     AbTransform lift = {{0, -sole, 0}, AB_QUAT_IDENTITY, AB_VEC3_ONE};
-    int carrier =
-        (rig->is_capture || is_rest_made) && model->clips->len > 0
-            ? find_carrier(rig, g_ptr_array_index(model->clips, 0), AB_CHANNEL_TRANSLATION)
-            : -1;
-    if (carrier < 0) {
+    int carrier = rig->is_capture || rig->is_rest_made ? find_carrier(model) : -1;
+    if (carrier >= 0) {
+        lift.t = (AbVec3){-hips.x, -sole, -hips.z};
+        move_rest(rig, carrier, lift);
+    } else {
         ab_model_place(model, lift);
-        return;
     }
-    lift.t = (AbVec3){-hips.x, -sole, -hips.z};
-    move_rest(rig, carrier, lift);
 }
 
-/* Returns whether it could. */
-static gboolean make_rest(AbDraft *draft) {
-    const char *fault = "its rest pose does not stand evenly";
-    if (ab_draft_rest_as_bound(draft)) {
-        ab_draft_warn(draft, "%s, so the pose that its skin was bound in is used instead", fault);
-        return TRUE;
+static gboolean has_stray_frame(const AbModel *model) {
+    for (guint i = 0; i < model->clips->len; i++) {
+        if (ab_clip_find_lead_in(model->clips->pdata[i], model->rig).is_stray) {
+            return TRUE;
+        }
     }
-    if (draft->model->clips->len > 0 && !draft->has_skin && !draft->declares_roles) {
-        ab_model_rest_upright(draft->model);
-        ab_draft_warn(draft, "%s, so its most upright frame is used instead", fault);
-        return TRUE;
-    }
-    ab_draft_warn(draft,
-                  "%s, so gestures and clips may look wrong; export it in a T-pose or an A-pose",
-                  fault);
     return FALSE;
 }
 
@@ -156,18 +151,15 @@ static void place(AbModel *model, AbQuat turn, float scale) {
 void ab_draft_stand_up(AbDraft *draft, float scale) {
     AbModel *model = draft->model;
     AbRig *rig = model->rig;
-    if (!ab_rig_is_humanoid(rig)) {
+    if (!ab_rig_has_upper_body(rig)) {
         place(model, AB_QUAT_IDENTITY, scale > 0 ? scale : 1);
         return;
     }
-    g_autofree AbTransform *rest = ab_stance_at_rest(rig);
-    gboolean stands = ab_posture_is_standing(rig, rest);
-    gboolean is_rest_made = !stands && make_rest(draft);
-    if (stands && model->clips->len > 0 && !draft->has_skin) {
-        match_rest_to_clip(rig, g_ptr_array_index(model->clips, 0));
-    }
+    gboolean has_height = ab_rig_is_humanoid(rig) && ab_draft_find_rest(draft);
     place(model, find_turn(rig), scale > 0 ? scale : find_scale(draft));
-    if ((stands || is_rest_made) && ab_stance_has_legs(rig)) {
-        stand_on_floor(draft, is_rest_made);
+    if (ab_stance_has_legs(rig)) {
+        stand_on_floor(draft, has_height);
+        /* Only a converter of captures adds a frame. */
+        rig->is_capture |= !draft->has_skin && has_stray_frame(model);
     }
 }

@@ -40,6 +40,28 @@ AbTransform ab_local_pose_model(const AbLocalPose *pose, const AbRig *rig, int j
     return model;
 }
 
+void ab_local_pose_set_model_rotation(AbLocalPose *pose, const AbRig *rig, int joint,
+                                      AbQuat rotation) {
+    AbQuat parent = ab_local_pose_model(pose, rig, rig->joints[joint].parent).r;
+    pose->joints[joint].r = ab_quat_normalize(ab_quat_mul(ab_quat_inverse(parent), rotation));
+}
+
+AbTransform *ab_local_pose_new_model(const AbLocalPose *pose, const AbRig *rig) {
+    AbTransform *model = g_new(AbTransform, rig->joint_count);
+    ab_local_pose_to_model(pose, rig, model);
+    return model;
+}
+
+AbRig *ab_local_pose_new_rig(const AbLocalPose *pose, const AbRig *rig) {
+    AbRig *posed = ab_rig_new();
+    for (int i = 0; i < rig->joint_count; i++) {
+        ab_rig_add_joint(posed, rig->joints[i].name, rig->joints[i].parent, pose->joints[i]);
+        posed->joints[i].role = rig->joints[i].role;
+    }
+    ab_rig_finish(posed);
+    return posed;
+}
+
 AbChannels *ab_channels_new(const AbRig *rig) {
     AbChannels *channels = g_new(AbChannels, 1);
     for (AbChannelKind kind = 0; kind < AB_CHANNEL_KINDS; kind++) {

@@ -120,8 +120,7 @@ static float worst_limb_angle(const AbSurvey *source, const AbSurvey *result, Ab
 
 static void assert_walks(const AbModel *source, const AbRawClip *walk, const AbRig *rig) {
     g_autoptr(AbRawClip) moved = ab_retarget(walk, source->rig, rig, NULL);
-    AbQuat facing =
-        source->rig->is_capture ? ab_stance_place_capture(source->rig, walk).r : AB_QUAT_IDENTITY;
+    AbQuat facing = ab_stance_place_capture(source->rig, walk).r;
     g_auto(AbSurvey) before = ab_survey_begin(source->rig, walk);
     g_auto(AbSurvey) after = ab_survey_begin(rig, moved);
     float worst = 0;

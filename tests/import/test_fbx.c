@@ -86,6 +86,33 @@ static void test_post_rotation(void) {
     assert_quat_near(pose->joints[1].r, ab_quat_about(AB_VEC3_Z, 60 * AB_DEGREE), 0.01);
 }
 
+/* assimp alone would play the second layer's 10 degrees in place of the first's 90. */
+static void test_layers(void) {
+    g_autoptr(AbModel) model = load_changed(
+        "}\nConnections: {\n C: 'OO',1,0\n C: 'OO',2,1\n C: 'OO',4,3\n",
+        " AnimationLayer: 7, 'AnimLayer::more', '' {\n }\n"
+        " AnimationCurveNode: 8, 'AnimCurveNode::R', '' {\n }\n"
+        " AnimationCurve: 9, 'AnimCurve::', '' {\n"
+        "  KeyTime: *1 {\n   a: 0\n  }\n  KeyValueFloat: *1 {\n   a: 10\n  }\n }\n"
+        "}\nConnections: {\n C: 'OO',1,0\n C: 'OO',2,1\n C: 'OO',4,3\n"
+        " C: 'OO',7,3\n C: 'OO',8,7\n C: 'OP',8,2, 'Lcl Rotation'\n C: 'OP',9,8, 'd|Z'\n");
+    g_autoptr(AbLocalPose) pose = test_pose_at(model->rig, test_clip(model, "swing"), 1);
+    assert_quat_near(pose->joints[1].r, ab_quat_about(AB_VEC3_Z, AB_PI / 2), 0.01);
+    g_assert_true(test_warns(model, "without its animation layers after the first"));
+}
+
+static void test_curves_that_assimp_drops(void) {
+    g_autoptr(AbModel) flagged = load_changed(
+        "   a: 0,90\n  }\n", "   a: 0,90\n  }\n  KeyAttrFlags: *1 {\n   a: -2147475192\n  }\n");
+    g_assert_cmpfloat_with_epsilon(test_clip(flagged, "swing")->duration, 1, 1e-5);
+    g_assert_cmpuint(flagged->warnings->len, ==, 0);
+    g_autoptr(AbModel) broken = load_changed(
+        "}\nConnections: {\n",
+        " AnimationCurve: 7, 'AnimCurve::', '' {\n  KeyTime: *2 {\n   a: 5,0\n  }\n"
+        "  KeyValueFloat: *2 {\n   a: 0,9\n  }\n }\n}\nConnections: {\n C: 'OP',7,5, 'd|X'\n");
+    g_assert_true(test_warns(broken, "without some of its curves"));
+}
+
 /* The keys run from 0.5 s to 4.5 s, and the boom turns 22.5 degrees in each. */
 static void test_ranges(void) {
     static const struct {
@@ -156,6 +183,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/fbx/refusals", test_refusals);
     g_test_add_func("/fbx/pivots", test_pivots);
     g_test_add_func("/fbx/post-rotation", test_post_rotation);
+    g_test_add_func("/fbx/layers", test_layers);
+    g_test_add_func("/fbx/curves-that-assimp-drops", test_curves_that_assimp_drops);
     g_test_add_func("/fbx/ranges", test_ranges);
     g_test_add_func("/fbx/scan-of-text", test_scan_of_text);
     g_test_add_func("/fbx/scan-of-binary", test_scan_of_binary);

@@ -249,8 +249,8 @@ static void test_other_files(void) {
     test_assert_refused("empty.glb", "", "it is empty");
     test_assert_refused("notes.txt", "hello", "expected glTF, GLB, VRM, VRMA, BVH or FBX");
     test_assert_refused("package.json", "{'name': 1}", "not glTF");
-    test_assert_refused("idle.ANIM", "binary", "FBX Exporter");
-    test_assert_refused("idle.asset", "%YAML 1.1", "FBX Exporter");
+    test_assert_refused("idle.ANIM", "binary", "--clips");
+    test_assert_refused("idle.asset", "%YAML 1.1", "--clips");
     test_assert_refused("big.glb", "version https://git-lfs", "git lfs pull");
 }
 

@@ -85,9 +85,15 @@ static void test_real_heads_by_shape(void) {
         if (!model) {
             return;
         }
+        /* The search comes before a rest pose is made, so it sees the file's own poses. */
+        const AbRig *rig = model->rig;
+        g_autoptr(AbLocalPose) pose = rig->is_rest_made && model->clips->len > 0
+                                          ? test_pose_at(rig, test_clip(model, NULL), 0)
+                                          : ab_local_pose_new(rig);
+        g_autoptr(AbRig) posed = ab_local_pose_new_rig(pose, rig);
         AbRoleMap map;
         memset(&map, -1, sizeof map);
-        ab_roles_find_by_shape(model->rig, &map);
+        ab_roles_find_by_shape(posed, &map);
         g_test_message("%s", FILES[f]);
         g_assert_cmpint(map.joints[AB_ROLE_HEAD], ==, model->rig->role_joints[AB_ROLE_HEAD]);
     }
@@ -123,7 +129,7 @@ static void test_rest_from_frames(void) {
         test_write_file("bow.bvh", g_bytes_get_data(bvh, NULL), (gssize)g_bytes_get_size(bvh));
     g_autoptr(AbModel) model = ab_model_load(path, NULL, NULL);
     assert_stands_like(model->rig, standing, 0.02);
-    g_assert_true(test_warns(model, "most upright frame"));
+    g_assert_true(model->rig->is_rest_made);
 }
 
 static void test_rest_from_skin(void) {

@@ -4,8 +4,9 @@
 #include "animblend/curves/raw_clip.h"
 
 typedef struct {
-    float seconds;    /* 0 if there is none */
-    const char *what; /* to follow "it begins with"; or NULL */
+    float seconds;     /* 0 if there is none */
+    const char *what;  /* to follow "it begins with"; or NULL */
+    gboolean is_stray; /* it is a frame, not a wait */
 } AbLeadIn;
 
 /* Finds a wait before the first key, and a frame that is no part of a humanoid's motion, such as

@@ -3,6 +3,9 @@
 
 #include "animblend/curves/raw_clip.h"
 
+/* How far the sole of a rest pose that we made may be from the true one, in leg lengths. */
+#define AB_SOLE_ERROR 0.15F
+
 /* The rest pose as such an array. Free it with g_free(). */
 AbTransform *ab_stance_at_rest(const AbRig *rig);
 
@@ -36,5 +39,6 @@ AbVec3 ab_stance_pelvis(const AbRig *rig, const AbTransform *model);
 /* The height of the lowest heel or ball of a foot, taking both to be on the floor at rest. */
 float ab_stance_clearance(const AbRig *rig, const AbTransform *model);
 
-/* The move that makes a captured clip start where the rig rests, face +Z and touch the floor. */
+/* The move that makes a captured clip start where the rig rests, face +Z and touch the floor. A
+ * clip that was made for its place keeps that, and its heading. */
 AbTransform ab_stance_place_capture(const AbRig *rig, const AbRawClip *clip);

@@ -22,6 +22,16 @@ void ab_local_pose_to_model(const AbLocalPose *pose, const AbRig *rig, AbTransfo
 /* One joint's model-space transform. */
 AbTransform ab_local_pose_model(const AbLocalPose *pose, const AbRig *rig, int joint);
 
+/* Turns a joint to that rotation in model space. Its descendants go with it. */
+void ab_local_pose_set_model_rotation(AbLocalPose *pose, const AbRig *rig, int joint,
+                                      AbQuat rotation);
+
+/* A new array of every joint's model-space transform. Free it with g_free(). */
+AbTransform *ab_local_pose_new_model(const AbLocalPose *pose, const AbRig *rig);
+
+/* A new rig with the joints and roles of `rig`, and no blendshapes, that rests in the pose. */
+AbRig *ab_local_pose_new_rig(const AbLocalPose *pose, const AbRig *rig);
+
 typedef enum {
     AB_CHANNEL_TRANSLATION,
     AB_CHANNEL_ROTATION,
