@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from harness import run
+from poses import degrees_between_rotations, to_model
 
 ROOT_TRANSLATION = {"181", "182", "183"}
 AVATARS = [
@@ -49,32 +50,6 @@ def bake(folder, character, inputs, count):
     frames = [line for line in lines if line["type"] == "frame"][:count]
     assert len(frames) == count
     return lines[0]["joints"], {key: np.array([frame[key] for frame in frames]) for key in "trs"}
-
-
-def multiply(a, b):
-    vector = a[..., 3:] * b[..., :3] + b[..., 3:] * a[..., :3] + np.cross(a[..., :3], b[..., :3])
-    scalar = a[..., 3:] * b[..., 3:] - np.sum(a[..., :3] * b[..., :3], axis=-1, keepdims=True)
-    return np.concatenate([vector, scalar], axis=-1)
-
-
-def rotate(q, v):
-    twice = 2 * np.cross(q[..., :3], v)
-    return v + q[..., 3:] * twice + np.cross(q[..., :3], twice)
-
-
-def to_model(joints, local):
-    t, r, s = (local[key].astype(float) for key in "trs")
-    for i, joint in enumerate(joints):
-        if (up := joint["parent"]) >= 0:
-            t[:, i] = t[:, up] + rotate(r[:, up], s[:, up] * t[:, i])
-            r[:, i] = multiply(r[:, up], r[:, i])
-            s[:, i] *= s[:, up]
-    return t, r
-
-
-def degrees_between_rotations(a, b):
-    gap = multiply(a * [-1, -1, -1, 1], b)
-    return np.degrees(2 * np.arctan2(np.linalg.norm(gap[..., :3], axis=-1), abs(gap[..., 3])))
 
 
 def degrees_between_directions(a, b):
