@@ -25,14 +25,14 @@
   <same names="ee Fcl_MTH_E え"/>
   <same names="oh Fcl_MTH_O お"/>
   <same names="blink eyesClosed Eye_Blink Fcl_EYE_Close まばたき eCTRLEyesClosed"/>
-  <same names="blinkLeft Fcl_EYE_Close_L ウィンク eCTRLEyesClosedL"/>
-  <same names="blinkRight Fcl_EYE_Close_R ウィンク右 eCTRLEyesClosedR"/>
+  <same names="blinkLeft Fcl_EYE_Close_L ウィンク２ eCTRLEyesClosedL"/>
+  <same names="blinkRight Fcl_EYE_Close_R ｳｨﾝｸ２右 ウィンク２右 eCTRLEyesClosedR"/>
   <same names="happy Fcl_ALL_Joy"/>
   <same names="angry Fcl_ALL_Angry"/>
   <same names="sad Fcl_ALL_Sorrow"/>
   <same names="relaxed Fcl_ALL_Fun"/>
   <same names="surprised Fcl_ALL_Surprised"/>
-  <!-- ARKit's shapes, and Character Creator's and Daz's -->
+  <!-- ARKit's shapes, and Character Creator's, Daz's and MMD's -->
   <same names="browOuterUpLeft Brow_Raise_Outer_L eCTRLBrowOuterUp-DownL"/>
   <same names="browOuterUpRight Brow_Raise_Outer_R eCTRLBrowOuterUp-DownR"/>
   <same names="browDownLeft Brow_Drop_L"/>
@@ -41,5 +41,5 @@
   <same names="cheekSquintLeft Cheek_Raise_L"/>
   <same names="cheekSquintRight Cheek_Raise_R"/>
   <same names="mouthOpen eCTRLMouthOpen"/>
-  <same names="mouthSmile eCTRLMouthSmile"/>
+  <same names="mouthSmile eCTRLMouthSmile 口角上げ にやり"/>
 </shape-names>

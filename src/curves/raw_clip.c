@@ -171,6 +171,30 @@ void ab_track_sample(const AbTrack *track, float time, float *value) {
     }
 }
 
+/* A spline's key has a tangent on either side of its value. */
+gboolean ab_track_moves(const AbTrack *track) {
+    const float rounding = 1e-5F;
+    int width = ab_channel_width(track->kind);
+    int parts = track->interpolation == AB_INTERPOLATION_CUBIC ? 3 : 1;
+    const float *first = track->values + (gsize)(parts / 2) * width;
+    for (int i = 0; track->key_count > 1 && i < track->key_count * parts * width; i++) {
+        gboolean is_tangent = i / width % parts != parts / 2;
+        if (fabsf(track->values[i] - (is_tangent ? 0 : first[i % width])) > rounding) {
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+gboolean ab_raw_clip_moves(const AbRawClip *clip) {
+    for (guint i = 0; i < clip->tracks->len; i++) {
+        if (ab_track_moves(ab_raw_clip_track(clip, i))) {
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
 void ab_raw_clip_sample(const AbRawClip *clip, float time, AbLocalPose *pose) {
     for (guint i = 0; i < clip->tracks->len; i++) {
         const AbTrack *track = ab_raw_clip_track(clip, i);

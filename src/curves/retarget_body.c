@@ -37,7 +37,7 @@ static void survey_tracks(Body *body) {
         }
         Motion motion = track->kind == AB_CHANNEL_ROTATION ? TURNS : 0;
         motion |= track->kind == AB_CHANNEL_TRANSLATION ? SHIFTS : 0;
-        if (!ab_track_is_constant(track)) {
+        if (ab_track_moves(track)) {
             motion |= track->interpolation == AB_INTERPOLATION_STEP ? JUMPS : GLIDES;
             g_ptr_array_add(tracks, track);
         }

@@ -14,8 +14,6 @@ typedef struct {
 /* Increasing times, of floats, at which straight lines follow these tracks closely. */
 GArray *ab_retarget_choose_times(const GPtrArray *tracks);
 
-gboolean ab_track_is_constant(const AbTrack *track);
-
 /* `matches` has the joint of `to` for each of `from`, or -1. The first tells whether the two have
  * the same bones with the same axes, in any unit and pose; the second then adds the joints' tracks.
  */

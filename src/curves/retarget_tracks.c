@@ -10,17 +10,6 @@ enum {
     MOST_RATE = 480
 };
 
-gboolean ab_track_is_constant(const AbTrack *track) {
-    int width = ab_channel_width(track->kind);
-    for (int i = width; i < track->key_count * width; i++) {
-        if (track->interpolation == AB_INTERPOLATION_CUBIC ||
-            track->values[i] != track->values[i - width]) {
-            return FALSE;
-        }
-    }
-    return TRUE;
-}
-
 GArray *ab_retarget_choose_times(const GPtrArray *tracks) {
     int rate = LEAST_LINEAR_RATE;
     for (guint i = 0; i < tracks->len; i++) {

@@ -8,11 +8,14 @@
 #define NEARLY_FORWARD (20 * AB_DEGREE) /* for a capture */
 #define HALF_FORWARD (50 * AB_DEGREE)   /* for a clip whose rest pose we made */
 #define NOT_BACKWARD (100 * AB_DEGREE)  /* for any other */
+#define MOST_STRAFE_TURN (65 * AB_DEGREE)
+#define ALONG_AN_AXIS (8 * AB_DEGREE)
 #define MOST_NECK_TURN (70 * AB_DEGREE)
 
 /* In leg lengths. */
 #define FAR_START 1.0F
-#define OFF_THE_FLOOR 2.0F /* no clip is meant to stay this high, or low */
+#define HALF_THICKNESS 0.1F /* of a body that lies on the floor */
+#define OFF_THE_FLOOR 2.0F  /* no clip is meant to stay this high, or low */
 
 enum {
     SURVEY_RATE = 30,
@@ -115,6 +118,12 @@ static AbVec3 find_gaze(const AbRig *rig, const AbTransform *model) {
     return ab_vec3_angle(head, chest) < MOST_NECK_TURN ? head : chest;
 }
 
+/* A figure that sits or lies on the floor may hold its feet off it. */
+static float body_clearance(const AbRig *rig, const AbTransform *model) {
+    float seat = ab_stance_pelvis(rig, model).y - HALF_THICKNESS * ab_stance_leg_length(rig);
+    return MIN(ab_stance_clearance(rig, model), seat);
+}
+
 static int compare_heights(const void *a, const void *b) {
     return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
 }
@@ -141,11 +150,19 @@ static Whereabouts find_whereabouts(const AbRig *rig, const AbRawClip *clip) {
         AbVec3 gaze = find_gaze(rig, survey.model);
         seen.first_gaze = survey.index <= 1 ? gaze : seen.first_gaze;
         seen.mean_gaze = ab_vec3_add(seen.mean_gaze, ab_vec3_scale(gaze, 1.0F / survey.count));
-        heights[survey.index] = ab_stance_clearance(rig, survey.model);
+        heights[survey.index] = body_clearance(rig, survey.model);
     }
     qsort(heights, survey.count, sizeof(float), compare_heights);
     seen.floor = heights[survey.count / 4];
     return seen;
+}
+
+/* It goes straight along X, and does not face that way. */
+static gboolean is_sidestep(const Whereabouts *seen, float leg) {
+    AbVec3 way = ab_vec3_sub(seen->end, seen->start);
+    return fabsf(way.x) > FAR_START * leg && fabsf(way.z) < tanf(ALONG_AN_AXIS) * fabsf(way.x) &&
+           ab_vec3_length(seen->mean) > STEADY_HEADING &&
+           ab_vec3_angle(seen->mean, AB_VEC3_Z) < MOST_STRAFE_TURN;
 }
 
 /* A clip whose eyes are front was made so, however its hips are turned, as in a strafe. Any other
@@ -171,7 +188,8 @@ AbTransform ab_stance_place_capture(const AbRig *rig, const AbRawClip *clip) {
     float tolerance = is_raw ? NEARLY_FORWARD : (rig->is_rest_made ? HALF_FORWARD : NOT_BACKWARD);
     /* In a capture that stays put, eyes that happen to be front mean nothing. */
     gboolean heeds_gaze = !is_raw || ab_vec3_distance(seen.start, seen.end) > FAR_START * leg;
-    placement.r = ab_quat_about(AB_VEC3_Y, -find_stray_yaw(&seen, tolerance, heeds_gaze));
+    float yaw = is_sidestep(&seen, leg) ? 0 : find_stray_yaw(&seen, tolerance, heeds_gaze);
+    placement.r = ab_quat_about(AB_VEC3_Y, -yaw);
     if (is_raw) {
         placement.t = ab_vec3_sub(home, ab_quat_rotate(placement.r, seen.start));
     }

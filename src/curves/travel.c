@@ -31,17 +31,6 @@ AbTransform ab_travel_transform(AbTravel travel) {
                          ab_quat_about(AB_VEC3_Y, travel.turn), AB_VEC3_ONE};
 }
 
-static gboolean track_moves(const AbTrack *track) {
-    int stride =
-        ab_channel_width(track->kind) * (track->interpolation == AB_INTERPOLATION_CUBIC ? 3 : 1);
-    for (int i = stride; i < track->key_count * stride; i++) {
-        if (fabsf(track->values[i] - track->values[i % stride]) > 1e-5F) {
-            return TRUE;
-        }
-    }
-    return FALSE;
-}
-
 /* The topmost joint that moves or turns the hips; without hips, the topmost that moves at all. */
 static int find_carrier(const AbRawClip *clip, const AbRig *rig) {
     int hips = rig->role_joints[AB_ROLE_HIPS];
@@ -51,7 +40,7 @@ static int find_carrier(const AbRawClip *clip, const AbRig *rig) {
         gboolean counts = track->kind == AB_CHANNEL_TRANSLATION ||
                           (track->kind == AB_CHANNEL_ROTATION && hips >= 0);
         if (counts && (carrier < 0 || track->target < carrier) &&
-            (hips < 0 || ab_rig_is_within(rig, hips, track->target)) && track_moves(track)) {
+            (hips < 0 || ab_rig_is_within(rig, hips, track->target)) && ab_track_moves(track)) {
             carrier = track->target;
         }
     }

@@ -71,6 +71,9 @@ static inline gboolean ab_draft_is_bound(const AbDraft *draft, int joint) {
 void ab_draft_warn(AbDraft *draft, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void ab_draft_note(AbDraft *draft, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* Moves the keys of a joint within its parent. */
+void ab_track_place(const AbTrack *track, AbTransform placement);
+
 /* Moves the rig and its clips as a whole, and adds that to the rig's file_to_model. The scale must
  * be uniform. */
 void ab_model_place(AbModel *model, AbTransform placement);

@@ -204,14 +204,14 @@ static gboolean check_version(GBytes *bytes, GError **error) {
            ab_fail(
                error, AB_ERROR_UNSUPPORTED,
                "it is FBX %u.%u, which is too old to read; export it again as FBX 2011 (7.1) or "
-               "later, or as .glb",
+               "later, with its own tool, Autodesk's FBX Converter or Unity's FBX Exporter",
                version / 1000, version % 1000 / 100);
 }
 
 gboolean ab_read_fbx(AbDraft *draft, GBytes *bytes, G_GNUC_UNUSED const char *path,
                      GError **error) {
     enum {
-        NODES = 3,
+        NODES = 4,
         SHAPES,
         CLIPS
     };
@@ -221,7 +221,9 @@ gboolean ab_read_fbx(AbDraft *draft, GBytes *bytes, G_GNUC_UNUSED const char *pa
         return FALSE;
     }
     g_autoptr(GVariant) axes = NULL;
-    g_variant_get(answer, "(*b@ay***)", NULL, &draft->has_skin, &axes, NULL, NULL, NULL);
+    double unit = 0;
+    g_variant_get(answer, "(*bd@ay***)", NULL, &draft->has_skin, &unit, &axes, NULL, NULL, NULL);
+    draft->model->file_unit = (float)unit;
     float matrix[16];
     if (!unpack(axes, G_N_ELEMENTS(matrix), matrix)) {
         return ab_fbx_fail_garbled(error);

@@ -21,8 +21,9 @@
 /* Name, what assimp loses of it or nothing, frames per second, the file's time of its time 0, its
  * declared start and stop counted from there, tracks. */
 #define AB_FBX_CLIP "(ayaydddda" AB_FBX_TRACK ")"
-/* Why it failed, whether it has a skin, the matrix that makes it Y up, nodes, shapes, clips. */
-#define AB_FBX_ANSWER "(aybaya" AB_FBX_NODE "a" AB_FBX_SHAPE "a" AB_FBX_CLIP ")"
+/* Why it failed, whether it has a skin, its unit in metres, the matrix that makes it Y up, nodes,
+ * shapes, clips. */
+#define AB_FBX_ANSWER "(aybdaya" AB_FBX_NODE "a" AB_FBX_SHAPE "a" AB_FBX_CLIP ")"
 
 /* Name, AbVertex and AbBone arrays, morphs (name, AbMorphStep array), colour, the texture's path
  * and its bytes. */

@@ -179,14 +179,15 @@ GVariant *ab_fbx_describe_scene(AbFbxScene *out) {
     for (guint i = 0; i < scene->mNumAnimations; i++) {
         g_variant_builder_add_value(&clips, ab_fbx_describe_clip(out, scene->mAnimations[i]));
     }
-    return g_variant_new("(^ayb@aya" AB_FBX_NODE "a" AB_FBX_SHAPE "a" AB_FBX_CLIP ")", "", has_skin,
-                         describe_axes(scene), &lists.node_list, &lists.shape_list, &clips);
+    return g_variant_new("(^aybd@aya" AB_FBX_NODE "a" AB_FBX_SHAPE "a" AB_FBX_CLIP ")", "",
+                         has_skin, (double)out->joints.unit, describe_axes(scene), &lists.node_list,
+                         &lists.shape_list, &clips);
 }
 
 GVariant *ab_fbx_describe_failure(const char *type, const char *cause) {
     if (strcmp(type, AB_FBX_MESHES) == 0) {
         return g_variant_new("(^aya" AB_FBX_MESH ")", cause, NULL);
     }
-    return g_variant_new("(^ayb^aya" AB_FBX_NODE "a" AB_FBX_SHAPE "a" AB_FBX_CLIP ")", cause, FALSE,
-                         "", NULL, NULL, NULL);
+    return g_variant_new("(^aybd^aya" AB_FBX_NODE "a" AB_FBX_SHAPE "a" AB_FBX_CLIP ")", cause,
+                         FALSE, 0.0, "", NULL, NULL, NULL);
 }

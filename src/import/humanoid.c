@@ -48,10 +48,13 @@ static GPtrArray *list_poses(const AbDraft *draft) {
     return poses;
 }
 
-/* Gives the rig the roles that its shape shows in a pose, and tells whether that then stands. */
-static gboolean try_shape(AbRig *rig, const AbLocalPose *pose, const AbOverrides *overrides) {
+/* Gives the rig the roles that its shape shows in a pose, and tells whether that then stands. A
+ * head that was found by name stays, as a shape cannot tell it from its tip. */
+static gboolean try_shape(AbRig *rig, const AbLocalPose *pose, int head,
+                          const AbOverrides *overrides) {
     g_autoptr(AbRig) posed = ab_local_pose_new_rig(pose, rig);
     AbRoleMap shaped = overrides->map;
+    shaped.joints[AB_ROLE_HEAD] = head;
     if (!ab_roles_find_by_shape(posed, &shaped)) {
         return FALSE;
     }
@@ -72,7 +75,7 @@ static void find_roles(AbDraft *draft, const AbOverrides *overrides) {
     }
     g_autoptr(GPtrArray) poses = list_poses(draft);
     for (guint i = 0; i < poses->len; i++) {
-        if (try_shape(rig, poses->pdata[i], overrides)) {
+        if (try_shape(rig, poses->pdata[i], named.joints[AB_ROLE_HEAD], overrides)) {
             ab_draft_warn(draft,
                           "its joints' names follow no known convention, so the humanoid was found "
                           "from the skeleton's shape; \"animblend check\" shows the roles");

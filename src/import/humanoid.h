@@ -39,5 +39,9 @@ gboolean ab_draft_find_humanoid(AbDraft *draft, const AbOverrides *overrides, GE
  * is worked out. */
 void ab_draft_stand_up(AbDraft *draft, float scale);
 
-/* Warns of each clip that cannot be right as it was read. */
-void ab_draft_vet_clips(AbDraft *draft);
+/* The last step of that, for a rig with legs. `has_height` tells whether its rest pose is as high
+ * as its file meant. */
+void ab_draft_stand_on_floor(AbDraft *draft, gboolean has_height);
+
+/* Warns of what cannot be right as it was read. */
+void ab_draft_vet(AbDraft *draft);

@@ -154,6 +154,6 @@ AbModel *ab_model_load_hinted(const char *path, const AbModelHints *hints, GErro
         return NULL;
     }
     ab_draft_stand_up(draft, overrides.scale);
-    ab_draft_vet_clips(draft);
+    ab_draft_vet(draft);
     return g_steal_pointer(&draft->model);
 }

@@ -2,7 +2,7 @@
 #include "import/draft.h"
 
 /* A spline's tangents turn and stretch, but do not shift. */
-static void place_track(const AbTrack *track, AbTransform placement) {
+void ab_track_place(const AbTrack *track, AbTransform placement) {
     gboolean is_cubic = track->interpolation == AB_INTERPOLATION_CUBIC;
     for (int i = 0; i < track->key_count * (is_cubic ? 3 : 1); i++) {
         float *value = track->values + (gsize)i * ab_channel_width(track->kind);
@@ -29,7 +29,7 @@ void ab_model_place(AbModel *model, AbTransform placement) {
         for (guint i = 0; i < clip->tracks->len; i++) {
             const AbTrack *track = ab_raw_clip_track(clip, i);
             if (track->kind != AB_CHANNEL_SHAPE && rig->joints[track->target].parent < 0) {
-                place_track(track, placement);
+                ab_track_place(track, placement);
             }
         }
     }

@@ -194,6 +194,14 @@ static void plant_foot(const Builder *builder, AbSide side, AbVec3 up) {
     }
 }
 
+void ab_model_plant_feet(const AbModel *model, AbLocalPose *pose, AbVec3 up) {
+    Builder builder = {.model = model, .rig = model->rig, .pose = pose};
+    for (AbSide side = AB_SIDE_LEFT; ab_stance_has_legs(model->rig) && side < AB_SIDE_NONE;
+         side++) {
+        plant_foot(&builder, side, up);
+    }
+}
+
 /* The T-pose keeps a foot as it is against the hips, which is wrong in a crouch. */
 static void straighten_limbs(const Builder *builder) {
     const int *joints = builder->rig->role_joints;
@@ -219,9 +227,6 @@ AbLocalPose *ab_model_build_rest(const AbModel *model, AbVec3 up) {
         straighten_backbone(&builder);
     }
     straighten_limbs(&builder);
-    for (AbSide side = AB_SIDE_LEFT; ab_stance_has_legs(model->rig) && side < AB_SIDE_NONE;
-         side++) {
-        plant_foot(&builder, side, up);
-    }
+    ab_model_plant_feet(model, builder.pose, up);
     return builder.pose;
 }

@@ -110,7 +110,8 @@ static gboolean hangs_from_hips(const AbRig *rig) {
     return TRUE;
 }
 
-/* A skin shows what standing means on its figure, and a BVH file's offsets are no frame. */
+/* A skin shows what standing means on its figure, and a BVH file's offsets
+ * are no frame. */
 static gboolean keeps_nodes(const AbDraft *draft, Quality nodes, Quality bound) {
     gboolean is_stated = draft->declares_roles || draft->is_rest_given || draft->lacks_unit;
     gboolean has_no_better =

@@ -15,8 +15,12 @@ void ab_draft_take_lengths_from_motion(AbDraft *draft);
 AbLocalPose *ab_draft_bound_pose(const AbDraft *draft);
 AbLocalPose *ab_draft_zero_pose(const AbDraft *draft);
 
-/* Stands the figure on `up` by the axes of its bones and the mean of its motion. */
+/* A pose that stands on Y and faces Z, from the axes of the bones and the mean of the motion. The
+ * clips stand on `up`. */
 AbLocalPose *ab_model_build_rest(const AbModel *model, AbVec3 up);
+
+/* Gives the feet of such a pose the slope that they have on the clips' floor. */
+void ab_model_plant_feet(const AbModel *model, AbLocalPose *pose, AbVec3 up);
 
 /* Keeps the nodes' pose if a rigger made it, else takes the best of those above. Either way it then
  * stands on the axis that the clips stand on. Returns whether its height over the floor is known.

@@ -14,10 +14,8 @@
 #define ARMS_IN_SIZE 5.4F /* upper arms, for a figure without legs */
 #define SIZE_SPREAD 1.35F /* how much taller or shorter than usual a person may be */
 
-/* In leg lengths. */
-#define ANKLE_HEIGHT 0.08F
-#define SOLE_THICKNESS 0.01F
-#define OFF_THE_FLOOR 0.25F
+#define MMD_HEAD "頭"
+#define MMD_UNIT 0.08F
 
 static AbVec3 snap(AbVec3 direction) {
     AbVec3 axis = ab_nearest_axis(direction);
@@ -45,31 +43,6 @@ static AbQuat find_turn(const AbRig *rig) {
                                   : ab_quat_inverse(ab_quat_from_axes(x, up, ab_vec3_cross(x, up)));
 }
 
-/* The highest joint at or above the hips that the first clip moves along, or -1. */
-static int find_carrier(const AbModel *model) {
-    const AbRig *rig = model->rig;
-    const AbRawClip *clip = model->clips->len > 0 ? model->clips->pdata[0] : NULL;
-    int carrier = -1;
-    for (guint i = 0; clip && i < clip->tracks->len; i++) {
-        const AbTrack *track = ab_raw_clip_track(clip, i);
-        if (track->kind == AB_CHANNEL_TRANSLATION &&
-            ab_rig_is_within(rig, rig->role_joints[AB_ROLE_HIPS], track->target) &&
-            (carrier < 0 || track->target < carrier)) {
-            carrier = track->target;
-        }
-    }
-    return carrier;
-}
-
-/* Moves the rest pose of a joint in model space, and leaves the clips where they are. */
-static void move_rest(AbRig *rig, int index, AbTransform move) {
-    AbJoint *joint = &rig->joints[index];
-    AbTransform parent =
-        joint->parent < 0 ? AB_TRANSFORM_IDENTITY : rig->joints[joint->parent].model;
-    joint->rest = ab_transform_relative(parent, ab_transform_mul(move, joint->model));
-    ab_rig_finish(rig);
-}
-
 static float measure_size(const AbRig *rig) {
     if (!ab_rig_is_humanoid(rig)) {
         return ARMS_IN_SIZE *
@@ -88,6 +61,11 @@ static float find_scale(const AbDraft *draft) {
     if (is_believable || size < FLT_EPSILON) {
         return 1;
     }
+    const AbRig *rig = draft->model->rig;
+    if (size > MOST_SIZE && size * MMD_UNIT < MOST_SIZE &&
+        strcmp(rig->joints[rig->role_joints[AB_ROLE_HEAD]].name, MMD_HEAD) == 0) {
+        return MMD_UNIT;
+    }
     for (guint i = 0; i < G_N_ELEMENTS(UNITS); i++) {
         if (size * UNITS[i] > USUAL_SIZE / SIZE_SPREAD &&
             size * UNITS[i] < USUAL_SIZE * SIZE_SPREAD) {
@@ -95,44 +73,6 @@ static float find_scale(const AbDraft *draft) {
         }
     }
     return USUAL_SIZE / size;
-}
-
-static float find_sole(const AbRig *rig) {
-    float leg = ab_stance_leg_length(rig);
-    float sole = INFINITY;
-    for (AbSide side = AB_SIDE_LEFT; side < AB_SIDE_NONE; side++) {
-        int foot = rig->role_joints[ab_role_on_side(AB_ROLE_LEFT_FOOT, side)];
-        for (int i = foot; i < rig->joint_count; i++) {
-            float under = leg * (i == foot ? ANKLE_HEIGHT : SOLE_THICKNESS);
-            sole =
-                ab_rig_is_within(rig, i, foot) ? MIN(sole, rig->joints[i].model.t.y - under) : sole;
-        }
-    }
-    return sole;
-}
-
-/* A skeleton without a skin that rests off the floor or the origin is motion capture. Its clips
- * have a floor and a place of their own, as have those of a rig whose rest pose we made. */
-static void stand_on_floor(AbDraft *draft, gboolean has_height) {
-    AbModel *model = draft->model;
-    AbRig *rig = model->rig;
-    rig->is_floor_guessed = rig->is_rest_made && !has_height;
-    float sole = find_sole(rig);
-    AbVec3 hips = rig->joints[rig->role_joints[AB_ROLE_HIPS]].model.t;
-    float aside = draft->has_skin ? 0 : hypotf(hips.x, hips.z);
-    gboolean is_off = MAX(fabsf(sole), aside) > OFF_THE_FLOOR * ab_stance_leg_length(rig);
-    if (!rig->is_capture && has_height && !is_off) {
-        return;
-    }
-    rig->is_capture |= !draft->has_skin && !rig->is_rest_made;
-    AbTransform lift = {{0, -sole, 0}, AB_QUAT_IDENTITY, AB_VEC3_ONE};
-    int carrier = rig->is_capture || rig->is_rest_made ? find_carrier(model) : -1;
-    if (carrier >= 0) {
-        lift.t = (AbVec3){-hips.x, -sole, -hips.z};
-        move_rest(rig, carrier, lift);
-    } else {
-        ab_model_place(model, lift);
-    }
 }
 
 static gboolean has_stray_frame(const AbModel *model) {
@@ -158,7 +98,7 @@ void ab_draft_stand_up(AbDraft *draft, float scale) {
     gboolean has_height = ab_rig_is_humanoid(rig) && ab_draft_find_rest(draft);
     place(model, find_turn(rig), scale > 0 ? scale : find_scale(draft));
     if (ab_stance_has_legs(rig)) {
-        stand_on_floor(draft, has_height);
+        ab_draft_stand_on_floor(draft, has_height);
         /* Only a converter of captures adds a frame. */
         rig->is_capture |= !draft->has_skin && has_stray_frame(model);
     }

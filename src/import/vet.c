@@ -1,16 +1,29 @@
-/* The last look at a humanoid's clips, so that none plays absurdly in silence. */
+/* The last look at a model, so that nothing plays absurdly in silence. */
 #include "animblend/curves/stance.h"
 #include "import/humanoid.h"
 #include "import/posture.h"
 
 #define UPSIDE_DOWN (135 * AB_DEGREE)
-#define OTHER_SIZE 2 /* times the thigh's length at rest, either way */
-#define MOST_RISE 12 /* in leg lengths: about three storeys */
+#define WRUNG (135 * AB_DEGREE) /* between hips and shoulders */
+#define LEAST_HELD 0.5F         /* seconds; a shorter clip is meant as a pose */
+#define GIANT 2.6F              /* metres to the head */
+#define OTHER_SIZE 2            /* times the thigh's length at rest, either way */
+#define MOST_RISE 12            /* in leg lengths: about three storeys */
 
 typedef struct {
-    int frames, upside_down, resized;
+    int frames, upside_down, resized, wrung;
     float lowest, highest; /* of the pelvis */
 } Watch;
+
+static AbVec3 across(const AbRig *rig, const AbTransform *model, AbRole left) {
+    return ab_vec3_sub(model[rig->role_joints[left]].t,
+                       model[rig->role_joints[ab_role_mirror(left)]].t);
+}
+
+static gboolean is_wrung(const AbRig *rig, const AbTransform *model) {
+    return ab_vec3_angle(across(rig, model, AB_ROLE_LEFT_UPPER_LEG),
+                         across(rig, model, AB_ROLE_LEFT_UPPER_ARM)) > WRUNG;
+}
 
 static Watch watch(const AbRig *rig, const AbRawClip *clip) {
     const int *leg = &rig->role_joints[AB_ROLE_LEFT_UPPER_LEG];
@@ -23,19 +36,26 @@ static Watch watch(const AbRig *rig, const AbRawClip *clip) {
         seen.upside_down +=
             ab_vec3_angle(ab_posture_up(rig, survey.model), AB_VEC3_Y) > UPSIDE_DOWN;
         seen.resized += MAX(now, thigh) > OTHER_SIZE * MIN(now, thigh);
+        seen.wrung += is_wrung(rig, survey.model);
         seen.lowest = MIN(seen.lowest, height);
         seen.highest = MAX(seen.highest, height);
     }
     return seen;
 }
 
-static void vet(AbDraft *draft, const AbRawClip *clip) {
+static void vet_motion(AbDraft *draft, const AbRawClip *clip) {
     const AbRig *rig = draft->model->rig;
     Watch seen = watch(rig, clip);
     if (seen.upside_down == seen.frames) {
         ab_draft_warn(draft,
                       "clip \"%s\" is upside down throughout; unless that is meant, export it "
                       "again with Y up",
+                      clip->name);
+    }
+    if (2 * seen.wrung > seen.frames) {
+        ab_draft_warn(draft,
+                      "clip \"%s\" has its left leg under its right arm, so it will look twisted; "
+                      "its skeleton was saved wrongly, or has its sides' names swapped",
                       clip->name);
     }
     if (2 * seen.resized > seen.frames) {
@@ -52,11 +72,35 @@ static void vet(AbDraft *draft, const AbRawClip *clip) {
     }
 }
 
-void ab_draft_vet_clips(AbDraft *draft) {
+static void vet_figure(AbDraft *draft) {
+    const AbRig *rig = draft->model->rig;
+    g_autofree AbTransform *rest = ab_stance_at_rest(rig);
+    float height = rest[rig->role_joints[AB_ROLE_HEAD]].t.y;
+    if (height > GIANT) {
+        ab_draft_note(
+            draft, "its head is %.1f m high; as an avatar, <humanoid scale> gives it another size",
+            height);
+    }
+    if (draft->model->clips->len == 0 && is_wrung(rig, rest)) {
+        ab_draft_warn(
+            draft,
+            "its left leg is under its right arm; give the limbs their roles with <humanoid>");
+    }
+}
+
+void ab_draft_vet(AbDraft *draft) {
     const AbModel *model = draft->model;
-    for (guint i = 0;
-         ab_rig_is_humanoid(model->rig) && ab_stance_has_legs(model->rig) && i < model->clips->len;
-         i++) {
-        vet(draft, model->clips->pdata[i]);
+    gboolean is_whole = ab_rig_is_humanoid(model->rig) && ab_stance_has_legs(model->rig);
+    if (is_whole) {
+        vet_figure(draft);
+    }
+    for (guint i = 0; i < model->clips->len; i++) {
+        const AbRawClip *clip = model->clips->pdata[i];
+        if (clip->duration > LEAST_HELD && !ab_raw_clip_moves(clip)) {
+            ab_draft_note(draft, "clip \"%s\" holds one pose throughout", clip->name);
+        }
+        if (is_whole) {
+            vet_motion(draft, clip);
+        }
     }
 }

@@ -66,6 +66,14 @@ AbLooseClip *ab_gather_clip(AbGatherer *gatherer, const AbRawClip *source, const
     if (!clip.raw) {
         return NULL;
     }
+    if (element && clip.raw->duration > 0 && ab_raw_clip_moves(source) &&
+        !ab_raw_clip_moves(clip.raw)) {
+        g_ptr_array_add(
+            gatherer->loading->warnings,
+            g_strdup_printf("%s: clip \"%s\" stands still on this avatar, which lacks the joints "
+                            "or blendshapes that it moves; \"animblend check\" shows what each has",
+                            ab_xml_text(element, "file", ""), source->name));
+    }
     const AbUnityClipSettings *settings = ab_unity_library_settings(gatherer->unity, source);
     if (settings) {
         follow_settings(&clip, settings, rig, element);
@@ -81,16 +89,24 @@ AbLooseClip *ab_gather_clip(AbGatherer *gatherer, const AbRawClip *source, const
     return &g_array_index(gatherer->clips, AbLooseClip, gatherer->clips->len - 1);
 }
 
+static int liveliness(const AbRawClip *clip) {
+    return (clip->duration > 0) + ab_raw_clip_moves(clip);
+}
+
 /* The clip that a file stands for, or NULL: the only one that its .meta cuts, unless the element
  * trims, and else its only take. Poses do not count beside a clip that moves. */
 static const AbRawClip *only_clip(const AbGatherer *gatherer, const AbModel *model,
                                   const xmlNode *element) {
     const AbRawClip *last[2] = {0};
     int counts[2] = {0};
+    int liveliest = 0;
+    for (guint i = 0; i < model->clips->len; i++) {
+        liveliest = MAX(liveliest, liveliness(model->clips->pdata[i]));
+    }
     for (guint i = 0; i < model->clips->len; i++) {
         const AbRawClip *clip = model->clips->pdata[i];
         gboolean is_cut = ab_unity_library_settings(gatherer->unity, clip) != NULL;
-        if (clip->duration > 0 || model->clips->len == 1) {
+        if (liveliness(clip) == liveliest) {
             last[is_cut] = clip;
             counts[is_cut]++;
         }
@@ -110,7 +126,7 @@ static gboolean add_all(AbGatherer *gatherer, const AbModel *model, const char *
         const AbRawClip *source = model->clips->pdata[i];
         AbLooseClip *clip = ab_gather_clip(gatherer, source, model->rig, element, &cause);
         if (clip) {
-            clip->alias = only && source == only && only->duration > 0 ? ab_unity_stem(path) : NULL;
+            clip->alias = source == only ? ab_unity_stem(path) : NULL;
             continue;
         }
         if (element && i + 1 == model->clips->len && gatherer->clips->len == count_before) {

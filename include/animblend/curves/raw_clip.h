@@ -69,6 +69,10 @@ static inline AbTrack *ab_raw_clip_track(const AbRawClip *clip, guint index) {
 /* Writes ab_channel_width() floats. Outside its keys a track holds the nearest. */
 void ab_track_sample(const AbTrack *track, float time, float *value);
 
+/* Whether its value ever changes by more than rounding; and whether any of a clip's does. */
+gboolean ab_track_moves(const AbTrack *track);
+gboolean ab_raw_clip_moves(const AbRawClip *clip);
+
 /* Writes the channels that the clip has, and leaves the rest of `pose` alone. */
 void ab_raw_clip_sample(const AbRawClip *clip, float time, AbLocalPose *pose);
 

@@ -11,6 +11,7 @@ typedef struct {
     GPtrArray *warnings; /* of strings: what was not understood, and what to do about it */
     GPtrArray *notes;    /* of strings: choices that were made, and need nothing done */
     float frame_rate;    /* that an FBX file counts its frames in; else 0 */
+    float file_unit;     /* the metres in one unit of an FBX file; else 0 */
 } AbModel;
 
 /* Takes its own reference to the rig. */
