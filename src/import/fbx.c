@@ -3,12 +3,12 @@
 #include "import/fbx.h"
 
 #include <gio/gio.h>
-#include <signal.h>
 
 #include "animblend/base/error.h"
+#include "animblend/platform/child.h"
+#include "animblend/platform/process.h"
 #include "import/draft.h"
 
-#define SELF "/proc/self/exe"
 #define EXPORT_ADVICE "open it in Blender and export a .glb"
 
 /* Before main(), so that every program that can load models can also be the child. */
@@ -18,15 +18,13 @@ __attribute__((constructor)) static void become_child_if_asked(void) {
     }
 }
 
-/* The link serves even when the program's file has been replaced. */
 static GSubprocess *start_child(const char *type, GError **error) {
-    g_autofree char *program = g_file_read_link(SELF, NULL);
-    gboolean is_there = program && g_file_test(program, G_FILE_TEST_IS_EXECUTABLE);
+    g_autofree char *program = ab_process_program();
     g_autoptr(GSubprocessLauncher) launcher =
         g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE |
                                   G_SUBPROCESS_FLAGS_STDERR_SILENCE);
     g_subprocess_launcher_setenv(launcher, AB_FBX_CHILD_VARIABLE, type, TRUE);
-    return g_subprocess_launcher_spawn(launcher, error, is_there ? program : SELF, NULL);
+    return g_subprocess_launcher_spawn(launcher, error, program, NULL);
 }
 
 GVariant *ab_fbx_ask_child(GBytes *bytes, const char *type, GError **error) {
@@ -36,7 +34,7 @@ GVariant *ab_fbx_ask_child(GBytes *bytes, const char *type, GError **error) {
         g_prefix_error(error, "the process that reads FBX: ");
         return NULL;
     }
-    if (g_subprocess_get_if_signaled(child) && g_subprocess_get_term_sig(child) == SIGALRM) {
+    if (ab_subprocess_ran_out_of_time(child)) {
         ab_error_set(error, AB_ERROR_LIMIT,
                      "assimp took longer than the limit of %d seconds; " EXPORT_ADVICE,
                      AB_FBX_SECONDS);

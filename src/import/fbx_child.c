@@ -3,27 +3,19 @@
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
-#include <dlfcn.h>
-#include <signal.h>
+#include <gmodule.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
+#include "animblend/platform/process.h"
 #include "import/fbx.h"
 
-#define FIND(library, function) ((__typeof__(&(function)))dlsym(library, #function))
+#define FIND(library, function) ((__typeof__(&(function)))find_symbol(library, #function))
 
-/* The memory is on top of what is already mapped, of which a sanitizer has terabytes. */
-static void limit_self(void) {
-    g_autofree char *status = NULL;
-    g_file_get_contents("/proc/self/statm", &status, NULL, NULL);
-    rlim_t mapped = status ? g_ascii_strtoull(status, NULL, 10) * sysconf(_SC_PAGESIZE) : 0;
-    rlim_t memory = mapped + ((rlim_t)AB_FBX_GIB << 30);
-    setrlimit(RLIMIT_AS, &(struct rlimit){memory, memory});
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    signal(SIGALRM, SIG_DFL);
-    alarm(AB_FBX_SECONDS);
+static gpointer find_symbol(GModule *library, const char *name) {
+    gpointer symbol = NULL;
+    g_module_symbol(library, name, &symbol);
+    return symbol;
 }
 
 static GByteArray *read_input(void) {
@@ -47,7 +39,7 @@ typedef struct {
     gboolean for_drawing;
 } Reading;
 
-static const struct aiScene *read_scene(void *library, const GByteArray *input, Reading how) {
+static const struct aiScene *read_scene(GModule *library, const GByteArray *input, Reading how) {
     struct aiPropertyStore *options = FIND(library, aiCreatePropertyStore)();
     __auto_type set = FIND(library, aiSetImportPropertyInteger);
     set(options, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, how.with_pivots);
@@ -73,9 +65,10 @@ static gboolean have_same_keys(const struct aiNodeAnim *a, const struct aiNodeAn
 
 /* Whether the further layers of `whole` change a node that its first, `base`, animates. */
 static gboolean do_layers_clash(const struct aiScene *whole, const struct aiScene *base) {
-    for (guint i = 0; base && base->mNumAnimations == 1 && whole->mNumAnimations == 1 &&
-                      i < base->mAnimations[0]->mNumChannels;
-         i++) {
+    if (!base || base->mNumAnimations != 1 || whole->mNumAnimations != 1) {
+        return FALSE;
+    }
+    for (guint i = 0; i < base->mAnimations[0]->mNumChannels; i++) {
         const struct aiNodeAnim *own = base->mAnimations[0]->mChannels[i];
         for (guint k = 0; k < whole->mAnimations[0]->mNumChannels; k++) {
             const struct aiNodeAnim *layered = whole->mAnimations[0]->mChannels[k];
@@ -96,7 +89,7 @@ static void note_lost_curve(const char *message, char *lacks_curves) {
 static GVariant *import(AbFbxScan *scan, const char *type) {
     const GByteArray *input = scan->widened;
     gboolean wants_meshes = strcmp(type, AB_FBX_MESHES) == 0;
-    void *library = dlopen(AB_ASSIMP_LIBRARY, RTLD_NOW);
+    GModule *library = g_module_open(AB_ASSIMP_LIBRARY, G_MODULE_BIND_LOCAL);
     if (!library) {
         return ab_fbx_describe_failure(type, "reading FBX needs " AB_ASSIMP_LIBRARY
                                              ", which is not installed");
@@ -123,7 +116,8 @@ static GVariant *import(AbFbxScan *scan, const char *type) {
 }
 
 void ab_fbx_run_child(void) {
-    limit_self();
+    ab_process_prepare();
+    ab_process_limit((gsize)AB_FBX_GIB << 30, AB_FBX_SECONDS);
     GByteArray *input = read_input();
     AbFbxScan scan = ab_fbx_scan((const char *)input->data, input->len);
     g_byte_array_unref(input);
@@ -131,5 +125,5 @@ void ab_fbx_run_child(void) {
     gsize size = g_variant_get_size(answer);
     gboolean ok =
         fwrite(g_variant_get_data(answer), 1, size, stdout) == size && fflush(stdout) == 0;
-    _exit(ok ? EXIT_SUCCESS : EXIT_FAILURE);
+    _Exit(ok ? EXIT_SUCCESS : EXIT_FAILURE);
 }

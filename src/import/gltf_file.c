@@ -5,6 +5,7 @@
 #include "animblend/base/error.h"
 #include "animblend/base/file.h"
 #include "animblend/base/limits.h"
+#include "animblend/platform/files.h"
 
 int ab_gltf_index(const AbGltfFile *file, const char *collection, JsonNode *reference,
                   GError **error) {
@@ -45,8 +46,8 @@ static gboolean is_inside(const char *path, const char *folder) {
 
 /* By its spelling, and again with links followed. */
 static gboolean leaves_folder(const char *path, const char *folder) {
-    g_autofree char *real_path = realpath(path, NULL);
-    g_autofree char *real_folder = realpath(folder, NULL);
+    g_autofree char *real_path = ab_path_resolve(path);
+    g_autofree char *real_folder = ab_path_resolve(folder);
     return !is_inside(path, folder) ||
            (real_path && real_folder && !is_inside(real_path, real_folder));
 }
@@ -59,7 +60,8 @@ GBytes *ab_gltf_file_load_uri(const AbGltfFile *file, const char *uri, GError **
     g_autofree char *unescaped = g_uri_unescape_string(uri, NULL);
     g_autofree char *name = g_strdelimit(g_strdup(unescaped ? unescaped : uri), "\\", '/');
     g_autofree char *path = g_canonicalize_filename(name, file->folder);
-    if (g_uri_peek_scheme(uri) || g_path_is_absolute(name) || leaves_folder(path, file->folder)) {
+    if (g_uri_peek_scheme(uri) || g_path_is_absolute(name) || ab_path_is_special(name) ||
+        leaves_folder(path, file->folder)) {
         ab_error_set(
             error, AB_ERROR_INVALID,
             "\"%.200s\" leaves the file's folder; put it beside the file, or export a .glb", uri);
