@@ -4,8 +4,12 @@
 #include "animblend/control/controller.h"
 
 #define AB_DEFAULT_WALK_SPEED 1.3F
+#define AB_CAUSE_BYTES 320
 
 extern const AbControllerClass AB_BODY_CONTROLLER;
+
+/* Whether an object is of a height to sit on, from a floor at `floor`. */
+gboolean ab_seat_check(const AbObject *seat, float floor, char cause[AB_CAUSE_BYTES]);
 
 /* What a character's body is doing. */
 typedef struct {

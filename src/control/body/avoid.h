@@ -32,14 +32,18 @@ typedef struct {
 
 #define AB_NO_SWERVE ((AbSwerve){0, 1})
 
-/* Looks `seconds` ahead. Both of two walkers bear right, since symmetry would deadlock them. */
+/* Looks `seconds` ahead. Both of two walkers bear right, since symmetry would deadlock them.
+ * With `impatience`, from 0 to 1, it would rather step aside than wait. */
 AbSwerve ab_avoid(const AbNearby *nearby, AbPoint at, AbPoint velocity, AbPoint wanted,
-                  double seconds);
+                  double seconds, double impatience);
 
 AbPoint ab_swerve_apply(AbSwerve swerve, AbPoint wanted);
 
-/* Takes from a velocity what would carry it too near a wall to stop. */
-AbPoint ab_keep_off_walls(const AbNearby *nearby, AbPoint at, AbPoint velocity);
+/* Takes from a wanted velocity what would carry it too near a wall or a neighbour to stop. `age` is
+ * the seconds since the survey. A swerve is only a choice among a few, and this is the guarantee.
+ */
+AbPoint ab_keep_clear(const AbNearby *nearby, double age, AbPoint at, AbPoint velocity,
+                      AbPoint wanted);
 
 /* Whoever stands on that place, or NULL. */
 const AbNeighbour *ab_nearby_occupant(const AbNearby *nearby, AbPoint place);

@@ -17,7 +17,7 @@ static gboolean way_is_free(const AbBody *body) {
     ab_room_survey(&room, root.at, 0, &nearby);
     AbSwerve swerve =
         ab_avoid(&nearby, root.at, root.velocity, ab_point_scale(ab_point_unit(way), speed),
-                 MIN(AVOIDS_AHEAD, ab_point_length(way) / speed));
+                 MIN(AVOIDS_AHEAD, ab_point_length(way) / speed), 0);
     return swerve.turn == 0 && swerve.pace == 1 && ab_room_is_open(&room, root.at, goal, goal);
 }
 

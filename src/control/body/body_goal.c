@@ -21,12 +21,21 @@ AbRootState ab_body_forecast(const AbCharacterView *character, double seconds) {
     return root;
 }
 
+static gboolean is_going(const AbCharacterView *character) {
+    const AbBody *body = ab_character_controller(character, &AB_BODY_CONTROLLER);
+    if (!body || body->order.kind == AB_ORDER_NONE || body->order.kind == AB_ORDER_TURN) {
+        return FALSE;
+    }
+    return !body->order.begun || body->gliding || (body->moving && !body->journey.stopping);
+}
+
 AbRoom ab_body_room(const AbBody *body) {
     const AbWorld *world = ab_body_world(body);
     return (AbRoom){.world = world,
                     .walker = body->binding->character,
                     .size = body->settings->legs.size,
                     .forecast = ab_body_forecast,
+                    .is_going = is_going,
                     .met = ab_target_owner(&body->order.target, world),
                     .object = body->order.kind == AB_ORDER_SIT
                                   ? ab_target_object(&body->order.target, world)

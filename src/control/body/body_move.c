@@ -103,6 +103,7 @@ static void head_for(AbBody *body, const AbGoal *goal) {
                                        ? ab_steps_plain_stance(&body->settings->legs, side)
                                        : body->stance[side];
     }
+    body->solids_version = ab_world_solids_version(room.world);
     body->steps.pace = (float)goal->speed;
     if (kind == AB_ORDER_TURN) {
         ab_journey_turn(&body->journey, goal->yaw);
@@ -194,6 +195,13 @@ static gboolean has_moved(const AbGoal *goal, const AbGoal *before) {
            fabsf(ab_turn_between(goal->yaw, before->yaw)) > GOAL_TURNS;
 }
 
+static gboolean solid_has_come(AbBody *body, const AbRoom *room) {
+    guint32 before = body->solids_version;
+    body->solids_version = ab_world_solids_version(room->world);
+    return body->solids_version != before && !body->journey.stopping &&
+           !ab_journey_route_holds(&body->journey, room);
+}
+
 /* The course is a second long, and the scene may have changed since it was laid. */
 static void review(AbBody *body) {
     AbRoom room = ab_body_room(body);
@@ -207,7 +215,8 @@ static void review(AbBody *body) {
         set_out(body);
         head_for(body, &goal);
     } else if (body->order.kind != AB_ORDER_TURN &&
-               ab_room_conflicts(&room, &body->journey.course, body->time)) {
+               (solid_has_come(body, &room) ||
+                ab_room_conflicts(&room, &body->journey.course, body->time))) {
         set_out(body);
         ab_journey_resume(&body->journey, &room);
     }

@@ -1,5 +1,6 @@
 /* The body's commands, and the events that end them. */
 #include "animblend/base/error.h"
+#include "animblend/control/hands.h"
 #include "control/body/body_state.h"
 
 #define MOST_ROUTE_POINTS 1024
@@ -130,6 +131,7 @@ static gboolean do_sit(gpointer self, const AbCall *call, GError **error) {
         return ab_fail(error, AB_ERROR_INVALID, "\"%s\" is a character; expected an object",
                        call->arguments[0].data);
     }
+    ab_binding_need(body->binding, &AB_HANDS_CONTROLLER); /* to rest them on the thighs */
     ab_body_finish_stands(body, "interrupted", "");
     give(body, order);
     return TRUE;

@@ -82,6 +82,7 @@ typedef struct {
     gboolean settling;
     gboolean clip_walks; /* a layer's gait is moving the root */
     double review_at, replanned_at;
+    guint32 solids_version; /* when it last looked */
 
     AbSpot root; /* that the footprints are seen from */
     AbSteps steps;
@@ -149,10 +150,7 @@ gboolean ab_body_find_goal(const AbBody *body, AbGoal *goal, char cause[AB_CAUSE
 
 /* --- body_seat.c --- */
 
-/* Whether an object is of a height to sit on, from a floor at `floor`. */
-gboolean ab_seat_check(const AbObject *seat, float floor, char cause[AB_CAUSE_BYTES]);
-
-/* The same, and that nobody else is on it. */
+/* As ab_seat_check(), and that nobody else is on it. */
 gboolean ab_body_may_sit(const AbBody *body, const AbObject *seat, char cause[AB_CAUSE_BYTES]);
 
 /* Where the root is while it sits there. */

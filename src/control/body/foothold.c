@@ -10,7 +10,7 @@
 #define ROLLS_WITHIN 0.01F /* between the heel's height and the ball's */
 #define CLEARANCE 0.016F
 #define RETURN_RATE 7.0F /* 1/s, at which a lifted foot goes back to the clip's path */
-#define FURTHEST 0.2
+#define FURTHEST 0.12    /* beyond which it slides, rather than pull the pelvis down */
 #define KNEE_ROOM 0.008F /* a locked knee would magnify every correction */
 #define GRIP_STIFFNESS 60.0F
 #define WEIGHT_STIFFNESS 16.0F

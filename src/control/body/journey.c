@@ -20,6 +20,8 @@
 
 #define HEADWAY 0.4 /* metres, or less for the slow */
 #define PATIENCE 4.0
+#define PATIENCE_WITH_WALKERS 10.0
+#define LEANING 0.4        /* m/s: one who has stopped still leans towards the way that it faces */
 #define SPARE_SECONDS 30.0 /* and this many times the route's own, before it gives up */
 #define SPARE_FACTOR 4.0
 
@@ -128,7 +130,7 @@ void ab_journey_go(AbJourney *journey, const AbRoom *room, const AbGoal *goal) {
 }
 
 /* Looks along the route's own line, which the root leaves at corners and to give way. */
-static gboolean route_holds(const AbJourney *journey, const AbRoom *room) {
+gboolean ab_journey_route_holds(const AbJourney *journey, const AbRoom *room) {
     AbPoint to = journey->route.points[journey->next];
     AbPoint from =
         journey->next > 0 ? journey->route.points[journey->next - 1] : journey->route_start;
@@ -145,13 +147,16 @@ static void watch_headway(AbJourney *journey, const AbRoom *room) {
         journey->headway_at = time;
     }
     double stalled = time - journey->headway_at;
-    if (stalled > PATIENCE || time > journey->deadline) {
-        const AbNearby *nearby = &journey->nearby;
-        const char *name = ab_room_name(room, ab_nearby_nearest(nearby, lead->at));
+    const AbNearby *nearby = &journey->nearby;
+    const AbNeighbour *nearest = stalled > PATIENCE ? ab_nearby_nearest(nearby, lead->at) : NULL;
+    gboolean may_clear =
+        nearest && stalled < PATIENCE_WITH_WALKERS && ab_room_is_going(room, nearest);
+    if ((stalled > PATIENCE && !may_clear) || time > journey->deadline) {
+        const char *name = ab_room_name(room, nearest);
         name = name || nearby->wall_count == 0 ? name : nearby->walls[0].name;
         give_up(journey, name ? "it cannot get past" : "it makes no headway", name);
     } else if (time - journey->routed_at >= ROUTE_INTERVAL &&
-               (stalled > PATIENCE / 2 || !route_holds(journey, room))) {
+               (stalled > PATIENCE / 2 || !ab_journey_route_holds(journey, room))) {
         find_route(journey, room);
     }
 }
@@ -234,11 +239,14 @@ static float final_yaw(const AbJourney *journey, AbPoint end) {
     return has_way ? ab_point_yaw(way) : ab_coasting_yaw(lead);
 }
 
-/* If somebody stands on the goal, it stops short of them. */
+/* If somebody stands on the goal and means to stay, it stops short of them. */
 static void try_stopping(AbJourney *journey, const AbRoom *room) {
     const AbRootState *lead = lead_of(journey);
     AbPoint end = journey->route.points[journey->next];
     const AbNeighbour *occupant = ab_nearby_occupant(&journey->nearby, end);
+    if (occupant && ab_room_is_going(room, occupant)) {
+        return;
+    }
     if (occupant) {
         AbPoint back = ab_point_sub(lead->at, occupant->at);
         end = ab_point_add(occupant->at, ab_point_limit(back, AB_SOCIAL_DISTANCE), 1);
@@ -270,8 +278,10 @@ static AbRootState next_root(AbJourney *journey, const AbRoom *room, double now)
     const AbRootState *lead = lead_of(journey);
     gboolean surveys = !journey->stopping && journey->steps_to_survey-- == 0;
     if (surveys) {
-        journey->steps_to_survey = STEPS_PER_SURVEY - 1;
         ab_room_survey(room, lead->at, lead_time(journey) - now, &journey->nearby);
+        gboolean crowded = ab_nearby_nearest(&journey->nearby, lead->at) != NULL;
+        journey->steps_to_survey = (crowded ? STEPS_PER_SURVEY / 2 : STEPS_PER_SURVEY) - 1;
+        journey->surveyed_at = lead_time(journey);
         watch_headway(journey, room);
     }
     Aim aim = {0};
@@ -287,10 +297,15 @@ static AbRootState next_root(AbJourney *journey, const AbRoom *room, double now)
     AbPoint wanted = ab_point_scale(ab_point_unit(aim.way), aim.speed);
     if (surveys) {
         double seconds = MIN(AVOIDS_AHEAD, ab_point_length(aim.way) / MAX(aim.speed, 1e-3) + 0.5);
-        journey->swerve = ab_avoid(&journey->nearby, lead->at, lead->velocity, wanted, seconds);
+        float stalled = (float)(lead_time(journey) - journey->headway_at);
+        float impatience = ab_share(PATIENCE / 4, PATIENCE / 2, stalled);
+        AbPoint going =
+            ab_point_add(lead->velocity, ab_point_ahead(lead->yaw), LEANING * impatience);
+        journey->swerve = ab_avoid(&journey->nearby, lead->at, going, wanted, seconds, impatience);
     }
-    AbPoint velocity =
-        ab_keep_off_walls(&journey->nearby, lead->at, ab_swerve_apply(journey->swerve, wanted));
+    double age = lead_time(journey) - journey->surveyed_at;
+    AbPoint velocity = ab_keep_clear(&journey->nearby, age, lead->at, lead->velocity,
+                                     ab_swerve_apply(journey->swerve, wanted));
     AbPoint facing = ab_point_add(velocity, wanted, 0.3);
     return ab_steer(*lead, velocity, ab_point_yaw(facing), journey->size);
 }

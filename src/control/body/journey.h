@@ -2,10 +2,9 @@
  * the far end of a course, which it cuts back when the goal or the surroundings change. */
 #pragma once
 
+#include "animblend/control/body.h"
 #include "control/body/room.h"
 #include "control/body/steering.h"
-
-#define AB_CAUSE_BYTES 320
 
 typedef struct {
     AbObstacle place; /* a point, unless it has a size */
@@ -29,7 +28,7 @@ typedef struct {
 
     AbSwerve swerve;
     int steps_to_survey;
-    double routed_at, deadline;
+    double surveyed_at, routed_at, deadline;
     AbPoint headway; /* where it last made some, and when */
     double headway_at;
 
@@ -49,6 +48,9 @@ void ab_journey_turn(AbJourney *journey, float yaw);
 
 /* Plans on to the same goal, or to that goal as it has moved, keeping the points passed. */
 void ab_journey_resume(AbJourney *journey, const AbRoom *room);
+
+/* Whether the next few metres of its route are still free. */
+gboolean ab_journey_route_holds(const AbJourney *journey, const AbRoom *room);
 
 /* Extends the course to as far beyond `time` as steps need, and forgets what is past. */
 void ab_journey_advance(AbJourney *journey, const AbRoom *room, double time);

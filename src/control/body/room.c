@@ -5,7 +5,7 @@
 /* Metres between the root and an object. */
 #define ROOMY_MARGIN 0.36
 #define TIGHT_MARGIN 0.24
-#define WALL_ROOM 0.235
+#define WALL_ROOM 0.238
 #define LEAST_WALL_ROOM 0.19
 
 #define BODY_RADIUS 0.29 /* a character's, to which the margins add */
@@ -282,7 +282,7 @@ gboolean ab_room_conflicts(const AbRoom *room, const AbCourse *course, double ti
     Seen seen = see_characters(room, middle, length + 2 * AB_SOCIAL_DISTANCE, AB_MOST_NEIGHBOURS);
     for (int k = 0; k < seen.count; k++) {
         double now = ab_point_distance(room->forecast(seen.of[k], 0).at, conflict.path[0]);
-        double least = MIN(AB_LEAST_ROOM, now - CLOSES_IN);
+        double least = MIN(AB_LEAST_ROOM - CLOSES_IN, now - CLOSES_IN);
         for (int i = 1; i <= CONFLICT_PROBES; i++) {
             AbPoint other = room->forecast(seen.of[k], i * step).at;
             conflict.found |= ab_point_distance(other, conflict.path[i]) < least;

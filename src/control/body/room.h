@@ -14,6 +14,7 @@ typedef struct {
     const AbCharacterView *walker;
     float size;
     AbForecastFunc forecast;
+    gboolean (*is_going)(const AbCharacterView *character); /* or is about to */
     const AbCharacterView *met; /* whom it is going up to, and so does not avoid; or NULL */
     const AbObject *object;     /* what it is going to, and goes round even if it is not solid */
 } AbRoom;
@@ -36,6 +37,11 @@ void ab_room_survey(const AbRoom *room, AbPoint at, double seconds, AbNearby *ne
 
 /* Whether the course, from `time` on, runs into something that it did not allow for. */
 gboolean ab_room_conflicts(const AbRoom *room, const AbCourse *course, double time);
+
+static inline gboolean ab_room_is_going(const AbRoom *room, const AbNeighbour *neighbour) {
+    const AbCharacterView *character = ab_world_character(room->world, neighbour->id);
+    return character && room->is_going(character);
+}
 
 /* NULL for none, or one that has gone since. */
 const char *ab_room_name(const AbRoom *room, const AbNeighbour *neighbour);

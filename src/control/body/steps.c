@@ -10,6 +10,7 @@
 #define RUNS_BY 2.9F
 #define RUNNING_PERIOD 0.36F
 #define LONGEST_RUNNING_STANCE 0.8F
+#define OTHER_LANDS 0.08F
 #define FIRST_LIFT 0.18F /* after the weight has moved over the other foot */
 
 /* Shares of a step's period. */
@@ -73,7 +74,7 @@ void ab_steps_begin(AbSteps *steps, const AbLegs *legs, const AbSpot prints[2], 
 void ab_steps_lead_with(AbSteps *steps, AbSide side, double time) {
     steps->last_side = ab_other_side(side);
     steps->together = FALSE;
-    steps->next_lift = time;
+    steps->next_lift = time + OTHER_LANDS * sqrtf(steps->legs->size);
 }
 
 /* --- When --- */

@@ -70,7 +70,7 @@ AbSpot ab_steps_plain_stance(const AbLegs *legs, AbSide side);
 /* Starts with both feet down on `prints`. Set the stance and the pace next. */
 void ab_steps_begin(AbSteps *steps, const AbLegs *legs, const AbSpot prints[2], double time);
 
-/* Has that foot go first, and at once, as it is off the floor already. */
+/* Has that foot go first, as soon as the other is down, since it is off the floor already. */
 void ab_steps_lead_with(AbSteps *steps, AbSide side, double time);
 
 /* Plans the steps that lift by `time`. `end` is where the root will come to rest, if that is known.
