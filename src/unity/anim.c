@@ -158,7 +158,7 @@ typedef struct {
     int width;
 } TransformCurves;
 
-/* Unity's local values are in metres and Y-up already, so a top joint lacks only our scale. */
+/* Unity's local values are Y-up already, so a top joint lacks only our scale. */
 static void convert(const Reader *reader, const TransformCurves *list, const AbYaml *item,
                     int joint, const float in[4], float *out) {
     AbVec3 scale =
@@ -169,8 +169,11 @@ static void convert(const Reader *reader, const TransformCurves *list, const AbY
         AbQuat turn = list->width == 3 ? from_euler(in, order)
                                        : ab_quat_normalize((AbQuat){in[0], in[1], in[2], in[3]});
         *(AbQuat *)out = ab_unity_flip_turn(turn);
+    } else if (list->kind == AB_CHANNEL_TRANSLATION) {
+        *(AbVec3 *)out =
+            ab_vec3_scale(ab_unity_flip_point(vector), 1 / ab_unity_library_scale(reader->library));
     } else {
-        *(AbVec3 *)out = list->kind == AB_CHANNEL_SCALE ? vector : ab_unity_flip_point(vector);
+        *(AbVec3 *)out = vector;
     }
 }
 

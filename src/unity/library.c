@@ -103,6 +103,15 @@ const AbRig *ab_unity_library_figure(AbUnityLibrary *library) {
     return library->figure;
 }
 
+float ab_unity_library_scale(AbUnityLibrary *library) {
+    if (library->scale == 0) {
+        const char *path = library->avatar_path;
+        g_autoptr(AbUnityAsset) meta = is_fbx(path) ? ab_unity_meta_load(path, NULL) : NULL;
+        library->scale = ab_unity_meta_scale(ab_unity_importer(meta), library->avatar);
+    }
+    return library->scale;
+}
+
 /* A humanoid clip's own mask takes whole parts out of it. */
 static void drop_masked_tracks(AbRawClip *clip, const AbRig *rig, const char *flags) {
     AbPartSet masked = AB_PARTS_BODY & ~ab_unity_mask_parts(flags);

@@ -12,6 +12,7 @@ struct AbUnityLibrary {
     const xmlNode *humanoid;
     GPtrArray *warnings;
     gboolean only_examines;
+    float scale;          /* of the avatar in Unity; 0 until a position curve needs it */
     AbModel *mannequin;   /* stands in for the avatar then */
     AbRig *figure;        /* made for the first muscle clip */
     GHashTable *files;    /* AbUnityClipFile, by path and <humanoid> */
@@ -31,6 +32,9 @@ const AbRawClip *ab_unity_library_find(AbUnityLibrary *library, const char *path
 
 /* The avatar's T-pose, for muscles; NULL if it is no humanoid. */
 const AbRig *ab_unity_library_figure(AbUnityLibrary *library);
+
+/* Unity's units to a metre of the avatar. */
+float ab_unity_library_scale(AbUnityLibrary *library);
 
 /* --- anim.c --- */
 

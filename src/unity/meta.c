@@ -8,6 +8,7 @@
 #include "animblend/curves/retarget.h"
 
 #define USUAL_FRAME_RATE 30
+#define LEAST_SCALE 1e-6F
 
 AbUnityAsset *ab_unity_meta_load(const char *path, GError **error) {
     g_autofree char *meta = g_strconcat(path, ".meta", NULL);
@@ -62,6 +63,15 @@ GHashTable *ab_unity_meta_t_pose(const AbYaml *importer) {
                             g_memdup2(&turn, sizeof turn));
     }
     return rotations;
+}
+
+float ab_unity_meta_scale(const AbYaml *importer, const AbModel *model) {
+    const AbYaml *meshes = ab_yaml_get(importer, "meshes");
+    float factor = ab_yaml_number(meshes, "globalScale", 0);
+    if (factor < LEAST_SCALE || model->file_unit <= 0) {
+        return 1;
+    }
+    return ab_yaml_flag(meshes, "useFileScale") ? factor : factor / model->file_unit;
 }
 
 const AbYaml *ab_unity_meta_clips(const AbYaml *importer) {

@@ -27,6 +27,9 @@ void ab_unity_meta_bone_map(const AbYaml *importer, AbModelHints *hints);
 /* For the hints' t_pose; NULL if it has none. */
 GHashTable *ab_unity_meta_t_pose(const AbYaml *importer);
 
+/* Unity's units to a metre of the model, by its Scale Factor and Convert Units. */
+float ab_unity_meta_scale(const AbYaml *importer, const AbModel *model);
+
 /* The first of the entries that cut takes into clips, or NULL. */
 const AbYaml *ab_unity_meta_clips(const AbYaml *importer);
 

@@ -237,6 +237,17 @@ static void test_meta_keeps_a_crouch(void) {
                                    test_stage_model(resting, AB_ROLE_HIPS).t.y - 0.3, 0.03);
 }
 
+/* A position curve is in Unity's units, and must not stretch the avatar. */
+static void test_meta_scale_factor(void) {
+    g_autofree char *path = write_fbx("meshes: {globalScale: 4, useFileScale: 1}");
+    g_autofree char *xml = g_strdup_printf(
+        "<clips file='%s'/><layer name='l' motion='low'/>",
+        test_write_asset("low.anim", "74 7400000 m_PositionCurves: [{path: bone1, curve: "
+                                     "{m_Curve: [{value: {y: 2}}]}}]"));
+    g_autoptr(TestStage) stage = test_stage_new(path, xml);
+    g_assert_cmpfloat_with_epsilon(test_stage_model(stage, AB_ROLE_HIPS).t.y, 0.5, 1e-4);
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/clips/muscles", test_muscles);
@@ -248,5 +259,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/clips/file-ids", test_file_ids);
     g_test_add_func("/clips/meta-humanoid", test_meta_humanoid);
     g_test_add_func("/clips/meta-crouch", test_meta_keeps_a_crouch);
+    g_test_add_func("/clips/meta-scale", test_meta_scale_factor);
     return g_test_run();
 }
