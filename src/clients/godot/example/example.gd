@@ -16,6 +16,7 @@ const HAND_SPEED: float = 0.4
 @onready var _download: HTTPRequest = $Download
 @onready var _camera: Camera3D = $Camera
 @onready var _hand: Node3D = $Camera/Hand
+@onready var _meeting_place: Node3D = $MeetingPlace
 @onready var _status: Label = $Panel/Status
 
 
@@ -48,9 +49,11 @@ func _unhandled_input(event: InputEvent) -> void:
 
 func _welcome() -> void:
 	_character.look_at_node(_camera)
-	if await _character.walk_to(_hand).wait() != "finished":
+	if await _character.walk_to(_meeting_place.position).wait() != "finished":
 		return
-	if await _character.shake_hands(_hand).wait() == "interrupted":
+	if await _character.turn_to(_camera).wait() != "finished":
+		return
+	if await _character.shake_hands($Camera/Hand/Palm).wait() == "interrupted":
 		return
 	await get_tree().create_timer(HANDSHAKE_SECONDS).timeout
 	_character.release_hand()
@@ -90,4 +93,5 @@ func _on_downloaded(
 		return
 	_character.root = $Agent
 	_character.reparent(skeletons[0], false)
+	_show(HINT)
 	_welcome()
