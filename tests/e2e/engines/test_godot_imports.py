@@ -1,7 +1,10 @@
 """Models as Godot's own importers make them, against the daemon's pose of the same file."""
+import json
+
 import pytest
 
 from glb_file import edit_glb
+from harness import PROGRAM, run
 
 from .imports import add_model, centimetres_off, degrees_of_skin, show, still_pose
 
@@ -53,34 +56,47 @@ def hide_shape_names(document):
     document["meshes"].append(mask)
 
 
-def test_what_the_importer_renames_bends_or_numbers_is_bound(godot, serve, daemon):
-    mannequin = daemon.get("/avatars/agent/mannequin.glb")
+@pytest.fixture(scope="module")
+def project(running_godot):
+    """With the mannequin imported after each change, and stooping with Fix Silhouette."""
+    mannequin = (PROGRAM.parent / "generated/mannequin.glb").read_bytes()
     for change in (repeat_names, drop_names, stoop, hide_shape_names):
-        add_model(godot, f"{change.__name__}.glb", edit_glb(mannequin, change))
-    add_model(godot, "fixed.glb", edit_glb(mannequin, stoop), "Skeleton3D",
-              daemon.watch(0.05)[0]["joints"])
-    godot.run("--import")
+        add_model(running_godot, f"{change.__name__}.glb", edit_glb(mannequin, change))
+    baked = running_godot.project / "rig.jsonl"
+    run("bake", "--seconds", 0.1, "--no-frames", "-o", baked)
+    rig = json.loads(baked.read_text().splitlines()[0])
+    add_model(running_godot, "fixed.glb", edit_glb(mannequin, stoop), "Skeleton3D", rig["joints"])
+    running_godot.run("--import")
+    return running_godot.project
 
-    for name in ("repeat_names.glb", "drop_names.glb", "stoop.glb"):
-        shown, rig, frame = posed(serve, godot.project / name)
-        state, plain = show(godot, shown, name)
-        assert state["unbound"] == [] and state["problems"] == [], name
-        assert max(centimetres_off(rig, frame, plain).values()) < 0.01, name
 
-    state, fixed = show(godot, shown, "fixed.glb")
+@pytest.mark.parametrize("name", ["repeat_names.glb", "drop_names.glb"])
+def test_bones_that_the_importer_renames_are_bound(godot, project, serve, name):
+    daemon, rig, frame = posed(serve, project / name)
+    state, bones = show(godot, daemon, name)
+    assert state["unbound"] == [] and state["problems"] == []
+    assert max(centimetres_off(rig, frame, bones).values()) < 0.01
+
+
+def test_fix_silhouette_does_not_bend_the_pose(godot, project, serve):
+    daemon, rig, frame = posed(serve, project / "stoop.glb")
+    _, plain = show(godot, daemon, "stoop.glb")
+    state, fixed = show(godot, daemon, "fixed.glb")
     assert "LeftToes" in [bone["name"] for bone in fixed] and state["unbound"] == []
     assert max(centimetres_off(rig, frame, fixed).values()) < 0.01
     assert max(degrees_of_skin(plain, fixed).values()) < 0.1
 
-    shown, rig, _ = posed(serve, godot.project / "hide_shape_names.glb")
-    shown.ok(AGENT + "shape/jawOpen", 0.5, 0)
-    state, _ = show(godot, shown, "hide_shape_names.glb")
+
+def test_shapes_that_the_importer_numbers_are_bound(godot, project, serve):
+    daemon, rig, _ = posed(serve, project / "hide_shape_names.glb")
+    daemon.ok(AGENT + "shape/jawOpen", 0.5, 0)
+    state, _ = show(godot, daemon, "hide_shape_names.glb")
     assert state["unbound"] == [] and state["problems"] == []
     wanted = [0.5 * (name == "jawOpen") for name in rig["shapes"]]
     godot.until(lambda state: state["shapes"] == [wanted, wanted[::-1]])
 
 
-def test_so_it_is_on_real_avatars(godot, serve, data):
+def test_real_avatars_show_the_daemons_pose(godot, serve, data):
     files = {"robot.glb": "rigs/RobotExpressive.glb", "godette.glb": "vrm/Godette-vrm0.vrm",
              "rocketbox.fbx": "fbx/rocketbox-Female_Adult_01.fbx", "rpm.glb": "rigs/rpm-a-pose.glb"}
     fixed = {"rocketbox.fbx": "Skeleton3D", "rpm.glb": "Armature/Skeleton3D"}
