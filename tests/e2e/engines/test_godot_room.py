@@ -56,6 +56,12 @@ def test_anyones_reset_returns_to_the_nodes_place(godot, daemon):
     godot.call("reset")
     godot.until(lambda state: state["root"]["t"] == [3, 0, 4])
 
+    godot.call("place", [6, 0, 6], 0)
+    godot.ask("reset_and_deactivate")
+    godot.until(lambda state: not state["live"] and state["root"]["t"] == [3, 0, 4])
+    godot.ask("set_active", True)
+    godot.until_live()
+
     godot.configure(root_owner=ENGINE)
     godot.ask("move", "root", [7, 0, 8], 0, STILL)
     wait_until(lambda: daemon.ok(AGENT + "reset") == [] and

@@ -58,6 +58,9 @@ def test_what_cannot_be_spoken_fails_and_a_long_sound_can_be_stopped(godot, daem
     add_sound(godot, tmp_path, np.ones(300 * RATE))
     godot.call("speak", "sound", "long")
     godot.until(lambda state: state["speaking"])
+    for call, speaking in (("pause_speech", False), ("resume_speech", True)):
+        godot.call(call)
+        godot.until(lambda state: state["speaking"] == speaking)
     godot.call("stop")
     state = godot.until(lambda state: not state["busy"])
     assert state["requests"][1]["state"] == "interrupted" and len(state["problems"]) == 1

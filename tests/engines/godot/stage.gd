@@ -127,6 +127,11 @@ func set_active(active):
 	_character.active = active
 
 
+func reset_and_deactivate():
+	_character.reset()
+	_character.active = false
+
+
 func set_shape(mesh, shape, value):
 	_meshes[mesh].set_blend_shape_value(int(shape), value)
 

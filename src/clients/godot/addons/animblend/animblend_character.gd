@@ -72,6 +72,15 @@ func stop(fade: float = DEFAULT) -> void:
 	_command("stop", [], fade)
 
 
+## Holds speech that is not GRETA's. Pausing the tree does this too.
+func pause_speech() -> void:
+	_command("pause", [])
+
+
+func resume_speech() -> void:
+	_command("resume", [])
+
+
 ## Plays one of the daemon's clips or blend trees on one of its layers. The request finishes with
 ## the motion; that of a loop, at once.
 func play(
@@ -183,7 +192,7 @@ func release_hand(hand: Hand = Hand.RIGHT) -> void:
 func place(point: Vector3, yaw_degrees: float = 0.0) -> void:
 	if _find_root():
 		_root.put(point, Quaternion(Vector3.UP, deg_to_rad(yaw_degrees)))
-	_aimed().place([point.x, point.y, point.z, yaw_degrees])
+	_aimed().displace("place", [point.x, point.y, point.z, yaw_degrees])
 
 
 ## Sets where anyone's reset puts the character. At first that is where the scene has it.
@@ -196,10 +205,12 @@ func set_home(point: Vector3, yaw_degrees: float = 0.0) -> void:
 
 ## Returns the character to its configured state and its home, as between two trials.
 func reset(fade: float = DEFAULT) -> void:
-	_command("reset", [], fade)
+	_aimed().displace("reset", _optional(fade))
 	_targets.watch(null)
 	if _root:
 		_root.forget()
+		if root_owner == RootOwner.DAEMON and place_on_connect:
+			_root.expect_reset()
 
 
 ## Sends any OSC command as it is. Its arguments are strings, numbers and bytes.

@@ -255,9 +255,11 @@ func _report_room(even_again: bool = false) -> void:
 
 
 func _move_root(seconds: float) -> void:
-	if root_owner == RootOwner.DAEMON:
+	if not is_live():
+		_root.finish_reset()
+	elif root_owner == RootOwner.DAEMON:
 		_root.follow()
-	elif is_live():
+	else:
 		_root.lead(speed_parameter, seconds)
 
 
@@ -286,6 +288,8 @@ func _let_go() -> void:
 	_session.close()
 	_voice.stop()
 	_avatar.release()
+	if _root:
+		_root.finish_reset()
 
 
 func _warn(problem: String) -> void:

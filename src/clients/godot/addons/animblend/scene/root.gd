@@ -21,6 +21,7 @@ var _first: Transform3D
 ## As the arguments of `home`; empty for where the node first stood.
 var _home: Array
 var _is_at_home: bool = false
+var _is_resetting: bool = false
 var _has_reported: bool = false
 var _reported: Transform3D
 var _reported_speed: float = NAN
@@ -37,6 +38,7 @@ func _init(moved: Node3D, session: AbSession) -> void:
 func follow() -> void:
 	forget()
 	if _session.is_root_current():
+		_is_resetting = false
 		put(_session.playback.pose.root_position, _session.playback.pose.root_rotation)
 
 
@@ -70,6 +72,19 @@ func put(position: Vector3, rotation: Quaternion) -> void:
 	node.global_transform = Transform3D(Basis(rotation * facing.inverse()) * scale, position)
 
 
+## A reset has been sent, and has yet to show.
+func expect_reset() -> void:
+	_is_resetting = true
+
+
+## Without a stream the node goes home by itself, or it would bring the character back to here.
+func finish_reset() -> void:
+	if _is_resetting and is_instance_valid(node) and node.is_inside_tree():
+		var home: PackedFloat64Array = _home if _home else _describe(_first)
+		put(Vector3(home[0], home[1], home[2]), Quaternion(Vector3.UP, deg_to_rad(home[3])))
+	_is_resetting = false
+
+
 func keep_home(home: Array) -> void:
 	_home = home
 
@@ -79,7 +94,7 @@ func send_home() -> void:
 
 
 func send_placement() -> void:
-	_session.place(_describe(node.global_transform))
+	_session.displace("place", _describe(node.global_transform))
 
 
 func _describe(placement: Transform3D) -> Array:

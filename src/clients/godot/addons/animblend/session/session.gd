@@ -103,7 +103,7 @@ func is_busy() -> bool:
 	return _requests.has_speech() or is_speaking()
 
 
-## False while the pose shown is from before the last [method place].
+## False while the pose shown is from before the last [method displace].
 func is_root_current() -> bool:
 	return playback.is_live() and _places_unanswered == 0 and playback.pose.time > _placed_after
 
@@ -128,8 +128,9 @@ func own(path: String) -> String:
 	return "/character/%s/%s" % [character_name.uri_encode(), path]
 
 
-func place(arguments: Array) -> void:
-	if command("place", arguments, PLACE_TOKEN):
+## Sends a command that makes the root jump.
+func displace(path: String, arguments: Array) -> void:
+	if command(path, arguments, PLACE_TOKEN):
 		_places_unanswered += 1
 
 
