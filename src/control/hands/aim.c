@@ -9,8 +9,8 @@
 #define FULL_STRETCH 0.997F
 #define POINTING_STRETCH 0.95F
 
-#define EXACT_BEND (135 * AB_DEGREE)
-#define FULL_BEND (150 * AB_DEGREE)
+#define EXACT_BEND (142 * AB_DEGREE)
+#define FULL_BEND (153 * AB_DEGREE)
 
 /* The cone that the wrist stays in, about the middle of its range. */
 #define EXACT_CONE (108 * AB_DEGREE)
@@ -91,7 +91,7 @@ static void turn_hand(const AbArm *arm, const AbArmPose *pose, const AbAim *aim,
     AbVec3 facing = ab_quat_unrotate(usual, aim->facing);
     float further = atan2f(-facing.y, ab_soft_floor(-arm->sign * facing.x, 0.5F, 0.3F));
     float back =
-        ab_vec3_length(aim->facing) > 0 ? asinf(ab_clamp(facing.z, -0.98F, 0.98F)) : EASY_FLEX;
+        asinf(ab_clamp(facing.z, -0.98F, 0.98F)) + EASY_FLEX * (1 - ab_vec3_length(aim->facing));
     AbQuat forearm = ab_quat_mul(usual, ab_quat_about(AB_VEC3_Z, arm->sign * further));
     float up = ab_quat_unrotate(forearm, aim->ahead).y;
     set_turn(arm, ab_soft_limit(aim->turned + further, MOST_TWIST), angles);

@@ -1,7 +1,5 @@
 #include "control/hands/arms.h"
 
-#include "animblend/control/body.h"
-
 /* A correction that changes by more than this, in radians, is solved again from there. */
 #define ROUGH_STEP 0.02F
 #define MOST_ROUNDS 3
@@ -11,6 +9,7 @@
 #define SETTLING_SECONDS 2.0F
 
 #define LEAST_GRETA 0.01F /* share of an arm */
+#define LEAST_LEAN 0.02F  /* radians */
 
 typedef struct {
     AbArms *arms;
@@ -24,6 +23,7 @@ typedef struct {
     AbFleshPose flesh;
     AbArmPose poses[AB_ARMS];
     AbPulls pulls;
+    float together; /* how far the hands are in contact with each other */
 } Tick;
 
 void ab_arms_lean(AbArms *arms, const AbPhysique *physique, AbPosing *posing) {
@@ -35,13 +35,7 @@ static gboolean is_reaching(const Tick *tick, AbSide side) {
     return ab_reach_needs_arm(&tick->arms->reaches[side], &tick->input->intents[side]);
 }
 
-/* One of a spawned crowd, who should cost little. */
-static gboolean is_bystander(const AbCharacterView *character) {
-    return character->spawned && ab_body_state(character).seated == 0;
-}
-
-/* Built-in clips are the program's own, so they are kept out of the body too. Returns whether
- * anything may change the arm. */
+/* Returns whether anything may change the arm. */
 static gboolean survey(Tick *tick, AbSide side) {
     const AbHandsSettings *settings = tick->input->settings;
     AbMovers *movers = &tick->movers[side];
@@ -54,12 +48,14 @@ static gboolean survey(Tick *tick, AbSide side) {
         *movers = ab_physique_movers(tick->physique, tick->input->binding, side, settings->clips);
         movers->foreign = settings->contacts ? movers->foreign : 0;
     }
-    gboolean wanted = settings->clips || is_reaching(tick, side) || movers->greta > LEAST_GRETA ||
-                      (movers->users < 0.5F && !is_bystander(tick->input->binding->character));
+    gboolean is_carried = ab_vec3_length(tick->arms->spine.lean) > LEAST_LEAN;
+    gboolean wanted = settings->clips || is_reaching(tick, side) || is_carried ||
+                      movers->greta > LEAST_GRETA ||
+                      (tick->input->minds_built_in && movers->users < 0.5F);
     tick->guarded[side] =
         ab_guard_switch(&tick->arms->guards[side], settings->avoid && wanted, tick->seconds);
     return tick->guarded[side] || is_reaching(tick, side) || tick->arms->laps[side].is_seated ||
-           ab_correction_moves(&tick->arms->correction, side);
+           ab_turns_move(&tick->arms->correction.turns, side);
 }
 
 static AbReachView view_reach(const Tick *tick, AbSide side) {
@@ -68,27 +64,39 @@ static AbReachView view_reach(const Tick *tick, AbSide side) {
                          .intent = &tick->input->intents[side],
                          .pose = &tick->poses[side],
                          .spine = &tick->arms->spine,
+                         .flesh = tick->guarded[side] ? &tick->flesh : NULL,
                          .alone = tick->input->intents[!side].grip == AB_GRIP_NONE,
                          .seconds = tick->seconds};
 }
 
 static void find_contacts(Tick *tick) {
-    float free[AB_ARMS];
+    AbArms *arms = tick->arms;
+    AbContactsView view = {.physique = tick->physique,
+                           .posing = tick->posing,
+                           .flesh = &tick->flesh,
+                           .arms = tick->poses,
+                           .grasps = arms->grasps};
     for (AbSide side = 0; side < AB_ARMS; side++) {
-        free[side] = (1 - tick->arms->reaches[side].share) * (1 - tick->arms->laps[side].weight);
+        view.reaching[side] = arms->reaches[side].share;
+        view.resting[side] = arms->laps[side].weight;
     }
-    ab_contacts_find(&tick->arms->contacts, tick->physique, tick->posing, &tick->flesh, tick->poses,
-                     free, &tick->pulls);
+    tick->together = ab_contacts_find(&arms->contacts, &view, &tick->pulls);
 }
 
 /* Lays the hand in the lap, and reaches from there. */
 static void place_arm(Tick *tick, AbSide side) {
     const AbHand *hand = &tick->physique->hands[side];
     AbArmPose *pose = &tick->poses[side];
-    AbLapView lap = {
-        tick->physique,    hand, tick->posing,        &tick->flesh,
-        tick->input->room, pose, tick->guarded[side], tick->movers[side].greta > LEAST_GRETA,
-        tick->easing};
+    AbLapView lap = {.physique = tick->physique,
+                     .hand = hand,
+                     .posing = tick->posing,
+                     .flesh = &tick->flesh,
+                     .room = tick->input->room,
+                     .pose = pose,
+                     .wanted = tick->guarded[side],
+                     .is_gesturing = tick->movers[side].greta > LEAST_GRETA,
+                     .together = tick->together,
+                     .seconds = tick->easing};
     gboolean rests = ab_lap_follow(&tick->arms->laps[side], &lap);
     if (!rests && !is_reaching(tick, side)) {
         return;
@@ -104,8 +112,15 @@ static void place_arm(Tick *tick, AbSide side) {
     AbArmPose placed = ab_angles_pose(&hand->arm, pose, &angles);
     ab_arm_write(&hand->arm, tick->posing, pose, &placed);
     ab_fingers_pose(&hand->fingers, tick->posing, &angles.of[AB_ANGLE_FINGERS]);
+    ab_grasp_read(&tick->arms->grasps[side], hand, tick->posing);
     *pose = ab_arm_read(&hand->arm, tick->posing);
     ab_reach_pin(&tick->arms->reaches[side], &reach, pose, &tick->pulls);
+}
+
+/* A reach is smooth, and its correction must be too. GRETA's strokes leave no time for that. */
+static float find_calm(const Tick *tick, AbSide side) {
+    const AbReach *reach = &tick->arms->reaches[side];
+    return reach->glide.active ? 1 - tick->movers[side].greta * (1 - reach->share) : 0;
 }
 
 static void begin_watch(const Tick *tick, AbSide side, AbWatch *watch) {
@@ -113,67 +128,69 @@ static void begin_watch(const Tick *tick, AbSide side, AbWatch *watch) {
     const AbHand *hand = &tick->physique->hands[side];
     watch->before = &arms->guards[side];
     watch->hand = hand;
+    watch->grasp = &arms->grasps[side];
     watch->flesh = &tick->flesh;
     watch->room = tick->input->room;
-    watch->moved = (AbRigid){ab_quat_between(tick->posing->root.r, arms->root.r),
-                             ab_posing_to_model(tick->posing, arms->root.t)};
+    watch->moved = (AbRigid){AB_QUAT_IDENTITY, AB_VEC3_ZERO};
+    if (watch->before->recalls && watch->room->count > 0) {
+        watch->moved = (AbRigid){ab_quat_between(tick->posing->root.r, arms->root.r),
+                                 ab_posing_to_model(tick->posing, arms->root.t)};
+    }
     watch->touched = tick->input->intents[side].touched;
     watch->ignored = ab_lap_table_in_the_way(&arms->laps[side]);
     watch->floor = arms->laps[side].floor - arms->reaches[side].share * hand->arm.limb.length;
+    watch->calm = find_calm(tick, side);
     watch->at_once = arms->at_once;
-    ab_watch_read_pads(watch, tick->posing, &tick->poses[side]);
 }
 
-static void pose_both(const Tick *tick, const AbArmSolver *solver, AbArmPose *poses) {
-    for (AbSide side = 0; side < AB_ARMS; side++) {
-        poses[side] = ab_arm_solver_pose(solver, side, &tick->poses[side]);
-    }
-}
-
-/* Leaves the solver with the tick's correction. */
-static void solve(Tick *tick, AbArmSolver *solver) {
-    AbWatch watches[AB_ARMS];
+/* Returns how far that has changed the correction. */
+static float solve_round(const Tick *tick, AbWatch *watches, AbArmSolver *solver) {
     AbArmPose poses[AB_ARMS];
     for (AbSide side = 0; side < AB_ARMS; side++) {
-        if (tick->guarded[side]) {
-            begin_watch(tick, side, &watches[side]);
-        }
+        poses[side] = ab_turns_apply(&solver->turns, side, &tick->poses[side]);
     }
-    float step = INFINITY;
-    for (int left = tick->arms->at_once ? ROUNDS_AT_ONCE : MOST_ROUNDS;
-         left > 0 && step > ROUGH_STEP; left--) {
-        pose_both(tick, solver, poses);
-        ab_pulls_demand(&tick->pulls, poses, solver);
-        for (AbSide side = 0; side < AB_ARMS; side++) {
-            if (tick->physique->hands[side].exists) {
-                ab_arm_solver_limit_elbow(solver, side, &poses[side]);
-            }
-            if (tick->guarded[side]) {
-                ab_watch_demand(&watches[side], &poses[side], solver);
-            }
-        }
-        step = ab_arm_solver_solve(solver);
-    }
-    ab_arm_solver_end(solver, &tick->arms->correction);
-    pose_both(tick, solver, poses);
+    ab_pulls_demand(&tick->pulls, poses, solver);
     for (AbSide side = 0; side < AB_ARMS; side++) {
+        int count = tick->pulls.count > 0 ? -1 : solver->count;
         if (tick->guarded[side]) {
-            ab_guard_remember(&tick->arms->guards[side], &watches[side], &poses[side]);
+            ab_watch_demand(&watches[side], &poses[side], solver);
+        }
+        if (solver->count > count && tick->physique->hands[side].exists) {
+            ab_arm_solver_limit_elbow(solver, side, &tick->poses[side]);
         }
     }
+    return ab_arm_solver_solve(solver);
 }
 
-static void correct(Tick *tick) {
+static void solve(const Tick *tick, AbWatch *watches) {
     AbArms *arms = tick->arms;
     AbArmSolver solver;
+    float calm[AB_ARMS];
+    for (AbSide side = 0; side < AB_ARMS; side++) {
+        begin_watch(tick, side, &watches[side]);
+        calm[side] = watches[side].calm;
+    }
     ab_arm_solver_begin(&solver, &arms->correction, tick->easing);
-    if (tick->easing > 0) {
-        solve(tick, &solver);
+    int rounds = arms->at_once ? ROUNDS_AT_ONCE : MOST_ROUNDS;
+    while (solve_round(tick, watches, &solver) > ROUGH_STEP && --rounds > 0) {
+    }
+    ab_arm_solver_end(&solver, calm, &arms->correction);
+}
+
+static void correct(const Tick *tick) {
+    AbArms *arms = tick->arms;
+    AbWatch watches[AB_ARMS];
+    gboolean solves = tick->easing > 0;
+    if (solves) {
+        solve(tick, watches);
     }
     for (AbSide side = 0; side < AB_ARMS; side++) {
-        AbArmPose pose = ab_arm_solver_pose(&solver, side, &tick->poses[side]);
-        if (ab_correction_moves(&arms->correction, side)) {
+        AbArmPose pose = ab_turns_apply(&arms->correction.turns, side, &tick->poses[side]);
+        if (ab_turns_move(&arms->correction.turns, side)) {
             ab_arm_write(&tick->physique->hands[side].arm, tick->posing, &tick->poses[side], &pose);
+        }
+        if (solves && tick->guarded[side]) {
+            ab_guard_remember(&arms->guards[side], &watches[side], &pose);
         }
         if (is_reaching(tick, side)) {
             AbReachView reach = view_reach(tick, side);
@@ -194,6 +211,7 @@ void ab_arms_apply(AbArms *arms, const AbArmsInput *input, AbPosing *posing, flo
         for (AbSide side = 0; side < AB_ARMS; side++) {
             if (physique->hands[side].exists) {
                 tick.poses[side] = ab_arm_read(&physique->hands[side].arm, posing);
+                ab_grasp_read(&arms->grasps[side], &physique->hands[side], posing);
                 arms->chest = tick.poses[side].collar;
             }
         }
@@ -208,7 +226,6 @@ void ab_arms_apply(AbArms *arms, const AbArmsInput *input, AbPosing *posing, flo
         correct(&tick);
     }
     arms->root = posing->root;
-    arms->at_once = FALSE;
 }
 
 AbVec3 ab_arms_chest(const AbArms *arms, const AbPhysique *physique) {

@@ -10,12 +10,14 @@
 typedef struct {
     const AbPhysique *physique;
     gboolean avoid, contacts, clips;
+    gboolean has_greta; /* the character has that element */
 } AbHandsSettings;
 
 /* What is remembered from tick to tick. Zeroed, the arms are the layers' own. */
 typedef struct {
     AbReach reaches[AB_ARMS];
     AbLap laps[AB_ARMS];
+    AbGrasp grasps[AB_ARMS];
     AbGuard guards[AB_ARMS];
     AbContacts contacts;
     AbCorrection correction;
@@ -30,6 +32,7 @@ typedef struct {
     const AbBinding *binding;
     const AbIntent *intents; /* for each arm */
     const AbRoom *room;
+    gboolean minds_built_in; /* the program's own clips are kept out of the body too */
 } AbArmsInput;
 
 /* The trunk's part, which comes before the gaze. */

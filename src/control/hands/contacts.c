@@ -76,8 +76,10 @@ static void pose_legs(Source *source, const AbPhysique *physique, const AbBuild 
     }
 }
 
-static Source pose_source(const AbPhysique *physique, const AbBuild *build, AbPosing *posing,
-                          const AbArmPose *arms) {
+static Source pose_source(const AbContactsView *view, const AbBuild *build) {
+    const AbPhysique *physique = view->physique;
+    const AbArmPose *arms = view->arms;
+    AbPosing *posing = view->posing;
     Source source = {.size = build->trunk / AB_ADULT_TRUNK,
                      .chest = arms[0].chest,
                      .neck = ab_posing_model(posing, physique->flesh.neck).t};
@@ -88,12 +90,10 @@ static Source pose_source(const AbPhysique *physique, const AbBuild *build, AbPo
     pose_legs(&source, physique, build, posing);
     for (AbSide side = 0; side < AB_ARMS; side++) {
         const AbPads *pads = &physique->hands[side].pads;
-        AbVec3 tip = ab_pad_place(&pads->pads[pads->fingertip], posing);
         source.wrists[side] = follow_bones(physique, build, posing, source.neck,
                                            (int)side * AB_ARM_BONES, AB_ARM_BONES);
         source.in_hand[side][PALM] = (AbVec3){0, 0, pads->length / 3};
-        source.in_hand[side][FINGERTIP] =
-            ab_quat_unrotate(arms[side].hand, ab_vec3_sub(tip, arms[side].wrist));
+        source.in_hand[side][FINGERTIP] = view->grasps[side].centres[pads->fingertip];
         for (int i = 0; i < PROBES; i++) {
             AbVec3 way = ab_quat_rotate(arms[side].hand, source.in_hand[side][i]);
             source.probes[side][i] = ab_vec3_along(source.wrists[side], way, 1 / source.hand_scale);
@@ -160,7 +160,7 @@ static AbVec3 place_by_head(const Source *source, const AbPhysique *physique, Ab
                    AB_ADULT_HEAD_RADIUS * size + MAX(probe->gap, 0));
 }
 
-static float tie_hands(const Source *source, float weight, AbPulls *pulls) {
+static float tie_hands(const Source *source, float weight, float resting, AbPulls *pulls) {
     AbVec3 way = ab_vec3_sub(source->wrists[AB_SIDE_RIGHT], source->wrists[AB_SIDE_LEFT]);
     float gap = ab_vec3_length(way);
     for (int i = 0; i < PROBES * PROBES; i++) {
@@ -174,34 +174,41 @@ static float tie_hands(const Source *source, float weight, AbPulls *pulls) {
     ab_pulls_add(pulls, (AbPull){.kind = AB_PULL_FROM_LEFT,
                                  .side = AB_SIDE_RIGHT,
                                  .goal = ab_vec3_scale(way, scale),
-                                 .weight = 0.995F * weight});
+                                 .weight = 0.995F * weight * (1 - resting)});
     return weight;
 }
 
-float ab_contacts_find(const AbContacts *contacts, const AbPhysique *physique, AbPosing *posing,
-                       const AbFleshPose *flesh, const AbArmPose *arms, const float *free,
-                       AbPulls *pulls) {
-    g_assert(physique->has_contacts);
-    Source source = pose_source(physique, &contacts->build, posing, arms);
-    float weights[] = {contacts->weights[0] * free[0], contacts->weights[1] * free[1]};
-    float together = tie_hands(&source, MIN(weights[0], weights[1]), pulls);
-    for (int i = 0; i < AB_ARMS * AB_BULKS; i++) {
-        AbSide side = i / AB_BULKS;
-        AbBulk bulk = i % AB_BULKS;
-        Probe probe = find_probe(&source, side, bulk);
-        AbPull pull = {.kind = bulk == AB_BULK_HEAD ? AB_PULL_TO_POINT : AB_PULL_BEHIND_PLANE,
-                       .side = side,
-                       .point = probe.in_hand,
-                       .weight = (FIRMNESS - together / 2) * weights[side] *
-                                 nearness(&source, probe.gap)};
-        if (pull.weight > LEAST_WEIGHT) {
-            AbVec3 place = bulk == AB_BULK_HEAD ? place_by_head(&source, physique, posing, &probe)
-                                                : ab_arm_point(&arms[side], probe.in_hand);
-            AbClearance now = ab_flesh_clearance(flesh, bulk, place);
-            float gap = MAX(probe.gap / source.size, 2 * HAND_RADIUS) + SLACK;
-            pull.goal = ab_vec3_along(place, now.normal, gap * physique->size - now.distance);
-            pull.normal = now.normal;
-            ab_pulls_add(pulls, pull);
+static void tie_to_bulk(const Source *source, const AbContactsView *view, AbSide side, AbBulk bulk,
+                        float weight, AbPulls *pulls) {
+    Probe probe = find_probe(source, side, bulk);
+    weight *= nearness(source, probe.gap);
+    if (weight < LEAST_WEIGHT) {
+        return;
+    }
+    gboolean is_head = bulk == AB_BULK_HEAD;
+    AbVec3 place = is_head ? place_by_head(source, view->physique, view->posing, &probe)
+                           : ab_arm_point(&view->arms[side], probe.in_hand);
+    AbClearance now = ab_flesh_clearance(view->flesh, bulk, place);
+    float gap = (MAX(probe.gap / source->size, 2 * HAND_RADIUS) + SLACK) * view->physique->size;
+    ab_pulls_add(pulls, (AbPull){.kind = is_head ? AB_PULL_TO_POINT : AB_PULL_BEHIND_PLANE,
+                                 .side = side,
+                                 .point = probe.in_hand,
+                                 .goal = ab_vec3_along(place, now.normal, gap - now.distance),
+                                 .normal = now.normal,
+                                 .weight = weight});
+}
+
+float ab_contacts_find(const AbContacts *contacts, const AbContactsView *view, AbPulls *pulls) {
+    g_assert(view->physique->has_contacts);
+    Source source = pose_source(view, &contacts->build);
+    float weights[] = {contacts->weights[0] * (1 - view->reaching[0]),
+                       contacts->weights[1] * (1 - view->reaching[1])};
+    float together = tie_hands(&source, MIN(weights[0], weights[1]),
+                               MAX(view->resting[0], view->resting[1]), pulls);
+    for (AbSide side = 0; side < AB_ARMS; side++) {
+        float weight = (FIRMNESS - together / 2) * weights[side] * (1 - view->resting[side]);
+        for (AbBulk bulk = 0; bulk < AB_BULKS && weight > LEAST_WEIGHT; bulk++) {
+            tie_to_bulk(&source, view, side, bulk, weight, pulls);
         }
     }
     return together;

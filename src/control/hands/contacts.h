@@ -14,8 +14,15 @@ typedef struct {
 /* `movers` is for each arm. Returns whether either has any weight. */
 gboolean ab_contacts_follow(AbContacts *contacts, const AbMovers *movers, float seconds);
 
-/* Adds the pulls for the arms as the layers have posed them. `free` is each arm's share that has no
- * other use. Returns how far the hands are together, from 0 to 1. */
-float ab_contacts_find(const AbContacts *contacts, const AbPhysique *physique, AbPosing *posing,
-                       const AbFleshPose *flesh, const AbArmPose *arms, const float *free,
-                       AbPulls *pulls);
+/* The body as the layers have posed it. Arrays are for each arm. */
+typedef struct {
+    const AbPhysique *physique;
+    AbPosing *posing;
+    const AbFleshPose *flesh;
+    const AbArmPose *arms;
+    const AbGrasp *grasps;
+    float reaching[AB_ARMS], resting[AB_ARMS]; /* the shares that have those other uses */
+} AbContactsView;
+
+/* Adds the pulls. Returns how far the hands are together, from 0 to 1. */
+float ab_contacts_find(const AbContacts *contacts, const AbContactsView *view, AbPulls *pulls);

@@ -92,12 +92,29 @@ static gboolean moves_a_finger(const AbArm *arm, const AbRig *rig, int joint) {
     return moves;
 }
 
+int ab_fingers_find(const AbFingers *fingers, int joint) {
+    int index = fingers->count - 1;
+    while (index >= 0 && fingers->joints[index] != joint) {
+        index--;
+    }
+    return index;
+}
+
+static void add_joint(AbFingers *fingers, const AbRig *rig, int joint) {
+    int parent = rig->joints[joint].parent;
+    AbTransform above = rig->joints[parent].model;
+    fingers->parents[fingers->count] = ab_fingers_find(fingers, parent);
+    fingers->offsets[fingers->count] =
+        ab_quat_unrotate(above.r, ab_vec3_sub(rig->joints[joint].model.t, above.t));
+    fingers->joints[fingers->count++] = joint;
+}
+
 void ab_fingers_init(AbFingers *fingers, const AbArm *arm, const AbRig *rig) {
     *fingers = (AbFingers){0};
     for (int joint = arm->limb.end + 1; joint < rig->joint_count; joint++) {
         if (fingers->count < AB_MOST_FINGER_JOINTS && ab_rig_is_within(rig, joint, arm->limb.end) &&
             moves_a_finger(arm, rig, joint)) {
-            fingers->joints[fingers->count++] = joint;
+            add_joint(fingers, rig, joint);
         }
     }
     for (AbFingerShape shape = 0; shape < AB_FINGER_SHAPES; shape++) {

@@ -17,6 +17,8 @@ typedef enum {
 typedef struct {
     int count;
     int joints[AB_MOST_FINGER_JOINTS];
+    int parents[AB_MOST_FINGER_JOINTS];    /* indices into these; -1 is the hand */
+    AbVec3 offsets[AB_MOST_FINGER_JOINTS]; /* in the parent's axes, in metres */
     AbQuat shapes[AB_MOST_FINGER_JOINTS][AB_FINGER_SHAPES];
 
     /* The pointing ray in the hand's frame. It has no direction on a rig without that finger. */
@@ -24,6 +26,10 @@ typedef struct {
 } AbFingers;
 
 void ab_fingers_init(AbFingers *fingers, const AbArm *arm, const AbRig *rig);
+
+/* The index of a joint among them, or -1. */
+int ab_fingers_find(const AbFingers *fingers, int joint);
+
 void ab_fingers_mark_live(const AbFingers *fingers, AbChannels *live);
 
 /* Blends the shapes in. The pose keeps what `weights`, one for each shape, leave of 1. */

@@ -1,9 +1,9 @@
 #include "control/hands/flesh.h"
 
-#include "control/hands/ease.h"
-
 #define SPACING 0.009F
 #define SHORTEST_PART 0.01F
+#define DEEP 0.04F
+#define MOST_STEPS_OUT 6
 
 /* The trunk passes from one bone to the next over this much of its length, each way. */
 #define TRUNK_BLEND 0.1F
@@ -12,15 +12,16 @@ static AbVec3 rest_place(const AbRig *rig, AbRole role) {
     return rig->joints[rig->role_joints[role]].model.t;
 }
 
-static AbTransform space_along(AbVec3 from, AbVec3 to) {
-    return (AbTransform){from, ab_quat_arc(AB_VEC3_Y, ab_vec3_sub(to, from)), AB_VEC3_ONE};
+static AbRigid space_along(AbVec3 from, AbVec3 to) {
+    return (AbRigid){ab_quat_arc(AB_VEC3_Y, ab_vec3_sub(to, from)), from};
 }
 
 static void add_bone(AbBulkShape *shape, const AbRig *rig, AbRole role) {
-    if (rig->role_joints[role] >= 0) {
-        AbVec3 way = ab_vec3_sub(rest_place(rig, role), shape->hull.rest.t);
-        shape->heights[shape->count] = ab_quat_unrotate(shape->hull.rest.r, way).y;
-        shape->joints[shape->count++] = rig->role_joints[role];
+    int joint = rig->role_joints[role];
+    if (joint >= 0) {
+        AbRigid rest = {rig->joints[joint].model.r, rig->joints[joint].model.t};
+        shape->to_hull[shape->count] = ab_rigid_mul(ab_rigid_inverse(shape->hull.rest), rest);
+        shape->joints[shape->count++] = joint;
     }
 }
 
@@ -71,19 +72,6 @@ static void fit_thigh(AbBulkShape *shape, const AbSurface *surface, AbRole role,
     add_bone(shape, rig, role);
 }
 
-/* By its breadth and depth just above the joint, where hats and hair matter least. */
-static float measure_head(const AbHull *hull, float size) {
-    enum {
-        LEVELS = 8
-    };
-    int level = (int)((AB_ADULT_SKULL.y * size / 2 - hull->bottom) / hull->step);
-    float sum = 0;
-    for (int sector = 0; sector < AB_HULL_SECTORS; sector++) {
-        sum += hull->nodes[CLAMP(level, LEVELS, AB_HULL_LEVELS - 1)][sector].radius;
-    }
-    return MAX(sum / AB_HULL_SECTORS / (0.85F * AB_ADULT_HEAD_RADIUS), 0.7F * size);
-}
-
 static void fit_head(AbFlesh *flesh, const AbSurface *surface, float size) {
     AbBulkShape *shape = &flesh->bulks[AB_BULK_HEAD];
     AbVec3 base = rest_place(surface->rig, AB_ROLE_HEAD);
@@ -99,10 +87,12 @@ static void fit_head(AbFlesh *flesh, const AbSurface *surface, float size) {
     for (guint i = 0; i < points->len; i++) {
         shape->length = MAX(shape->length, g_array_index(points, AbVec3, i).y - base.y);
     }
-    ab_hull_fit(&shape->hull, (AbTransform){base, AB_QUAT_IDENTITY, AB_VEC3_ONE},
-                -0.35F * shape->length, shape->length, points);
+    ab_hull_fit(&shape->hull, (AbRigid){AB_QUAT_IDENTITY, base}, -0.35F * shape->length,
+                shape->length, points);
     add_bone(shape, surface->rig, AB_ROLE_HEAD);
-    flesh->head_size = measure_head(&shape->hull, size);
+    /* Just above the joint, hats and hair matter least. */
+    float radius = ab_hull_radius(&shape->hull, AB_ADULT_SKULL.y * size / 2);
+    flesh->head_size = MAX(radius / (0.85F * AB_ADULT_HEAD_RADIUS), 0.7F * size);
 }
 
 void ab_flesh_fit(AbFlesh *flesh, const AbSurface *surface) {
@@ -136,49 +126,60 @@ void ab_flesh_pose(AbFleshPose *pose, const AbFlesh *flesh, AbPosing *posing) {
     pose->flesh = flesh;
     for (AbBulk bulk = 0; bulk < AB_BULKS; bulk++) {
         const AbBulkShape *shape = &flesh->bulks[bulk];
-        AbTransform hull = shape->hull.rest;
         for (int i = 0; i < shape->count; i++) {
-            AbTransform rest = posing->layout->rig->joints[shape->joints[i]].model;
             AbTransform now = ab_posing_model(posing, shape->joints[i]);
-            AbQuat turn = ab_quat_mul(ab_quat_between(hull.r, rest.r), ab_quat_inverse(now.r));
-            AbVec3 joint = ab_quat_unrotate(hull.r, ab_vec3_sub(rest.t, hull.t));
+            AbQuat turn = ab_quat_mul(shape->to_hull[i].r, ab_quat_inverse(now.r));
             pose->to_hull[bulk][i] =
-                (AbRigid){turn, ab_vec3_sub(joint, ab_quat_rotate(turn, now.t))};
+                (AbRigid){turn, ab_vec3_sub(shape->to_hull[i].t, ab_quat_rotate(turn, now.t))};
         }
     }
 }
 
-static AbVec3 carry(AbRigid rigid, AbVec3 point) {
-    return ab_vec3_add(rigid.t, ab_quat_rotate(rigid.r, point));
-}
-
-gboolean ab_flesh_is_near(const AbFleshPose *pose, AbBulk bulk, AbVec3 point, float range) {
-    const AbBulkShape *shape = &pose->flesh->bulks[bulk];
-    float reach = shape->hull.widest + range;
-    for (int i = 0; i < shape->count; i++) {
-        AbVec3 p = carry(pose->to_hull[bulk][i], point);
-        float height = p.y - shape->hull.bottom;
-        if (p.x * p.x + p.z * p.z < reach * reach && height > -range &&
-            height < shape->hull.step * AB_HULL_LEVELS + range) {
-            return TRUE;
-        }
-    }
-    return FALSE;
-}
-
-AbClearance ab_flesh_clearance(const AbFleshPose *pose, AbBulk bulk, AbVec3 point) {
+AbRigid ab_flesh_to_hull(const AbFleshPose *pose, AbBulk bulk, AbVec3 point) {
     const AbBulkShape *shape = &pose->flesh->bulks[bulk];
     const AbRigid *bones = pose->to_hull[bulk];
     g_assert(shape->count > 0);
-    AbVec3 at_rest = carry(bones[0], point);
-    AbQuat turn = bones[0].r;
+    if (shape->count == 1) {
+        return bones[0];
+    }
     float blend = TRUNK_BLEND * shape->length;
-    for (int i = 1; i < shape->count && at_rest.y > shape->heights[i] - blend; i++) {
-        float share = ab_ramp(at_rest.y, shape->heights[i] - blend, shape->heights[i] + blend);
-        at_rest = ab_vec3_lerp(at_rest, carry(bones[i], point), share);
+    AbVec3 place = ab_rigid_carry(bones[0], point);
+    AbQuat turn = bones[0].r;
+    for (int i = 1; i < shape->count && place.y > shape->to_hull[i].t.y - blend; i++) {
+        float share = ab_ramp(place.y - shape->to_hull[i].t.y, -blend, blend);
+        place = ab_vec3_lerp(place, ab_rigid_carry(bones[i], point), share);
         turn = share < 1 ? ab_quat_nlerp(turn, bones[i].r, share) : bones[i].r;
     }
-    AbClearance clearance = ab_hull_clearance(&shape->hull, at_rest);
-    clearance.normal = ab_quat_unrotate(turn, clearance.normal);
-    return clearance;
+    return (AbRigid){turn, ab_vec3_sub(place, ab_quat_rotate(turn, point))};
+}
+
+AbClearance ab_flesh_clearance(const AbFleshPose *pose, AbBulk bulk, AbVec3 point) {
+    AbRigid to_hull = ab_flesh_to_hull(pose, bulk, point);
+    AbFour in_hull = ab_four(ab_rigid_carry(to_hull, point), 1);
+    AbPlane plane = ab_hull_plane(&pose->flesh->bulks[bulk].hull, in_hull);
+    return (AbClearance){ab_plane_distance(plane, in_hull),
+                         ab_quat_unrotate(to_hull.r, ab_four_vec3(plane))};
+}
+
+/* The way out changes all round a bone, but forward is the same everywhere. */
+static AbVec3 step_out(const AbFleshPose *pose, AbBulk bulk, AbClearance clearance, float gap) {
+    AbVec3 forward = ab_quat_unrotate(pose->to_hull[bulk][0].r, AB_VEC3_Z);
+    AbVec3 way =
+        ab_vec3_along(clearance.normal, forward, ab_ramp(clearance.distance, 0, -DEEP) * 3);
+    return ab_vec3_scale(ab_vec3_normalize(way), MAX(gap - clearance.distance, 0));
+}
+
+AbVec3 ab_flesh_expel(const AbFleshPose *pose, AbVec3 point, float gap, AbClearance *nearest) {
+    *nearest = (AbClearance){.distance = -INFINITY};
+    for (int step = 0; step < MOST_STEPS_OUT && nearest->distance < gap; step++) {
+        nearest->distance = INFINITY;
+        for (AbBulk bulk = 0; bulk < AB_BULKS; bulk++) {
+            if (ab_flesh_has(pose->flesh, bulk)) {
+                AbClearance clearance = ab_flesh_clearance(pose, bulk, point);
+                point = ab_vec3_add(point, step_out(pose, bulk, clearance, gap));
+                *nearest = clearance.distance < nearest->distance ? clearance : *nearest;
+            }
+        }
+    }
+    return point;
 }

@@ -28,8 +28,8 @@ typedef enum {
 typedef struct {
     int count; /* of bones, from the bottom up; 0 if the rig lacks the part */
     int joints[AB_MOST_BULK_BONES];
-    float heights[AB_MOST_BULK_BONES]; /* of the joints, in the hull */
-    float length;                      /* of the bone that the hull is round */
+    AbRigid to_hull[AB_MOST_BULK_BONES]; /* from each joint's axes */
+    float length;                        /* of the bone that the hull is round */
     AbHull hull;
 } AbBulkShape;
 
@@ -38,12 +38,6 @@ typedef struct {
     int neck;        /* the top of the trunk: the neck, else the head, else -1 */
     float head_size; /* 1 for an adult's */
 } AbFlesh;
-
-/* A rotation and then a shift. */
-typedef struct {
-    AbQuat r;
-    AbVec3 t;
-} AbRigid;
 
 typedef struct {
     const AbFlesh *flesh;
@@ -57,7 +51,12 @@ static inline gboolean ab_flesh_has(const AbFlesh *flesh, AbBulk bulk) {
     return flesh->bulks[bulk].count > 0;
 }
 
-/* These take a point in model space, and a part that the flesh has. The first is quick, and tells
- * whether the point may be within `range` of the part. */
-gboolean ab_flesh_is_near(const AbFleshPose *pose, AbBulk bulk, AbVec3 point, float range);
+/* These take a point in model space, and a part that the flesh has. */
+
+/* What takes that point and its neighbours into the part's hull. */
+AbRigid ab_flesh_to_hull(const AbFleshPose *pose, AbBulk bulk, AbVec3 point);
 AbClearance ab_flesh_clearance(const AbFleshPose *pose, AbBulk bulk, AbVec3 point);
+
+/* The point, or else a near one that is `gap` outside every part. One that is deep in the trunk or
+ * the head comes out in front. Sets `nearest` to the clearance of the result. */
+AbVec3 ab_flesh_expel(const AbFleshPose *pose, AbVec3 point, float gap, AbClearance *nearest);

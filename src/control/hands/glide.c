@@ -3,21 +3,21 @@
 #define COAST_SECONDS 0.12F     /* in which the motion that a move interrupts dies away */
 #define PEAK_OF_CURVE 5.77F     /* the minimum-jerk curve's greatest second derivative */
 #define MOVE_ACCELERATION 32.0F /* rad/s^2 */
-#define FOLLOW_STIFFNESS 14.0F
+#define FOLLOW_STIFFNESS 8.0F   /* 1/s: low enough that the limits below can stop it in time */
 
 /* The elbow folds on the way, so that the hand takes a nearly straight path and not an arc. */
 #define FOLD_PER_TURN 0.5F
 #define MOST_FOLD (55 * AB_DEGREE)
 #define FOLDED (120 * AB_DEGREE) /* an elbow this bent has no need to */
 
-/* Angles that act together, and how hard they may be driven, in rad/s^2. */
+/* Angles that act together, and how hard and fast they may be driven, in radians and seconds. */
 static const struct {
     AbAngle first, end;
-    float acceleration;
+    float acceleration, speed;
 } GROUPS[] = {
-    {AB_ANGLE_DROP, AB_ANGLE_BEND, 48},   {AB_ANGLE_BEND, AB_ANGLE_TILT, 70},
-    {AB_ANGLE_TILT, AB_ANGLE_SHRUG, 60},  {AB_ANGLE_SHRUG, AB_ANGLE_LEAN, 15},
-    {AB_ANGLE_LEAN, AB_ANGLE_FINGERS, 4}, {AB_ANGLE_FINGERS, AB_ANGLES, 30},
+    {AB_ANGLE_DROP, AB_ANGLE_BEND, 36, 3.5F},   {AB_ANGLE_BEND, AB_ANGLE_TILT, 55, 5},
+    {AB_ANGLE_TILT, AB_ANGLE_SHRUG, 40, 4},     {AB_ANGLE_SHRUG, AB_ANGLE_LEAN, 10, 1},
+    {AB_ANGLE_LEAN, AB_ANGLE_FINGERS, 4, 1.2F}, {AB_ANGLE_FINGERS, AB_ANGLES, 30, 10},
 };
 
 static void move_to(AbMovingAngles *moving, const AbArmAngles *value, float seconds) {
@@ -66,25 +66,38 @@ static void show(AbGlide *glide, const AbArmAngles *goal, float seconds) {
     move_to(&glide->shown, &shown, seconds);
 }
 
+static void cap(float *values, AbAngle first, AbAngle end, float most) {
+    float square = 0;
+    for (AbAngle i = first; i < end; i++) {
+        square += values[i] * values[i];
+    }
+    for (AbAngle i = first; i < end && square > most * most; i++) {
+        values[i] *= most / sqrtf(square);
+    }
+}
+
 /* Keeps exactly to a goal that moves gently, and catches up with one that does not. */
 static void follow_within_limits(AbGlide *glide, const AbArmAngles *goal, float seconds) {
     AbMovingAngles before = glide->goal;
-    AbMovingAngles *followed = &glide->followed;
+    float *values = glide->followed.value.of;
+    float *rates = glide->followed.rate.of;
     float k = MIN(FOLLOW_STIFFNESS, 0.5F / seconds);
+    float changes[AB_ANGLES]; /* of the rates */
     move_to(&glide->goal, goal, seconds);
     for (guint g = 0; g < G_N_ELEMENTS(GROUPS); g++) {
-        float wanted[AB_ANGLES];
-        float square = 0;
-        for (AbAngle i = GROUPS[g].first; i < GROUPS[g].end; i++) {
-            wanted[i] = (glide->goal.rate.of[i] - before.rate.of[i]) / seconds -
-                        k * k * (followed->value.of[i] - before.value.of[i]) -
-                        2 * k * (followed->rate.of[i] - before.rate.of[i]);
-            square += wanted[i] * wanted[i];
+        AbAngle first = GROUPS[g].first;
+        AbAngle end = GROUPS[g].end;
+        for (AbAngle i = first; i < end; i++) {
+            changes[i] = glide->goal.rate.of[i] + k * (before.value.of[i] - values[i]);
         }
-        float allowed = GROUPS[g].acceleration / MAX(sqrtf(square), GROUPS[g].acceleration);
-        for (AbAngle i = GROUPS[g].first; i < GROUPS[g].end; i++) {
-            followed->rate.of[i] += wanted[i] * allowed * seconds;
-            followed->value.of[i] += followed->rate.of[i] * seconds;
+        cap(changes, first, end, GROUPS[g].speed);
+        for (AbAngle i = first; i < end; i++) {
+            changes[i] -= rates[i];
+        }
+        cap(changes, first, end, GROUPS[g].acceleration * seconds);
+        for (AbAngle i = first; i < end; i++) {
+            rates[i] += changes[i];
+            values[i] += rates[i] * seconds;
         }
     }
 }

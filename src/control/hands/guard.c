@@ -1,18 +1,21 @@
 #include "control/hands/guard.h"
 
-#define MARGIN 0.003F      /* that a hand keeps from a surface */
+#include <string.h>
+
+/* Metres, for an adult. */
+#define MARGIN 0.002F      /* that a hand keeps from a surface */
 #define SLEEVE_GIVE 0.015F /* by which a forearm may press into the body */
 #define TOUCH_GIVE 0.014F  /* and a hand into what it touches, since its palm is to be there */
+#define NOTICE 0.003F      /* a demand that is met by this much is not made */
+#define SWING 0.01F        /* that a pad may travel in a tick, beyond its piece's middle */
+
 #define SLEEVE_WEIGHT 0.9F
 
 #define CLOSING_SECONDS 0.05F /* in which a gap may shrink to a third */
-#define ESCAPE_SPEED 0.5F     /* of a hand that finds itself inside, in m/s */
-#define ESCAPE_ONSET 0.1F     /* seconds over which that builds up once the guard is on */
+#define CALM_CLOSING_SECONDS 0.12F
+#define ESCAPE_SPEED 0.5F /* of a hand that finds itself inside, in m/s */
+#define ESCAPE_ONSET 0.1F /* seconds over which that builds up once the guard is on */
 #define LINGER_SECONDS 0.4F
-
-/* For an adult. */
-#define RANGE 0.1F   /* past this, a surface is not looked at */
-#define NOTICE 0.02F /* a demand that is met by this much is not made */
 
 gboolean ab_guard_switch(AbGuard *guard, gboolean wanted, float seconds) {
     guard->linger = wanted ? LINGER_SECONDS : MAX(guard->linger - seconds, 0);
@@ -22,149 +25,170 @@ gboolean ab_guard_switch(AbGuard *guard, gboolean wanted, float seconds) {
     return is_on;
 }
 
-void ab_watch_read_pads(AbWatch *watch, AbPosing *posing, const AbArmPose *pose) {
-    const AbPads *pads = &watch->hand->pads;
-    for (int i = 0; i < pads->count; i++) {
-        AbVec3 way = ab_vec3_sub(ab_pad_place(&pads->pads[i], posing), pose->wrist);
-        watch->pads[i] = ab_quat_unrotate(i < AB_FOREARM_PADS ? pose->lower : pose->hand, way);
-    }
+static AbRigid frame_of(const AbArmPose *pose, AbPiece piece) {
+    return piece == AB_PIECE_HAND ? (AbRigid){pose->hand, pose->wrist}
+                                  : (AbRigid){pose->lower, pose->elbow};
 }
 
-static AbVec3 pad_place(const AbWatch *watch, const AbArmPose *pose, int pad) {
-    AbQuat frame = pad < AB_FOREARM_PADS ? pose->lower : pose->hand;
-    return ab_vec3_add(pose->wrist, ab_quat_rotate(frame, watch->pads[pad]));
-}
-
+/* The demands on one piece, in one round of the solver. */
 typedef struct {
     AbWatch *watch;
     const AbArmPose *pose;
     AbArmSolver *solver;
     float size;
     float kept;   /* the share of a gap that must outlast this tick */
-    float escape; /* the furthest that a hand is brought out in it */
+    float escape; /* the furthest that a pad is brought out in it */
+
+    AbPiece piece;
+    int first, end; /* its pads */
+    AbRigid frame, frame_before;
+    const AbVec3 *centres, *centres_before;
+    AbVec3 middle, middle_before; /* of a sphere round it */
+    float radius;
 } Round;
 
-/* Gaps are from the margin. */
-static void keep_gap(const Round *round, int pad, AbVec3 normal, float gap, float gap_before) {
-    float least = gap_before * round->kept;
-    if (gap_before < 0) {
-        least = round->watch->at_once ? 0 : MIN(least, gap_before + round->escape);
-    }
-    if (gap < least + NOTICE * round->size) {
-        gboolean on_hand = pad >= AB_FOREARM_PADS;
-        AbSlopes slopes = {0};
-        ab_slopes_add(&slopes, round->watch->hand->arm.side, round->pose, round->watch->places[pad],
-                      on_hand, normal);
-        ab_arm_solver_demand(round->solver, &slopes, least - gap, on_hand ? 1 : SLEEVE_WEIGHT,
-                             TRUE);
-    }
+/* How much wider a gap must be made. */
+static inline float find_lack(const Round *round, float gap, float gap_before) {
+    float least = round->watch->at_once ? MAX(gap_before * round->kept, 0)
+                                        : MIN(gap_before * round->kept, gap_before + round->escape);
+    return least - gap;
 }
 
-static void keep_from_bulk(const Round *round, AbBulk bulk, int first, int end) {
+static void push(const Round *round, int pad, AbVec3 normal, float lack) {
+    gboolean on_hand = round->piece == AB_PIECE_HAND;
+    AbFreedoms slopes = {0};
+    ab_slopes_set(&slopes, round->watch->hand->arm.side, round->pose,
+                  ab_rigid_carry(round->frame, round->centres[pad]), on_hand, normal);
+    ab_arm_solver_demand(round->solver, &slopes, lack, on_hand ? 1 : SLEEVE_WEIGHT, TRUE);
+}
+
+/* Whether a surface can matter that was that far from the piece's middle, and is now this far. */
+static gboolean matters(const Round *round, float distance, float distance_before) {
+    return find_lack(round, distance - round->radius, distance_before - round->radius) >
+           -SWING * round->size;
+}
+
+static void keep_from_bulk(const Round *round, AbBulk bulk) {
     AbWatch *watch = round->watch;
-    for (int i = first; i < end; i++) {
-        AbClearance clearance = ab_flesh_clearance(watch->flesh, bulk, round->watch->places[i]);
-        float give = i < AB_FOREARM_PADS ? SLEEVE_GIVE : -MARGIN;
-        float gap = clearance.distance - watch->hand->pads.pads[i].radius + give * round->size;
-        float before = watch->before->recalls ? watch->before->gaps[i][bulk] : gap;
-        watch->gaps[i][bulk] = (AbClearance){gap, clearance.normal};
-        keep_gap(round, i, clearance.normal, gap, isfinite(before) ? before : 0);
+    const AbHull *hull = &watch->flesh->flesh->bulks[bulk].hull;
+    AbRigid to_hull = ab_flesh_to_hull(watch->flesh, bulk, round->middle);
+    AbRigid was = watch->before->recalls ? watch->before->to_hull[round->piece][bulk] : to_hull;
+    watch->to_hull[round->piece][bulk] = to_hull;
+    AbFour place = ab_four(ab_rigid_carry(to_hull, round->middle), 1);
+    AbPlane plane = ab_hull_plane(hull, place);
+    if (!matters(round, ab_plane_distance(plane, place),
+                 ab_plane_distance(plane, ab_four(ab_rigid_carry(was, round->middle_before), 1)))) {
+        return;
     }
-}
-
-static gboolean is_near(const Round *round, AbBulk bulk, AbVec3 centre, float radius) {
-    const AbFleshPose *flesh = round->watch->flesh;
-    float range = radius + RANGE * round->size;
-    return ab_flesh_has(flesh->flesh, bulk) && ab_flesh_is_near(flesh, bulk, centre, range) &&
-           ab_flesh_clearance(flesh, bulk, centre).distance < range;
-}
-
-static void keep_from_body(const Round *round) {
-    const AbPads *pads = &round->watch->hand->pads;
-    AbVec3 middle = ab_arm_point(round->pose, (AbVec3){0, 0, pads->length / 2});
-    float forearm = ab_vec3_distance(round->pose->elbow, round->pose->wrist);
-    for (AbBulk bulk = 0; bulk < AB_BULKS; bulk++) {
-        for (int i = 0; i < pads->count; i++) {
-            round->watch->gaps[i][bulk] = (AbClearance){.distance = INFINITY};
-        }
-        if (is_near(round, bulk, middle, pads->length / 2)) {
-            keep_from_bulk(round, bulk, AB_FOREARM_PADS, pads->count);
-        }
-        if (is_near(round, bulk, round->watch->places[AB_FOREARM_PADS / 2], forearm / 2)) {
-            keep_from_bulk(round, bulk, 0, AB_FOREARM_PADS);
+    AbMatrix now = ab_matrix_of(ab_rigid_mul(to_hull, round->frame));
+    AbMatrix before = ab_matrix_of(ab_rigid_mul(was, round->frame_before));
+    float give = (round->piece == AB_PIECE_HAND ? -MARGIN : SLEEVE_GIVE) * round->size;
+    for (int i = round->first; i < round->end; i++) {
+        place = ab_matrix_carry(&now, round->centres[i]);
+        plane = ab_hull_plane(hull, place);
+        plane[3] += give - watch->hand->pads.pads[i].radius;
+        float lack =
+            find_lack(round, ab_plane_distance(plane, place),
+                      ab_plane_distance(plane, ab_matrix_carry(&before, round->centres_before[i])));
+        if (lack > -NOTICE * round->size) {
+            push(round, i, ab_quat_unrotate(to_hull.r, ab_four_vec3(plane)), lack);
         }
     }
 }
 
-static AbVec3 place_before(const Round *round, int pad) {
-    const AbWatch *watch = round->watch;
-    return watch->before->recalls
-               ? ab_vec3_add(watch->moved.t,
-                             ab_quat_rotate(watch->moved.r, watch->before->places[pad]))
-               : round->watch->places[pad];
+/* `surface` is as seen from where the pad `was`, so that it cannot pass through a thin board. */
+static void keep_from_surface(const Round *round, int pad, AbVec3 was, AbClearance surface,
+                              float give) {
+    float gap = surface.distance - round->watch->hand->pads.pads[pad].radius + give * round->size;
+    AbVec3 travel = ab_vec3_sub(ab_rigid_carry(round->frame, round->centres[pad]), was);
+    float lack = find_lack(round, gap + ab_vec3_dot(travel, surface.normal), gap);
+    if (lack > -NOTICE * round->size) {
+        push(round, pad, surface.normal, lack);
+    }
 }
 
-/* The way out is taken from where the pad was, so that it cannot pass through a thin board. One
- * that is inside a box below the shoulder comes out on top, with the rest of the hand. */
+/* A pad that is inside a box below the shoulder comes out on top, with the rest of the hand. */
 static void keep_from_box(const Round *round, const AbBox *box) {
-    const AbPads *pads = &round->watch->hand->pads;
-    float give = (box->serial == round->watch->touched ? TOUCH_GIVE : -MARGIN) * round->size;
+    const AbWatch *watch = round->watch;
+    AbVec3 middle = ab_rigid_carry(watch->moved, round->middle_before);
+    float distance = ab_box_clearance(box, middle).distance;
+    if (!matters(round, distance - ab_vec3_distance(middle, round->middle), distance)) {
+        return;
+    }
+    AbRigid before = ab_rigid_mul(watch->moved, round->frame_before);
     AbVec3 up = ab_quat_rotate(box->rotation, AB_VEC3_Y);
-    AbVec3 top = ab_vec3_along(box->centre, up, box->half.y);
-    gboolean is_low = ab_vec3_dot(ab_vec3_sub(round->pose->shoulder, top), up) > pads->length;
-    for (int i = 0; i < pads->count; i++) {
-        AbVec3 was = place_before(round, i);
-        AbClearance before = ab_box_clearance(box, was);
-        if (is_low && before.distance < 0) {
-            before = (AbClearance){ab_vec3_dot(ab_vec3_sub(was, top), up), up};
+    AbPlane top = ab_plane_through(ab_vec3_along(box->centre, up, box->half.y), up);
+    gboolean is_low =
+        ab_plane_distance(top, ab_four(round->pose->shoulder, 1)) > watch->hand->pads.length;
+    for (int i = round->first; i < round->end; i++) {
+        AbVec3 was = ab_rigid_carry(before, round->centres_before[i]);
+        AbClearance surface = ab_box_clearance(box, was);
+        if (is_low && surface.distance < 0) {
+            surface = (AbClearance){ab_plane_distance(top, ab_four(was, 1)), up};
         }
-        float gap = before.distance - pads->pads[i].radius + give;
-        float travel = ab_vec3_dot(ab_vec3_sub(round->watch->places[i], was), before.normal);
-        keep_gap(round, i, before.normal, gap + travel, gap);
+        keep_from_surface(round, i, was, surface,
+                          box->serial == watch->touched ? TOUCH_GIVE : -MARGIN);
     }
 }
 
 static void keep_above_floor(const Round *round) {
-    const AbPads *pads = &round->watch->hand->pads;
-    for (int i = AB_FOREARM_PADS; i < pads->count; i++) {
-        float least = round->watch->floor + pads->pads[i].radius;
-        keep_gap(round, i, AB_VEC3_Y, round->watch->places[i].y - least,
-                 place_before(round, i).y - least);
+    for (int i = round->first; i < round->end; i++) {
+        AbVec3 was = ab_rigid_carry(round->frame_before, round->centres_before[i]);
+        keep_from_surface(round, i, was, (AbClearance){was.y - round->watch->floor, AB_VEC3_Y}, 0);
     }
 }
 
+static void choose_piece(Round *round, AbPiece piece) {
+    const AbGuard *before = round->watch->before;
+    const AbPads *pads = &round->watch->hand->pads;
+    const AbPad *forearm = &pads->pads[AB_FOREARM_PADS / 2];
+    gboolean is_hand = piece == AB_PIECE_HAND;
+    AbVec3 middle = is_hand ? (AbVec3){0, 0, pads->length / 2} : forearm->centre;
+    round->piece = piece;
+    round->first = is_hand ? AB_FOREARM_PADS : 0;
+    round->end = is_hand ? pads->count : AB_FOREARM_PADS;
+    round->radius = is_hand ? middle.z : middle.z - pads->pads[0].centre.z + forearm->radius;
+    round->frame = frame_of(round->pose, piece);
+    round->frame_before = before->recalls ? before->frames[piece] : round->frame;
+    round->middle = ab_rigid_carry(round->frame, middle);
+    round->middle_before = ab_rigid_carry(round->frame_before, middle);
+}
+
 void ab_watch_demand(AbWatch *watch, const AbArmPose *pose, AbArmSolver *solver) {
-    float onset = ab_ramp(watch->before->watched, 0, ESCAPE_ONSET);
+    const AbGuard *before = watch->before;
+    float closing = CLOSING_SECONDS + (CALM_CLOSING_SECONDS - CLOSING_SECONDS) * watch->calm;
     Round round = {.watch = watch,
                    .pose = pose,
                    .solver = solver,
                    .size = watch->hand->arm.limb.length / AB_ADULT_ARM,
-                   .kept = expf(-solver->seconds / CLOSING_SECONDS),
-                   .escape = ESCAPE_SPEED * onset * solver->seconds};
-    for (int i = 0; i < watch->hand->pads.count; i++) {
-        watch->places[i] = pad_place(watch, pose, i);
-    }
-    keep_from_body(&round);
-    for (int i = 0; i < watch->room->count; i++) {
-        const AbBox *box = &watch->room->boxes[i];
-        if (box->serial != watch->ignored &&
-            ab_box_clearance(box, pose->wrist).distance < watch->hand->arm.limb.length * 0.7F) {
-            keep_from_box(&round, box);
+                   .kept = closing / (closing + solver->seconds),
+                   .escape =
+                       ESCAPE_SPEED * ab_ramp(before->watched, 0, ESCAPE_ONSET) * solver->seconds,
+                   .centres = watch->grasp->centres,
+                   .centres_before = before->recalls ? before->centres : watch->grasp->centres};
+    for (AbPiece piece = 0; piece < AB_PIECES; piece++) {
+        choose_piece(&round, piece);
+        for (AbBulk bulk = 0; bulk < AB_BULKS; bulk++) {
+            if (ab_flesh_has(watch->flesh->flesh, bulk)) {
+                keep_from_bulk(&round, bulk);
+            }
         }
-    }
-    if (isfinite(watch->floor)) {
-        keep_above_floor(&round);
+        for (int i = 0; i < watch->room->count; i++) {
+            if (watch->room->boxes[i].serial != watch->ignored) {
+                keep_from_box(&round, &watch->room->boxes[i]);
+            }
+        }
+        if (piece == AB_PIECE_HAND && isfinite(watch->floor)) {
+            keep_above_floor(&round);
+        }
     }
 }
 
 void ab_guard_remember(AbGuard *guard, const AbWatch *watch, const AbArmPose *pose) {
-    for (int i = 0; i < watch->hand->pads.count; i++) {
-        guard->places[i] = pad_place(watch, pose, i);
-        AbVec3 step = ab_vec3_sub(guard->places[i], watch->places[i]);
-        for (AbBulk bulk = 0; bulk < AB_BULKS; bulk++) {
-            AbClearance gap = watch->gaps[i][bulk];
-            guard->gaps[i][bulk] = gap.distance + ab_vec3_dot(step, gap.normal);
-        }
+    for (AbPiece piece = 0; piece < AB_PIECES; piece++) {
+        guard->frames[piece] = frame_of(pose, piece);
     }
+    memcpy(guard->to_hull, watch->to_hull, sizeof guard->to_hull);
+    memcpy(guard->centres, watch->grasp->centres, sizeof guard->centres);
     guard->recalls = TRUE;
 }

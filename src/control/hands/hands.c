@@ -5,14 +5,15 @@
 #include "animblend/base/json.h"
 #include "animblend/base/names.h"
 #include "animblend/base/xml.h"
+#include "animblend/control/body.h"
 #include "animblend/control/gaze.h"
+#include "animblend/control/greta_driver.h"
 #include "control/hands/arms.h"
 #include "control/hands/errand.h"
 
 #define GLANCE_SECONDS 1.2F
-#define NEW_DIRECTION                                                                              \
-    (10 * AB_DEGREE)     /* a point that is sent again nearer than this gets no glance */
-#define ROOM_RADIUS 2.2F /* in arms' lengths from the chest */
+#define NEW_DIRECTION (10 * AB_DEGREE) /* a point that is sent again gets no glance within this */
+#define ROOM_RADIUS 2.2F               /* in arms' lengths from the chest */
 
 typedef struct {
     AbBinding *binding;
@@ -22,6 +23,8 @@ typedef struct {
     /* Gathered for `apply`. */
     AbIntent intents[AB_ARMS];
     AbRoom room;
+    gboolean minds_built_in;
+    gboolean is_prepared; /* a new character is posed once before that */
 
     AbArms arms;
 } Hands;
@@ -52,7 +55,8 @@ static gpointer load(AbCharacterLoading *loading, G_GNUC_UNUSED GError **error) 
                                 .clips = ab_xml_flag(loading->element, "clips", FALSE)};
     ab_physique_know_clips(loading->shared, loading->spec->clips);
     const xmlNode *character = loading->info->element;
-    gboolean will_need = ab_xml_child(character, "greta") || ab_xml_text(character, "seat", NULL);
+    settings.has_greta = ab_xml_child(character, "greta") != NULL;
+    gboolean will_need = settings.has_greta || ab_xml_text(character, "seat", NULL);
     loading->from_start =
         !loading->info->exact && (settings.clips || (settings.avoid && will_need));
     return g_memdup2(&settings, sizeof settings);
@@ -78,6 +82,7 @@ static gpointer bind(gpointer self, gconstpointer settings, AbBinding *binding) 
     }
     for (AbSide side = 0; side < AB_ARMS; side++) {
         hands->arms.guards[side].recalls = FALSE;
+        hands->arms.grasps[side] = (AbGrasp){0};
         if (!physique->hands[side].exists) {
             AbErrandView view = view_errand(hands, side);
             ab_errand_drop(&hands->errands[side], &view);
@@ -115,13 +120,22 @@ static void reset(gpointer self, float fade) {
     }
 }
 
+/* Hands that are clear while they talk should not sink in between sentences, nor into the lap. */
+static gboolean minds_built_in(const Hands *hands) {
+    const AbCharacterView *character = hands->binding->character;
+    return (hands->settings->has_greta && !character->spawned) ||
+           ab_character_controller(character, &AB_GRETA_CONTROLLER) ||
+           ab_body_state(character).seated > 0;
+}
+
 static gboolean prepare(gpointer self, float seconds) {
     Hands *hands = self;
     const AbPhysique *physique = hands->settings->physique;
-    const AbCharacterView *character = hands->binding->character;
     gboolean busy = hands->arms.at_once || ab_arms_are_guarded(&hands->arms);
+    hands->is_prepared = TRUE;
+    hands->minds_built_in = minds_built_in(hands);
     if (physique->size > 0) {
-        ab_room_gather(&hands->room, hands->binding->around->world, character,
+        ab_room_gather(&hands->room, hands->binding->around->world, hands->binding->character,
                        ab_arms_chest(&hands->arms, physique),
                        ROOM_RADIUS * AB_ADULT_ARM * physique->size);
     } else {
@@ -137,8 +151,10 @@ static gboolean prepare(gpointer self, float seconds) {
 
 static void apply(gpointer self, AbPosing *posing, float seconds) {
     Hands *hands = self;
-    AbArmsInput input = {hands->settings, hands->binding, hands->intents, &hands->room};
+    AbArmsInput input = {hands->settings, hands->binding, hands->intents, &hands->room,
+                         hands->minds_built_in};
     ab_arms_apply(&hands->arms, &input, posing, seconds);
+    hands->arms.at_once &= !hands->is_prepared;
 }
 
 /* A named target may come into reach, or leave it, by another character's doing. That one is then

@@ -2,8 +2,7 @@
  * meeting point, from things that neither's reaching moves. */
 #include "control/hands/places.h"
 
-#define HALF_GAP 0.015F /* between the palms, for hands no thicker than that */
-#define WIDEST_HALF_GAP 0.021F
+#define HALF_GAP 0.015F           /* between the palms */
 #define CROSSING (18 * AB_DEGREE) /* of the hands, against the line between the partners */
 #define DIP (14 * AB_DEGREE)      /* of the fingers */
 
@@ -123,7 +122,7 @@ AbIntent ab_errand_find_handshake(AbErrand *errand, const AbErrandView *view) {
                        .clasps = errand->state == AB_ERRAND_ARRIVED};
     Partner self = measure(world, own, view->side);
     AbVec3 towards = other ? other->position : intent.place;
-    float gap = ab_clamp(hand->pads.thickness, HALF_GAP, WIDEST_HALF_GAP);
+    float gap = HALF_GAP;
     if (partner) {
         Partner theirs = measure(world, other, answer);
         intent.place = meeting_point(self, theirs);

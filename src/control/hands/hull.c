@@ -23,23 +23,18 @@ static int hold(int level) {
     return CLAMP(level, 0, AB_HULL_LEVELS - 1);
 }
 
-static float sector_of(AbVec3 point) {
-    return (atan2f(point.x, point.z) + AB_PI) / SECTOR;
-}
-
 static void gather(const AbHull *hull, const GArray *points, Radii radii) {
-    AbQuat back = ab_quat_inverse(hull->rest.r);
+    AbMatrix to_hull = ab_matrix_of(ab_rigid_inverse(hull->rest));
     for (int level = 0; level < AB_HULL_LEVELS; level++) {
         for (int sector = 0; sector < AB_HULL_SECTORS; sector++) {
             radii[level][sector] = NOTHING;
         }
     }
     for (guint i = 0; i < points->len; i++) {
-        AbVec3 p =
-            ab_quat_rotate(back, ab_vec3_sub(g_array_index(points, AbVec3, i), hull->rest.t));
-        float level = (p.y - hull->bottom) / hull->step + 0.5F;
+        AbVec3 p = ab_four_vec3(ab_matrix_carry(&to_hull, g_array_index(points, AbVec3, i)));
+        float level = (p.y - hull->bottom) * hull->per_metre + 0.5F;
         if (level >= SPARE_LEVELS && level < AB_HULL_LEVELS - SPARE_LEVELS) {
-            float *radius = &radii[(int)level][wrap((int)(sector_of(p) + 0.5F))];
+            float *radius = &radii[(int)level][wrap((int)(ab_hull_sector(p.x, p.z) + 0.5F))];
             *radius = MAX(*radius, sqrtf(p.x * p.x + p.z * p.z));
         }
     }
@@ -72,52 +67,49 @@ static void fill_creases(Radii radii) {
     }
 }
 
-void ab_hull_fit(AbHull *hull, AbTransform rest, float bottom, float top, const GArray *points) {
+static AbVec3 outward(int sector) {
+    return (AbVec3){-sinf(SECTOR * (float)sector), 0, -cosf(SECTOR * (float)sector)};
+}
+
+/* Slopes are taken over several nodes, so that a hand does not feel each wrinkle. */
+static AbPlane find_plane(const AbHull *hull, Radii radii, int level, int sector) {
+    float radius = radii[level][sector];
+    float rise = (radii[hold(level + 2)][sector] - radii[hold(level - 2)][sector]) *
+                 hull->per_metre / (float)(hold(level + 2) - hold(level - 2));
+    float turn = (radii[level][wrap(sector + 2)] - radii[level][wrap(sector - 2)]) /
+                 (4 * SECTOR * MAX(radius, 2 / hull->per_metre));
+    AbVec3 out = outward(sector);
+    AbVec3 point = {out.x * radius, hull->bottom + (float)level / hull->per_metre, out.z * radius};
+    return ab_plane_through(
+        point, ab_vec3_normalize((AbVec3){out.x - turn * out.z, -rise, out.z + turn * out.x}));
+}
+
+void ab_hull_fit(AbHull *hull, AbRigid rest, float bottom, float top, const GArray *points) {
     g_assert(top > bottom);
+    float step = (top - bottom) / (AB_HULL_LEVELS - 1 - 2 * SPARE_LEVELS);
     hull->rest = rest;
-    hull->step = (top - bottom) / (AB_HULL_LEVELS - 1 - 2 * SPARE_LEVELS);
-    hull->bottom = bottom - SPARE_LEVELS * hull->step;
-    hull->widest = 0;
+    hull->per_metre = 1 / step;
+    hull->bottom = bottom - SPARE_LEVELS * step;
     Radii radii;
     gather(hull, points, radii);
-    fill_ledges(radii, hull->step, 1);
-    fill_ledges(radii, hull->step, -1);
+    fill_ledges(radii, step, 1);
+    fill_ledges(radii, step, -1);
     fill_creases(radii);
     fill_creases(radii);
     for (int level = 0; level < AB_HULL_LEVELS; level++) {
-        for (int sector = 0; sector < AB_HULL_SECTORS; sector++) {
-            float radius = radii[level][sector];
-            float rise = radii[hold(level + 2)][sector] - radii[hold(level - 2)][sector];
-            float turn = radii[level][wrap(sector + 2)] - radii[level][wrap(sector - 2)];
-            float run = (float)(hold(level + 2) - hold(level - 2)) * hull->step;
-            hull->nodes[level][sector] = (AbHullNode){radius, rise / run, turn / (4 * SECTOR)};
-            hull->widest = MAX(hull->widest, radius);
+        for (int sector = 0; sector <= AB_HULL_SECTORS; sector++) {
+            hull->planes[level][sector] = find_plane(hull, radii, level, wrap(sector));
         }
     }
 }
 
-static AbHullNode mix(AbHullNode a, AbHullNode b, float t) {
-    return (AbHullNode){a.radius + (b.radius - a.radius) * t, a.rise + (b.rise - a.rise) * t,
-                        a.turn + (b.turn - a.turn) * t};
-}
-
-AbClearance ab_hull_clearance(const AbHull *hull, AbVec3 point) {
-    float height = (point.y - hull->bottom) / hull->step;
-    float level = ab_clamp(height, 0, AB_HULL_LEVELS - 1.001F);
-    float sector = sector_of(point);
-    const AbHullNode *below = hull->nodes[(int)level];
-    const AbHullNode *above = hull->nodes[(int)level + 1];
-    int left = wrap((int)sector);
-    int right = wrap(left + 1);
-    float round = sector - (float)(int)sector;
-    AbHullNode node = mix(mix(below[left], below[right], round),
-                          mix(above[left], above[right], round), level - (float)(int)level);
-
-    float radius = MAX(sqrtf(point.x * point.x + point.z * point.z), 1e-6F);
-    float beyond = fabsf(height - level) * hull->step * STEEPEST_RISE;
-    float turn = node.turn / MAX(radius, node.radius);
-    AbVec3 out = {point.x / radius, 0, point.z / radius};
-    AbVec3 normal = {out.x - turn * out.z, -node.rise, out.z + turn * out.x};
-    float cosine = 1 / sqrtf(1 + turn * turn + node.rise * node.rise);
-    return (AbClearance){(radius - node.radius + beyond) * cosine, ab_vec3_scale(normal, cosine)};
+float ab_hull_radius(const AbHull *hull, float height) {
+    float sum = 0;
+    for (int sector = 0; sector < AB_HULL_SECTORS; sector++) {
+        AbFour out = ab_four(outward(sector), 0);
+        AbFour centre = {0, height, 0, 1};
+        AbPlane plane = ab_hull_plane(hull, centre + out);
+        sum -= ab_plane_distance(plane, centre) / ab_plane_distance(plane, out);
+    }
+    return sum / AB_HULL_SECTORS;
 }

@@ -119,8 +119,9 @@ gboolean ab_lap_follow(AbLap *lap, const AbLapView *view) {
     float climb = lap->is_seated && view->seconds > 0 ? (height - lap->height) / view->seconds : 0;
     float soon = height + FORESIGHT * climb - (view->is_gesturing ? 0 : IDLE_RAISE);
     ab_spring_follow(&lap->weight, &lap->weight_rate,
-                     seated * ab_ramp(soon, FREE_HEIGHT, RESTING_HEIGHT), WEIGHT_STIFFNESS,
-                     view->seconds);
+                     seated * ab_ramp(soon, FREE_HEIGHT, RESTING_HEIGHT) *
+                         ab_ramp(view->together, 1, 0.7F),
+                     WEIGHT_STIFFNESS, view->seconds);
     follow_table(lap, view, seated, top);
     lap->height = height;
     lap->is_seated = TRUE;

@@ -27,6 +27,7 @@ typedef struct {
     const AbArmPose *pose; /* as the layers have it */
     gboolean wanted;
     gboolean is_gesturing; /* so that even a low hand may mean something */
+    float together;        /* how far it is in contact with the other, which it then stays */
     float seconds;
 } AbLapView;
 

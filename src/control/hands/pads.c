@@ -1,9 +1,12 @@
 #include "control/hands/pads.h"
 
-#include "control/hands/fingers.h"
+#include "control/hands/rigid.h"
 
 #define SPACING 0.006F
 #define MOST_COLUMNS 3
+#define STILL                                                                                      \
+    1e-5F /* the sum of the squared changes in a hand's quaternions: about 0.4 degrees             \
+           */
 
 /* An adult's, for a rig without a mesh. */
 #define FOREARM_RADIUS 0.035F
@@ -14,8 +17,8 @@
 
 /* The skin of one bone, in a frame whose Z runs along it. */
 typedef struct {
-    int joint;
-    AbQuat axes; /* from that frame to the joint's axes */
+    int finger;  /* as in AbPad */
+    AbQuat axes; /* from that frame to the pad's */
     GArray *points;
     float end; /* the furthest Z */
 } Bone;
@@ -28,8 +31,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Bone, clear_bone)
 /* `guess` is the far end of a tube that stands in for a missing mesh. */
 static Bone read_bone(const AbSurface *surface, int joint, AbQuat frame, AbSection guess) {
     const AbJoint *own = &surface->rig->joints[joint];
-    Bone bone = {joint, ab_quat_between(own->model.r, frame),
-                 ab_surface_sample(surface, own->role, own->role, SPACING), 0};
+    Bone bone = {-1, AB_QUAT_IDENTITY, ab_surface_sample(surface, own->role, own->role, SPACING),
+                 0};
     for (guint i = 0; i < bone.points->len; i++) {
         AbVec3 *point = &g_array_index(bone.points, AbVec3, i);
         *point = ab_quat_unrotate(frame, ab_vec3_sub(*point, own->model.t));
@@ -69,7 +72,7 @@ static void add_pad(AbPads *pads, const Bone *bone, AbVec3 centre, float radius)
     if (pads->count < AB_MOST_PADS) {
         centre.z = MIN(centre.z, bone->end - radius);
         pads->pads[pads->count++] =
-            (AbPad){bone->joint, ab_quat_rotate(bone->axes, centre), radius};
+            (AbPad){bone->finger, ab_quat_rotate(bone->axes, centre), radius};
     }
 }
 
@@ -139,15 +142,18 @@ static void fit_palm(AbPads *pads, const AbArm *arm, const AbSurface *surface, A
     pads->fingertip = pads->count - 1;
 }
 
-static void fit_finger_bone(AbPads *pads, const AbArm *arm, const AbSurface *surface, AbQuat hand,
-                            AbRole role) {
+static void fit_finger_bone(AbHand *hand, const AbSurface *surface, AbQuat palm, AbRole role) {
+    const AbArm *arm = &hand->arm;
+    AbPads *pads = &hand->pads;
     const AbRig *rig = surface->rig;
     int joint = ab_arm_joint(arm, rig, role);
     AbVec3 way = ab_finger_rest_way(arm, rig, role);
     float usual = FINGER_RADIUS * surface->size;
-    AbQuat frame = ab_quat_mul(ab_quat_arc(ab_quat_rotate(hand, AB_VEC3_Z), way), hand);
+    AbQuat frame = ab_quat_mul(ab_quat_arc(ab_quat_rotate(palm, AB_VEC3_Z), way), palm);
     g_auto(Bone) bone =
         read_bone(surface, joint, frame, (AbSection){{0, 0, ab_vec3_length(way)}, usual, usual});
+    bone.finger = ab_fingers_find(&hand->fingers, joint);
+    bone.axes = ab_quat_between(rig->joints[joint].model.r, frame);
     gboolean is_last = role == AB_ROLE_LEFT_LITTLE_DISTAL || ab_role_parent(role + 1) != role ||
                        ab_arm_joint(arm, rig, role + 1) < 0;
     float length = is_last ? bone.end : ab_vec3_length(way);
@@ -159,14 +165,45 @@ static void fit_finger_bone(AbPads *pads, const AbArm *arm, const AbSurface *sur
     }
 }
 
-void ab_pads_fit(AbPads *pads, const AbArm *arm, const AbSurface *surface) {
-    AbQuat hand = ab_quat_mul(surface->rig->joints[arm->limb.end].model.r, arm->hand_axes);
-    *pads = (AbPads){0};
-    fit_forearm(pads, arm, surface);
-    fit_palm(pads, arm, surface, hand);
+void ab_pads_fit(AbHand *hand, const AbSurface *surface) {
+    const AbArm *arm = &hand->arm;
+    AbQuat palm = ab_quat_mul(surface->rig->joints[arm->limb.end].model.r, arm->hand_axes);
+    hand->pads = (AbPads){0};
+    fit_forearm(&hand->pads, arm, surface);
+    fit_palm(&hand->pads, arm, surface, palm);
     for (AbRole role = AB_ROLE_LEFT_THUMB_METACARPAL; role <= AB_ROLE_LEFT_LITTLE_DISTAL; role++) {
-        if (ab_arm_joint(arm, surface->rig, role) >= 0) {
-            fit_finger_bone(pads, arm, surface, hand, role);
+        if (ab_fingers_find(&hand->fingers, ab_arm_joint(arm, surface->rig, role)) >= 0) {
+            fit_finger_bone(hand, surface, palm, role);
         }
+    }
+}
+
+static gboolean is_current(const AbGrasp *grasp, const AbFingers *fingers, const AbPosing *posing) {
+    AbFour sum = {0};
+    for (int i = 0; i < fingers->count; i++) {
+        AbQuat now = ab_pose_rotation(posing->layout, posing->pose, fingers->joints[i]);
+        AbQuat was = grasp->turns[i];
+        AbFour change = (AbFour){now.x, now.y, now.z, now.w} - (AbFour){was.x, was.y, was.z, was.w};
+        sum += change * change;
+    }
+    return fingers->count > 0 && ab_four_sum(sum) < STILL;
+}
+
+void ab_grasp_read(AbGrasp *grasp, const AbHand *hand, const AbPosing *posing) {
+    const AbFingers *fingers = &hand->fingers;
+    if (is_current(grasp, fingers, posing)) {
+        return;
+    }
+    AbRigid joints[1 + AB_MOST_FINGER_JOINTS]; /* in the hand's frame; the hand joint is first */
+    joints[0] = (AbRigid){ab_quat_inverse(hand->arm.hand_axes), AB_VEC3_ZERO};
+    for (int i = 0; i < fingers->count; i++) {
+        grasp->turns[i] = ab_pose_rotation(posing->layout, posing->pose, fingers->joints[i]);
+        joints[1 + i] = ab_rigid_mul(joints[1 + fingers->parents[i]],
+                                     (AbRigid){grasp->turns[i], fingers->offsets[i]});
+    }
+    for (int i = 0; i < hand->pads.count; i++) {
+        const AbPad *pad = &hand->pads.pads[i];
+        grasp->centres[i] =
+            pad->finger < 0 ? pad->centre : ab_rigid_carry(joints[1 + pad->finger], pad->centre);
     }
 }

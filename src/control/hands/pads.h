@@ -1,15 +1,15 @@
 /* A hand and its forearm as spheres, fitted to the avatar's mesh. */
 #pragma once
 
-#include "control/hands/arm.h"
+#include "control/hands/fingers.h"
 #include "control/hands/surface.h"
 
 #define AB_MOST_PADS 36
 #define AB_FOREARM_PADS 3 /* they come first */
 
 typedef struct {
-    int joint;
-    AbVec3 centre; /* from the joint, in its axes and in metres */
+    int finger;    /* the index of its joint in the AbFingers, or -1 */
+    AbVec3 centre; /* in that joint's axes; else in the frame of the forearm or the hand */
     float radius;
 } AbPad;
 
@@ -21,9 +21,22 @@ typedef struct {
     float thickness; /* from the palm point to the skin that faces things */
 } AbPads;
 
-void ab_pads_fit(AbPads *pads, const AbArm *arm, const AbSurface *surface);
+/* An arm with all that is known of its hand. */
+typedef struct {
+    gboolean exists; /* else the rest means nothing */
+    AbArm arm;
+    AbFingers fingers;
+    AbPads pads;
+} AbHand;
 
-static inline AbVec3 ab_pad_place(const AbPad *pad, AbPosing *posing) {
-    AbTransform joint = ab_posing_model(posing, pad->joint);
-    return ab_vec3_add(joint.t, ab_quat_rotate(joint.r, pad->centre));
-}
+/* Fills in its pads, once it has the rest. */
+void ab_pads_fit(AbHand *hand, const AbSurface *surface);
+
+/* Where the pads are as the fingers stand. Zeroed, it is yet to be read. */
+typedef struct {
+    AbQuat turns[AB_MOST_FINGER_JOINTS];
+    AbVec3 centres[AB_MOST_PADS]; /* in the frame of the forearm or the hand */
+} AbGrasp;
+
+/* It is quick while the fingers are still. */
+void ab_grasp_read(AbGrasp *grasp, const AbHand *hand, const AbPosing *posing);

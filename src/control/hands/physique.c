@@ -7,7 +7,7 @@ static void fit_to_mesh(AbPhysique *physique, const char *path) {
     for (AbSide side = 0; side < AB_ARMS; side++) {
         AbHand *hand = &physique->hands[side];
         if (hand->exists) {
-            ab_pads_fit(&hand->pads, &hand->arm, &surface);
+            ab_pads_fit(hand, &surface);
         }
     }
 }

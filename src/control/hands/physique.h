@@ -3,17 +3,9 @@
 
 #include "animblend/control/controller.h"
 #include "control/hands/build.h"
-#include "control/hands/fingers.h"
 #include "control/hands/flesh.h"
 #include "control/hands/lean.h"
 #include "control/hands/pads.h"
-
-typedef struct {
-    gboolean exists; /* else the rest means nothing */
-    AbArm arm;
-    AbFingers fingers;
-    AbPads pads;
-} AbHand;
 
 typedef struct {
     gboolean built_in;

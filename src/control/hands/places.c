@@ -1,9 +1,7 @@
 #include "control/hands/places.h"
 
 /* Metres. */
-#define PALM_STANDOFF                                                                              \
-    0.006F /* of the palm point from a surface, into which the skin then sinks                     \
-            */
+#define PALM_STANDOFF 0.006F /* of the palm point from a surface, into which the skin sinks */
 #define EDGE_INSET 0.05F
 #define ON_SURFACE 0.03F /* a point so near a solid is on it */
 #define SHOULDER_RADIUS 0.07F
@@ -98,6 +96,7 @@ AbIntent ab_errand_find_place(AbErrand *errand, const AbErrandView *view) {
     } else {
         lie_on_solids(view, &intent);
     }
+    intent.on_self = ab_target_owner(&errand->target, world) == view->binding->character;
     if (errand->grip == AB_GRIP_OFFER) {
         intent.facing = AB_VEC3_Y;
         intent.held_out = other != NULL;

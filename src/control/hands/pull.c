@@ -13,11 +13,11 @@ static void demand_along(const AbPull *pull, const AbArmPose *poses, AbVec3 way,
                          AbArmSolver *solver) {
     AbVec3 point = ab_arm_point(&poses[pull->side], pull->point);
     AbVec3 goal = pull->goal;
-    AbSlopes slopes = {0};
-    ab_slopes_add(&slopes, pull->side, &poses[pull->side], point, TRUE, way);
+    AbFreedoms slopes = {0};
+    ab_slopes_set(&slopes, pull->side, &poses[pull->side], point, TRUE, way);
     if (pull->kind == AB_PULL_FROM_LEFT) {
         const AbArmPose *left = &poses[AB_SIDE_LEFT];
-        ab_slopes_add(&slopes, AB_SIDE_LEFT, left, left->wrist, FALSE, ab_vec3_scale(way, -1));
+        ab_slopes_set(&slopes, AB_SIDE_LEFT, left, left->wrist, FALSE, ab_vec3_scale(way, -1));
         goal = ab_vec3_add(goal, left->wrist);
     }
     ab_arm_solver_demand(solver, &slopes, ab_vec3_dot(ab_vec3_sub(goal, point), way), pull->weight,

@@ -13,7 +13,8 @@
 #define STRAIN 0.05F
 #define GIVING_UP 0.2F
 
-#define PIN_WEIGHT 0.97F
+#define PIN_WEIGHT 0.997F
+#define NEAR_BODY 0.08F /* metres from the skin, where a hand begins to turn its palm to it */
 
 static const struct {
     AbFingerShape fingers;
@@ -40,6 +41,30 @@ static AbVec3 stretch_towards(const AbReachView *view) {
     return ab_vec3_along(view->pose->shoulder, ab_vec3_normalize(way), distance);
 }
 
+/* An arm cannot get to the far side of its own back, so such a place is brought round to the front.
+ * Lengths are in arms, from the shoulder. */
+static AbVec3 keep_in_front(const AbReachView *view, AbVec3 place) {
+    const AbArm *arm = &view->hand->arm;
+    AbVec3 p = ab_quat_unrotate(view->pose->chest, ab_vec3_sub(place, view->pose->shoulder));
+    p = ab_vec3_scale(p, 1 / arm->limb.length);
+    float inward = ab_ramp(-arm->sign * p.x, -0.45F, 0.2F);
+    float front = 0.2F - 0.5F * ab_ramp(p.y, 0.5F, 0.9F);
+    float lack = front - 1.3F * (1 - inward) - p.z;
+    return ab_vec3_along(place, ab_quat_rotate(view->pose->chest, AB_VEC3_Z),
+                         MAX(lack, 0) * arm->limb.length);
+}
+
+/* A place inside the body is exchanged for one on it, where a flat hand lies down. */
+static void keep_outside(const AbReachView *view, AbAim *aim) {
+    float gap = view->hand->pads.thickness;
+    AbClearance skin;
+    aim->palm = ab_flesh_expel(view->flesh, aim->palm, gap, &skin);
+    if (view->intent->grip == AB_GRIP_TOUCH) {
+        float share = ab_ramp(skin.distance - gap, NEAR_BODY * view->physique->size, 0);
+        aim->facing = ab_vec3_lerp(aim->facing, ab_vec3_scale(skin.normal, -1), share);
+    }
+}
+
 static AbArmAngles aim_palm(AbReach *reach, const AbReachView *view, const AbLeanNeed *need,
                             AbVec3 *lean) {
     const AbIntent *intent = view->intent;
@@ -60,7 +85,13 @@ static AbArmAngles aim_palm(AbReach *reach, const AbReachView *view, const AbLea
         *lean = ab_spine_find_turn(view->spine, need);
         aim.palm = waits ? hold_out(view) : stretch_towards(view);
         aim.facing = intent->grip == AB_GRIP_TOUCH ? AB_VEC3_ZERO : aim.facing;
-        reach->goal = intent->held_out ? aim.palm : reach->goal;
+    }
+    aim.palm = keep_in_front(view, aim.palm);
+    if (view->flesh) {
+        keep_outside(view, &aim);
+    }
+    if (intent->held_out || (intent->on_self && reach->in_range)) {
+        reach->goal = aim.palm;
     }
     return ab_aim_palm(arm, view->pose, &aim);
 }
@@ -137,11 +168,12 @@ void ab_reach_pin(const AbReach *reach, const AbReachView *view, const AbArmPose
                   .goal = ab_arm_point(pose, hand->arm.palm),
                   .weight = PIN_WEIGHT * reach->share};
     ab_pulls_add(pulls, pin);
-    if (view->intent->grip == AB_GRIP_POINT) {
-        pin.point = ab_vec3_along(pin.point, hand->fingers.ray, hand->arm.limb.length);
-        pin.goal = ab_arm_point(pose, pin.point);
-        ab_pulls_add(pulls, pin);
-    }
+
+    /* A second pin, out along the finger, holds its aim. */
+    pin.point = ab_vec3_along(pin.point, hand->fingers.ray, hand->arm.limb.length);
+    pin.goal = ab_arm_point(pose, pin.point);
+    pin.weight *= MIN(reach->glide.shown.value.of[AB_ANGLE_FINGERS + AB_FINGERS_POINTING], 1);
+    ab_pulls_add(pulls, pin);
 }
 
 void ab_reach_measure(AbReach *reach, const AbReachView *view, const AbArmPose *pose) {

@@ -23,6 +23,7 @@ typedef struct {
     AbVec3 ahead;
     float effort;      /* the share of the deepest lean that it is worth */
     gboolean held_out; /* towards the place, which it is not meant to get to */
+    gboolean on_self;  /* the place is a joint of its own, which stands for the skin there */
     gboolean clasps;
     guint32 touched; /* the serial of the box that the place is on, or 0 */
 } AbIntent;
@@ -45,7 +46,8 @@ typedef struct {
     const AbIntent *intent;
     const AbArmPose *pose; /* as the layers and the lean have it */
     const AbSpinePose *spine;
-    gboolean alone; /* the other hand is not reaching */
+    const AbFleshPose *flesh; /* that it stays out of, or NULL */
+    gboolean alone;           /* the other hand is not reaching */
     float seconds;
 } AbReachView;
 

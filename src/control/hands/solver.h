@@ -4,56 +4,61 @@
 #pragma once
 
 #include "control/hands/arm.h"
+#include "control/hands/rigid.h"
 
-/* For each arm: the shoulder's rotation vector, the elbow's bend, and the wrist's vector. */
-#define AB_ARM_FREEDOMS 7
-#define AB_FREEDOMS (AB_ARMS * AB_ARM_FREEDOMS)
-#define AB_MOST_DEMANDS 96
+#define AB_MOST_DEMANDS 64
+
+/* A number for each way in which the arms can turn. */
+typedef struct {
+    struct {
+        AbFour arm;   /* the shoulder's rotation vector in the chest's axes, and the elbow's bend */
+        AbFour wrist; /* its rotation vector in the hand's frame */
+    } of[AB_ARMS];
+} AbFreedoms;
 
 /* Zeroed, it corrects nothing. */
 typedef struct {
-    float turns[AB_FREEDOMS], rates[AB_FREEDOMS];
+    AbFreedoms turns, rates;
 } AbCorrection;
 
-/* How one measure, in metres, changes with each freedom. */
 typedef struct {
-    float of[AB_FREEDOMS];
-} AbSlopes;
-
-typedef struct {
-    AbSlopes slopes;
-    float change;     /* that is wanted in the measure, from the sprung correction */
-    float give;       /* 0 would be absolute */
-    gboolean or_more; /* a greater change is as good */
+    AbFreedoms slopes; /* how its measure, in metres, changes with each freedom */
+    float change;      /* that is wanted in the measure, from the sprung correction */
+    float give;        /* 0 would be absolute */
+    float stiffness;   /* the force that changes the measure by a metre */
+    float force, least_force, most_force;
 } AbDemand;
 
 typedef struct {
     float seconds;
-    float sprung[AB_FREEDOMS]; /* the correction as its spring alone would leave it */
-    float turns[AB_FREEDOMS];  /* the best so far */
+    float slackness;   /* the give of a demand of weight 1/2 */
+    AbFreedoms sprung; /* the correction as its spring alone would leave it */
+    AbFreedoms turns;  /* the best so far */
     int count;
     AbDemand demands[AB_MOST_DEMANDS];
 } AbArmSolver;
 
+/* `seconds` is above 0. */
 void ab_arm_solver_begin(AbArmSolver *solver, const AbCorrection *correction, float seconds);
 
-/* `pose` with the best correction so far. Demands are made on that. */
-AbArmPose ab_arm_solver_pose(const AbArmSolver *solver, AbSide side, const AbArmPose *pose);
+/* `pose`, corrected. Demands are made on the pose that the solver's `turns` give. */
+AbArmPose ab_turns_apply(const AbFreedoms *turns, AbSide side, const AbArmPose *pose);
+gboolean ab_turns_move(const AbFreedoms *turns, AbSide side);
 
-/* Adds the slopes of a point's travel along `way`. It is on the hand, or else on the forearm. */
-void ab_slopes_add(AbSlopes *slopes, AbSide side, const AbArmPose *pose, AbVec3 point,
+/* Sets the slopes of a point's travel along `way`. It is on the hand, or else on the forearm. */
+void ab_slopes_set(AbFreedoms *slopes, AbSide side, const AbArmPose *pose, AbVec3 point,
                    gboolean on_hand, AbVec3 way);
 
 /* `weight` is about the share of the change that is made; 1 insists on it. */
-void ab_arm_solver_demand(AbArmSolver *solver, const AbSlopes *slopes, float change, float weight,
+void ab_arm_solver_demand(AbArmSolver *solver, const AbFreedoms *slopes, float change, float weight,
                           gboolean or_more);
 
-/* Keeps the elbow from being bent backwards or too far. */
+/* Keeps the elbow from being bent backwards or too far. `pose` is without the correction. */
 void ab_arm_solver_limit_elbow(AbArmSolver *solver, AbSide side, const AbArmPose *pose);
 
-/* Meets the demands and forgets them. Returns the largest change to the correction. */
+/* Meets the demands and forgets them. Returns the size of the change to the correction. */
 float ab_arm_solver_solve(AbArmSolver *solver);
 
-void ab_arm_solver_end(const AbArmSolver *solver, AbCorrection *correction);
-
-gboolean ab_correction_moves(const AbCorrection *correction, AbSide side);
+/* Moves the correction on. `calm` is for each arm, from 0 to 1: at 1 it gathers speed so gently
+ * that it may come late. */
+void ab_arm_solver_end(const AbArmSolver *solver, const float *calm, AbCorrection *correction);
