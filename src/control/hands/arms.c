@@ -137,7 +137,8 @@ static void begin_watch(const Tick *tick, AbSide side, AbWatch *watch) {
                                  ab_posing_to_model(tick->posing, arms->root.t)};
     }
     watch->touched = tick->input->intents[side].touched;
-    watch->ignored = ab_lap_table_in_the_way(&arms->laps[side]);
+    watch->table = is_reaching(tick, side) ? 0 : arms->laps[side].table;
+    watch->own_palm = ab_arm_point(&tick->poses[side], hand->arm.palm);
     watch->floor = arms->laps[side].floor - arms->reaches[side].share * hand->arm.limb.length;
     watch->calm = find_calm(tick, side);
     watch->at_once = arms->at_once;

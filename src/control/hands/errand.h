@@ -41,6 +41,7 @@ typedef struct {
     AbSide side;
     const AbReach *reach;
     const AbRoom *room;
+    gboolean avoids; /* hands stay out of solids */
 } AbErrandView;
 
 /* Takes `name`. */

@@ -4,8 +4,9 @@
 #include "control/hands/arm.h"
 
 typedef enum {
-    AB_FINGERS_FLAT, /* on a thigh, a table or whatever is touched */
-    AB_FINGERS_OPEN, /* held out for a handshake */
+    AB_FINGERS_RESTING, /* on a thigh or a table */
+    AB_FINGERS_FLAT,    /* on whatever is touched */
+    AB_FINGERS_OPEN,    /* held out for a handshake */
     AB_FINGERS_CLASPED,
     AB_FINGERS_CUPPED,
     AB_FINGERS_POINTING,

@@ -5,11 +5,11 @@
 /* Metres, for an adult. */
 #define MARGIN 0.002F      /* that a hand keeps from a surface */
 #define SLEEVE_GIVE 0.015F /* by which a forearm may press into the body */
-#define TOUCH_GIVE 0.014F  /* and a hand into what it touches, since its palm is to be there */
+#define TOUCH_GIVE 0.009F  /* and the flesh of a hand into what it touches */
 #define NOTICE 0.003F      /* a demand that is met by this much is not made */
 #define SWING 0.01F        /* that a pad may travel in a tick, beyond its piece's middle */
 
-#define SLEEVE_WEIGHT 0.9F
+#define MILD 0.9F /* the weight of a demand on a forearm, or of a hint */
 
 #define CLOSING_SECONDS 0.05F /* in which a gap may shrink to a third */
 #define CALM_CLOSING_SECONDS 0.12F
@@ -54,12 +54,12 @@ static inline float find_lack(const Round *round, float gap, float gap_before) {
     return least - gap;
 }
 
-static void push(const Round *round, int pad, AbVec3 normal, float lack) {
+static void push(const Round *round, int pad, AbVec3 normal, float lack, gboolean insists) {
     gboolean on_hand = round->piece == AB_PIECE_HAND;
     AbFreedoms slopes = {0};
     ab_slopes_set(&slopes, round->watch->hand->arm.side, round->pose,
                   ab_rigid_carry(round->frame, round->centres[pad]), on_hand, normal);
-    ab_arm_solver_demand(round->solver, &slopes, lack, on_hand ? 1 : SLEEVE_WEIGHT, TRUE);
+    ab_arm_solver_demand(round->solver, &slopes, lack, on_hand && insists ? 1 : MILD, TRUE);
 }
 
 /* Whether a surface can matter that was that far from the piece's middle, and is now this far. */
@@ -91,23 +91,26 @@ static void keep_from_bulk(const Round *round, AbBulk bulk) {
             find_lack(round, ab_plane_distance(plane, place),
                       ab_plane_distance(plane, ab_matrix_carry(&before, round->centres_before[i])));
         if (lack > -NOTICE * round->size) {
-            push(round, i, ab_quat_unrotate(to_hull.r, ab_four_vec3(plane)), lack);
+            push(round, i, ab_quat_unrotate(to_hull.r, ab_four_vec3(plane)), lack, TRUE);
         }
     }
 }
 
-/* `surface` is as seen from where the pad `was`, so that it cannot pass through a thin board. */
-static void keep_from_surface(const Round *round, int pad, AbVec3 was, AbClearance surface,
-                              float give) {
-    float gap = surface.distance - round->watch->hand->pads.pads[pad].radius + give * round->size;
+/* `surface` is as seen from where the pad `was`, so that it cannot pass through a thin board.
+ * Returns whether it holds the pad back. */
+static gboolean keep_from_surface(const Round *round, int pad, AbVec3 was, AbClearance surface,
+                                  float give) {
+    float gap = surface.distance - round->watch->hand->pads.pads[pad].radius + give;
     AbVec3 travel = ab_vec3_sub(ab_rigid_carry(round->frame, round->centres[pad]), was);
     float lack = find_lack(round, gap + ab_vec3_dot(travel, surface.normal), gap);
     if (lack > -NOTICE * round->size) {
-        push(round, pad, surface.normal, lack);
+        push(round, pad, surface.normal, lack, TRUE);
     }
+    return lack > 0;
 }
 
-/* A pad that is inside a box below the shoulder comes out on top, with the rest of the hand. */
+/* A pad that is inside a box below the shoulder comes out on top, with the rest of the hand.
+ * One that catches on its side, while the hand is bound for the top, is lifted over the edge. */
 static void keep_from_box(const Round *round, const AbBox *box) {
     const AbWatch *watch = round->watch;
     AbVec3 middle = ab_rigid_carry(watch->moved, round->middle_before);
@@ -120,14 +123,19 @@ static void keep_from_box(const Round *round, const AbBox *box) {
     AbPlane top = ab_plane_through(ab_vec3_along(box->centre, up, box->half.y), up);
     gboolean is_low =
         ab_plane_distance(top, ab_four(round->pose->shoulder, 1)) > watch->hand->pads.length;
+    float give = (box->serial == watch->touched ? TOUCH_GIVE : -MARGIN) * round->size;
+    gboolean climbs = is_low && ab_plane_distance(top, ab_four(watch->own_palm, 1)) > 0;
     for (int i = round->first; i < round->end; i++) {
         AbVec3 was = ab_rigid_carry(before, round->centres_before[i]);
         AbClearance surface = ab_box_clearance(box, was);
-        if (is_low && surface.distance < 0) {
+        float rise = ab_vec3_dot(surface.normal, up);
+        if (is_low && (surface.distance < 0 || (box->serial == watch->table && rise < -0.9F))) {
             surface = (AbClearance){ab_plane_distance(top, ab_four(was, 1)), up};
         }
-        keep_from_surface(round, i, was, surface,
-                          box->serial == watch->touched ? TOUCH_GIVE : -MARGIN);
+        if (keep_from_surface(round, i, was, surface, give) && climbs && surface.distance > 0 &&
+            fabsf(rise) < 0.5F) {
+            push(round, i, up, round->escape, FALSE);
+        }
     }
 }
 
@@ -174,9 +182,7 @@ void ab_watch_demand(AbWatch *watch, const AbArmPose *pose, AbArmSolver *solver)
             }
         }
         for (int i = 0; i < watch->room->count; i++) {
-            if (watch->room->boxes[i].serial != watch->ignored) {
-                keep_from_box(&round, &watch->room->boxes[i]);
-            }
+            keep_from_box(&round, &watch->room->boxes[i]);
         }
         if (piece == AB_PIECE_HAND && isfinite(watch->floor)) {
             keep_above_floor(&round);

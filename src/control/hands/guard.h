@@ -31,9 +31,10 @@ typedef struct {
     const AbGrasp *grasp;
     const AbFleshPose *flesh;
     const AbRoom *room;
-    AbRigid moved;   /* from the last tick's model space to this one's */
-    guint32 touched; /* the box that the hand is to touch, which gives a little */
-    guint32 ignored;
+    AbRigid moved;    /* from the last tick's model space to this one's */
+    guint32 touched;  /* the box that the hand is to touch, into which its flesh may press */
+    guint32 table;    /* the box that it is to stay on top of */
+    AbVec3 own_palm;  /* where it would be without correction */
     float floor;      /* a height that the hand stays above; or -INFINITY */
     float calm;       /* as for the solver: the hand slows sooner */
     gboolean at_once; /* a hand that is inside comes out without delay */

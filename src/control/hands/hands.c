@@ -40,8 +40,9 @@ const AbPhysique *ab_physique_of(const AbCharacterView *character) {
 }
 
 static AbErrandView view_errand(const Hands *hands, AbSide side) {
-    return (AbErrandView){hands->binding, hands->settings->physique, side,
-                          &hands->arms.reaches[side], &hands->room};
+    return (AbErrandView){hands->binding, hands->settings->physique,
+                          side,           &hands->arms.reaches[side],
+                          &hands->room,   hands->settings->avoid};
 }
 
 static gpointer load_shared(const AbAvatarLoading *loading, G_GNUC_UNUSED GError **error) {

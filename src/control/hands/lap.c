@@ -18,10 +18,17 @@
 #define TABLE_STIFFNESS 9.0F
 #define LEAST_WEIGHT 1e-4F
 
-#define RESTING_STRETCH 0.93F /* of the arm's length, from shoulder to palm */
-#define CLEARANCE 0.005F      /* under a resting palm */
-#define TABLE_REACH 0.62F     /* of the arm's length, ahead of the shoulder */
-#define TABLE_INSET 0.07F     /* from its edge */
+#define SETTLING 0.015F   /* a resting hand aims so far too low, and the guard finds where it lies \
+                           */
+#define DROOP 0.15F       /* radians by which its fingers do */
+#define TABLE_INSET 0.04F /* of the palm from its edge */
+
+/* Shares of the arm's length. */
+#define RESTING_STRETCH 0.93F /* from shoulder to palm */
+#define TABLE_REACH 0.62F     /* ahead of the shoulder, where there is the choice */
+#define FURTHEST_TABLE 1.1F
+#define LOWEST_TABLE 0.15F  /* above the hip joint */
+#define TABLE_LOYALTY 0.05F /* by which these are relaxed for a hand that is there */
 
 typedef struct {
     AbVec3 hip, way; /* to the knee */
@@ -67,10 +74,16 @@ static AbVec3 spot_on_thigh(const AbLapView *view, Thigh thigh) {
                          -ab_flesh_clearance(view->flesh, (AbBulk)arm->side, spot).distance);
 }
 
-/* A level top in front, between the lap and the chest, that the hand can lie on. */
-static gboolean find_spot_on(const AbBox *box, const AbLapView *view, float lap, AbVec3 *spot) {
+/* A level top in front, between the lap and the chest, that the hand can lie on. It goes by where
+ * the shoulder would be if the trunk were upright, so that a hand stays there as the trunk sways.
+ */
+static gboolean find_spot_on(const AbBox *box, const AbLapView *view, float slack, AbVec3 *spot) {
     const AbArm *arm = &view->hand->arm;
-    AbVec3 shoulder = view->pose->shoulder;
+    const AbJoint *joints = view->physique->rig->joints;
+    AbVec3 hip = read_thigh(view, arm->side).hip;
+    AbVec3 shoulder =
+        ab_vec3_add(hip, ab_vec3_sub(joints[arm->limb.upper].model.t,
+                                     joints[view->physique->spine.thighs[arm->side]].model.t));
     AbVec3 wanted = {0.8F * shoulder.x, 0, shoulder.z + TABLE_REACH * arm->limb.length};
     AbVec3 p = ab_quat_unrotate(box->rotation, ab_vec3_sub(wanted, box->centre));
     float x = box->half.x - TABLE_INSET * view->physique->size;
@@ -78,19 +91,17 @@ static gboolean find_spot_on(const AbBox *box, const AbLapView *view, float lap,
     p = (AbVec3){ab_clamp(p.x, -x, x), box->half.y, ab_clamp(p.z, -z, z)};
     *spot = ab_vec3_add(box->centre, ab_quat_rotate(box->rotation, p));
     AbVec3 way = ab_vec3_scale(ab_vec3_sub(*spot, shoulder), 1 / arm->limb.length);
-    return MIN(x, z) > 0 && ab_quat_rotate(box->rotation, AB_VEC3_Y).y > 0.95F && spot->y > lap &&
-           way.y < -0.2F && way.z > fabsf(way.x);
+    return MIN(x, z) > 0 && ab_quat_rotate(box->rotation, AB_VEC3_Y).y > 0.95F &&
+           spot->y > hip.y + (LOWEST_TABLE - slack) * arm->limb.length && way.y < slack - 0.2F &&
+           way.z > fabsf(way.x) - slack && ab_vec3_length(way) < FURTHEST_TABLE + slack;
 }
 
-static void follow_table(AbLap *lap, const AbLapView *view, float seated, float height) {
+static void follow_table(AbLap *lap, const AbLapView *view, float seated) {
     guint32 table = 0;
     for (int i = 0; i < view->room->count && seated > 0.5F && !table; i++) {
         const AbBox *box = &view->room->boxes[i];
-        /* A hand that is there stays as the trunk sways. */
-        float reach = view->hand->arm.limb.length * (box->serial == lap->table ? 1.08F : 1);
         AbVec3 spot;
-        if (find_spot_on(box, view, height, &spot) &&
-            ab_vec3_distance(spot, view->pose->shoulder) < reach) {
+        if (find_spot_on(box, view, box->serial == lap->table ? TABLE_LOYALTY : 0, &spot)) {
             table = box->serial;
             float share = lap->tabled > 0 ? 1 - expf(-TABLE_STIFFNESS * view->seconds) : 1;
             lap->spot = ab_vec3_lerp(lap->spot, spot, share);
@@ -122,7 +133,7 @@ gboolean ab_lap_follow(AbLap *lap, const AbLapView *view) {
                      seated * ab_ramp(soon, FREE_HEIGHT, RESTING_HEIGHT) *
                          ab_ramp(view->together, 1, 0.7F),
                      WEIGHT_STIFFNESS, view->seconds);
-    follow_table(lap, view, seated, top);
+    follow_table(lap, view, seated);
     lap->height = height;
     lap->is_seated = TRUE;
     return lap->weight > LEAST_WEIGHT;
@@ -134,13 +145,14 @@ void ab_lap_rest(AbLap *lap, const AbLapView *view, AbArmAngles *angles) {
     AbVec3 up = ab_vec3_along(thigh_up(thigh), AB_VEC3_X, 0.2F * arm->sign);
     up = ab_vec3_normalize(ab_vec3_lerp(up, AB_VEC3_Y, lap->tabled));
     AbVec3 spot = ab_vec3_lerp(spot_on_thigh(view, thigh), lap->spot, lap->tabled);
-    AbAim aim = {.palm = ab_vec3_along(spot, up, view->hand->pads.thickness + CLEARANCE),
-                 .facing = ab_vec3_scale(up, -1),
-                 .ahead =
-                     ab_vec3_along(AB_VEC3_Z, AB_VEC3_X, -arm->sign * (0.2F + 0.15F * lap->tabled)),
-                 .turned = 60 * AB_DEGREE,
-                 .elbow = (16 + 10 * lap->tabled) * AB_DEGREE,
-                 .fingers = AB_FINGERS_FLAT};
+    AbAim aim = {
+        .palm =
+            ab_vec3_along(spot, up, view->hand->pads.thickness - SETTLING * view->physique->size),
+        .facing = ab_vec3_normalize(ab_vec3_along(ab_vec3_scale(up, -1), AB_VEC3_Z, -DROOP)),
+        .ahead = ab_vec3_along(AB_VEC3_Z, AB_VEC3_X, -arm->sign * (0.2F + 0.15F * lap->tabled)),
+        .turned = 60 * AB_DEGREE,
+        .elbow = (16 + 10 * lap->tabled) * AB_DEGREE,
+        .fingers = AB_FINGERS_RESTING};
     AbArmAngles rest = ab_aim_palm(arm, view->pose, &aim);
 
     /* Which way round the wrist turns is settled while that does not show. */
@@ -148,8 +160,4 @@ void ab_lap_rest(AbLap *lap, const AbLapView *view, AbArmAngles *angles) {
     ab_angles_unwrap(angles, shows ? &lap->own : &rest);
     lap->own = *angles;
     *angles = ab_angles_mix(angles, &rest, lap->weight);
-}
-
-guint32 ab_lap_table_in_the_way(const AbLap *lap) {
-    return lap->tabled < 0.97F ? lap->table : 0;
 }

@@ -36,6 +36,3 @@ gboolean ab_lap_follow(AbLap *lap, const AbLapView *view);
 
 /* Blends the resting pose into the arm's own angles. */
 void ab_lap_rest(AbLap *lap, const AbLapView *view, AbArmAngles *angles);
-
-/* The table, while the hand is still on its way round the edge; else 0. */
-guint32 ab_lap_table_in_the_way(const AbLap *lap);

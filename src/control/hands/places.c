@@ -1,7 +1,8 @@
 #include "control/hands/places.h"
 
 /* Metres. */
-#define PALM_STANDOFF 0.006F /* of the palm point from a surface, into which the skin sinks */
+#define PALM_STANDOFF 0.007F /* of the palm point from a surface that it may sink into */
+#define WIDEST_STANDOFF 0.018F
 #define EDGE_INSET 0.05F
 #define ON_SURFACE 0.03F /* a point so near a solid is on it */
 #define SHOULDER_RADIUS 0.07F
@@ -18,8 +19,16 @@ AbVec3 ab_upright_shoulder(const AbWorld *world, const AbCharacterView *characte
     return ab_vec3_add(base, ab_quat_rotate(character->rotation, way));
 }
 
+/* The palm point is inside the hand, so it stays off a solid by the hand's thickness. */
+static float find_standoff(const AbErrandView *view, gboolean is_solid) {
+    float thickness = view->physique->hands[view->side].pads.thickness;
+    return is_solid && view->avoids ? ab_clamp(0.8F * thickness, PALM_STANDOFF, WIDEST_STANDOFF)
+                                    : PALM_STANDOFF;
+}
+
 /* The nearest place on the box where there is room for a palm. */
-static void touch_box(AbErrand *errand, const AbObject *box, AbVec3 from, AbIntent *intent) {
+static void touch_box(AbErrand *errand, const AbObject *box, AbVec3 from, float standoff,
+                      AbIntent *intent) {
     AbVec3 local = ab_quat_unrotate(box->rotation, ab_vec3_sub(from, box->centre));
     const float half[] = {box->size.x / 2, box->size.y / 2, box->size.z / 2};
     float at[] = {local.x, local.y, local.z};
@@ -38,7 +47,7 @@ static void touch_box(AbErrand *errand, const AbObject *box, AbVec3 from, AbInte
     out[face] = copysignf(1, at[face]);
     for (int i = 0; i < 3; i++) {
         float room = MAX(half[i] - EDGE_INSET, 0);
-        at[i] = i == face ? out[i] * (half[i] + PALM_STANDOFF) : ab_clamp(at[i], -room, room);
+        at[i] = i == face ? out[i] * (half[i] + standoff) : ab_clamp(at[i], -room, room);
     }
     intent->place =
         ab_vec3_add(box->centre, ab_quat_rotate(box->rotation, (AbVec3){at[0], at[1], at[2]}));
@@ -54,7 +63,7 @@ static void lie_on_solids(const AbErrandView *view, AbIntent *intent) {
         AbClearance clearance = ab_box_clearance(&view->room->boxes[i], place);
         if (fabsf(clearance.distance) < ON_SURFACE) {
             AbVec3 normal = ab_quat_rotate(character->rotation, clearance.normal);
-            float lift = MAX(PALM_STANDOFF - MAX(clearance.distance, 0), 0);
+            float lift = MAX(find_standoff(view, TRUE) - MAX(clearance.distance, 0), 0);
             intent->place = ab_vec3_along(intent->place, normal, lift);
             intent->facing = ab_vec3_scale(normal, -1);
             intent->touched = view->room->boxes[i].serial;
@@ -90,7 +99,7 @@ AbIntent ab_errand_find_place(AbErrand *errand, const AbErrandView *view) {
         errand->target.role == AB_ROLE_NONE ? ab_target_owner(&errand->target, world) : NULL;
     AbVec3 shoulder = ab_upright_shoulder(world, view->binding->character, view->side);
     if (object && !ab_object_is_point(object)) {
-        touch_box(errand, object, shoulder, &intent);
+        touch_box(errand, object, shoulder, find_standoff(view, object->solid), &intent);
     } else if (other && errand->grip == AB_GRIP_TOUCH) {
         touch_character(view, other, shoulder, &intent);
     } else {

@@ -13,6 +13,9 @@
 #define STRAIN 0.05F
 #define GIVING_UP 0.2F
 
+#define APPROACH                                                                                   \
+    0.4F /* likewise: a hand heads this far off a surface at first, and comes in to land */
+
 #define PIN_WEIGHT 0.997F
 #define NEAR_BODY 0.08F /* metres from the skin, where a hand begins to turn its palm to it */
 
@@ -69,7 +72,8 @@ static AbArmAngles aim_palm(AbReach *reach, const AbReachView *view, const AbLea
                             AbVec3 *lean) {
     const AbIntent *intent = view->intent;
     const AbArm *arm = &view->hand->arm;
-    gboolean is_trying = reach->in_range && reach->move == intent->move;
+    gboolean is_under_way = reach->glide.active && reach->move == intent->move;
+    gboolean is_trying = reach->in_range && is_under_way;
     float slack = (is_trying ? GIVING_UP : STRAIN) * arm->limb.length;
     reach->in_range = !intent->held_out &&
                       ab_spine_find_lean(&view->physique->spine, view->spine, need, slack, lean);
@@ -85,6 +89,11 @@ static AbArmAngles aim_palm(AbReach *reach, const AbReachView *view, const AbLea
         *lean = ab_spine_find_turn(view->spine, need);
         aim.palm = waits ? hold_out(view) : stretch_towards(view);
         aim.facing = intent->grip == AB_GRIP_TOUCH ? AB_VEC3_ZERO : aim.facing;
+    }
+    if (intent->touched && intent->grip == AB_GRIP_TOUCH) {
+        float progress = is_under_way ? ab_glide_progress(&reach->glide) : 0;
+        aim.palm =
+            ab_vec3_along(aim.palm, aim.facing, -APPROACH * (1 - progress) * arm->limb.length);
     }
     aim.palm = keep_in_front(view, aim.palm);
     if (view->flesh) {
