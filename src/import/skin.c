@@ -1,6 +1,5 @@
 #include "animblend/import/skin.h"
 
-#include "animblend/import/fbx_meshes.h"
 #include "import/gltf.h"
 
 #define MATRIX 16
@@ -45,7 +44,12 @@ static void add_vertex(AbSkin *skin, const AbRig *rig, const GArray *bones, cons
             vertex.joint = weight > most ? bone->joint : vertex.joint;
             most = MAX(most, weight);
             total += weight;
+            vertex.joints[i] = bone->joint;
+            vertex.weights[i] = weight;
         }
+    }
+    for (int i = 0; i < AB_VERTEX_BONES && total > 0; i++) {
+        vertex.weights[i] /= total;
     }
     vertex.position = ab_vec3_scale(vertex.position, total > 0 ? 1 / total : 0);
     vertex.joint = ab_vec3_length(vertex.position) < AB_MAX_COORDINATE ? vertex.joint : -1;

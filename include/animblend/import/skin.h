@@ -1,11 +1,13 @@
 /* An avatar's surface in its rest pose, from which the shape of its body is measured. */
 #pragma once
 
-#include "animblend/rig/rig.h"
+#include "animblend/import/fbx_meshes.h"
 
 typedef struct {
     AbVec3 position; /* in model space */
     int joint;       /* the one that moves it most */
+    int joints[AB_VERTEX_BONES];
+    float weights[AB_VERTEX_BONES]; /* add up to 1 */
 } AbSkinVertex;
 
 typedef struct {

@@ -8,7 +8,7 @@
 /* A tick so long that everything settles in it. */
 #define SETTLING_SECONDS 2.0F
 
-#define LEAST_GRETA 0.01F /* share of an arm */
+#define LEAST_SHARE 0.01F /* of an arm */
 #define LEAST_LEAN 0.02F  /* radians */
 
 typedef struct {
@@ -50,7 +50,7 @@ static gboolean survey(Tick *tick, AbSide side) {
     }
     gboolean is_carried = ab_vec3_length(tick->arms->spine.lean) > LEAST_LEAN;
     gboolean wanted = settings->clips || is_reaching(tick, side) || is_carried ||
-                      movers->greta > LEAST_GRETA ||
+                      movers->greta > LEAST_SHARE ||
                       (tick->input->minds_built_in && movers->users < 0.5F);
     tick->guarded[side] =
         ab_guard_switch(&tick->arms->guards[side], settings->avoid && wanted, tick->seconds);
@@ -94,7 +94,8 @@ static void place_arm(Tick *tick, AbSide side) {
                      .room = tick->input->room,
                      .pose = pose,
                      .wanted = tick->guarded[side],
-                     .is_gesturing = tick->movers[side].greta > LEAST_GRETA,
+                     .is_gesturing =
+                         tick->movers[side].greta + tick->movers[side].users > LEAST_SHARE,
                      .together = tick->together,
                      .seconds = tick->easing};
     gboolean rests = ab_lap_follow(&tick->arms->laps[side], &lap);
@@ -115,6 +116,11 @@ static void place_arm(Tick *tick, AbSide side) {
     ab_grasp_read(&tick->arms->grasps[side], hand, tick->posing);
     *pose = ab_arm_read(&hand->arm, tick->posing);
     ab_reach_pin(&tick->arms->reaches[side], &reach, pose, &tick->pulls);
+    if (rests) {
+        AbPull droop = ab_lap_pull(&tick->arms->laps[side], &lap, &tick->arms->grasps[side]);
+        droop.weight *= 1 - tick->arms->reaches[side].share;
+        ab_pulls_add(&tick->pulls, droop);
+    }
 }
 
 /* A reach is smooth, and its correction must be too. GRETA's strokes leave no time for that. */

@@ -18,6 +18,7 @@
 #define NEAR 0.03F
 #define LOST 0.08F
 #define WAIT_SECONDS 0.4F
+#define STRUGGLE_SECONDS 1.0F /* for which a hand that is held up may yet get round */
 
 #define WALKING_EFFORT 0.2F
 
@@ -113,7 +114,8 @@ static void report(AbErrand *errand, const AbErrandView *view, const AbIntent *i
     gboolean is_exact = reach->miss + ab_vec3_distance(errand->place, errand->given) < EXACT;
     gboolean is_clear = is_near ? is_exact : !reach->in_range && !intent->held_out;
     errand->doubt = state == errand->state ? 0 : errand->doubt + seconds;
-    if (state != errand->state && (is_clear || errand->doubt > WAIT_SECONDS)) {
+    if (state != errand->state &&
+        (is_clear || errand->doubt > (is_near ? WAIT_SECONDS : STRUGGLE_SECONDS))) {
         enter(errand, view, state);
     }
 }

@@ -2,6 +2,7 @@
 
 #define SPACING 0.009F
 #define SHORTEST_PART 0.01F
+#define RAISED_THIGH 0.5F /* the cosine of its slant */
 #define DEEP 0.04F
 #define MOST_STEPS_OUT 6
 
@@ -50,25 +51,30 @@ static void fit_trunk(AbBulkShape *shape, const AbSurface *surface, AbVec3 pelvi
     }
 }
 
-static void fit_thigh(AbBulkShape *shape, const AbSurface *surface, AbRole role, float size) {
-    const AbRig *rig = surface->rig;
-    if (rig->role_joints[role + 1] < 0) {
-        return;
-    }
-    AbSection hip = {rest_place(rig, role), AB_ADULT_THIGH_RADIUS * size,
+static void wrap_thigh(AbHull *hull, const AbSurface *surface, AbRole role, float size) {
+    AbSection hip = {rest_place(surface->rig, role), AB_ADULT_THIGH_RADIUS * size,
                      AB_ADULT_THIGH_RADIUS * size};
-    AbSection knee = {rest_place(rig, role + 1), AB_ADULT_KNEE_RADIUS * size,
+    AbSection knee = {rest_place(surface->rig, role + 1), AB_ADULT_KNEE_RADIUS * size,
                       AB_ADULT_KNEE_RADIUS * size};
-    shape->length = ab_vec3_distance(hip.centre, knee.centre);
-    if (shape->length < SHORTEST_PART) {
-        return;
-    }
+    float length = ab_vec3_distance(hip.centre, knee.centre);
     g_autoptr(GArray) points = ab_surface_sample(surface, role, role, SPACING);
     if (points->len == 0) {
         ab_surface_add_tube(points, hip, knee, AB_VEC3_X);
     }
-    ab_hull_fit(&shape->hull, space_along(knee.centre, hip.centre), -0.1F * shape->length,
-                1.05F * shape->length, points);
+    ab_hull_fit(hull, space_along(knee.centre, hip.centre), -0.1F * length, 1.05F * length, points);
+}
+
+static void fit_thigh(AbFlesh *flesh, const AbSurface *surface, AbSide side, float size) {
+    const AbRig *rig = surface->rig;
+    AbBulkShape *shape = &flesh->bulks[AB_BULK_LEFT_THIGH + side];
+    AbRole role = ab_role_on_side(AB_ROLE_LEFT_UPPER_LEG, side);
+    if (rig->role_joints[role + 1] < 0 ||
+        ab_vec3_distance(rest_place(rig, role), rest_place(rig, role + 1)) < SHORTEST_PART) {
+        return;
+    }
+    g_autoptr(AbSkin) sitting = ab_surface_sit(surface, rig->role_joints[role]);
+    wrap_thigh(&shape->hull, surface, role, size);
+    wrap_thigh(&flesh->laps[side], &(AbSurface){rig, sitting, surface->size}, role, size);
     add_bone(shape, rig, role);
 }
 
@@ -114,8 +120,8 @@ void ab_flesh_fit(AbFlesh *flesh, const AbSurface *surface) {
     float size = trunk->length / AB_ADULT_TRUNK;
     fit_trunk(trunk, surface, pelvis, rig->joints[flesh->neck].model.t);
     if (has_legs) {
-        fit_thigh(&flesh->bulks[AB_BULK_LEFT_THIGH], surface, AB_ROLE_LEFT_UPPER_LEG, size);
-        fit_thigh(&flesh->bulks[AB_BULK_RIGHT_THIGH], surface, AB_ROLE_RIGHT_UPPER_LEG, size);
+        fit_thigh(flesh, surface, AB_SIDE_LEFT, size);
+        fit_thigh(flesh, surface, AB_SIDE_RIGHT, size);
     }
     if (joints[AB_ROLE_HEAD] >= 0) {
         fit_head(flesh, surface, size);
@@ -132,6 +138,9 @@ void ab_flesh_pose(AbFleshPose *pose, const AbFlesh *flesh, AbPosing *posing) {
             pose->to_hull[bulk][i] =
                 (AbRigid){turn, ab_vec3_sub(shape->to_hull[i].t, ab_quat_rotate(turn, now.t))};
         }
+        gboolean is_raised = bulk < AB_BULK_TRUNK && shape->count > 0 &&
+                             ab_quat_rotate(pose->to_hull[bulk][0].r, AB_VEC3_Y).y < RAISED_THIGH;
+        pose->hulls[bulk] = is_raised ? &flesh->laps[bulk] : &shape->hull;
     }
 }
 
@@ -156,7 +165,7 @@ AbRigid ab_flesh_to_hull(const AbFleshPose *pose, AbBulk bulk, AbVec3 point) {
 AbClearance ab_flesh_clearance(const AbFleshPose *pose, AbBulk bulk, AbVec3 point) {
     AbRigid to_hull = ab_flesh_to_hull(pose, bulk, point);
     AbFour in_hull = ab_four(ab_rigid_carry(to_hull, point), 1);
-    AbPlane plane = ab_hull_plane(&pose->flesh->bulks[bulk].hull, in_hull);
+    AbPlane plane = ab_hull_plane(pose->hulls[bulk], in_hull);
     return (AbClearance){ab_plane_distance(plane, in_hull),
                          ab_quat_unrotate(to_hull.r, ab_four_vec3(plane))};
 }

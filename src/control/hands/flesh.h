@@ -29,18 +29,20 @@ typedef struct {
     int count; /* of bones, from the bottom up; 0 if the rig lacks the part */
     int joints[AB_MOST_BULK_BONES];
     AbRigid to_hull[AB_MOST_BULK_BONES]; /* from each joint's axes */
-    float length;                        /* of the bone that the hull is round */
+    float length;                        /* of the trunk, or of the head above its joint */
     AbHull hull;
 } AbBulkShape;
 
 typedef struct {
     AbBulkShape bulks[AB_BULKS];
+    AbHull laps[2];  /* each thigh's hull as it is in sitting, by AbSide */
     int neck;        /* the top of the trunk: the neck, else the head, else -1 */
     float head_size; /* 1 for an adult's */
 } AbFlesh;
 
 typedef struct {
     const AbFlesh *flesh;
+    const AbHull *hulls[AB_BULKS];
     AbRigid to_hull[AB_BULKS][AB_MOST_BULK_BONES]; /* from model space, by each bone */
 } AbFleshPose;
 

@@ -5,11 +5,11 @@
 /* Metres, for an adult. */
 #define MARGIN 0.002F      /* that a hand keeps from a surface */
 #define SLEEVE_GIVE 0.015F /* by which a forearm may press into the body */
-#define TOUCH_GIVE 0.009F  /* and the flesh of a hand into what it touches */
 #define NOTICE 0.003F      /* a demand that is met by this much is not made */
-#define SWING 0.01F        /* that a pad may travel in a tick, beyond its piece's middle */
+#define MOST_NOTICE 0.03F  /* and by this much more, while the solver is far from its answer */
+#define SWING 0.008F       /* that a pad may travel in a tick, beyond its piece's middle */
 
-#define MILD 0.9F /* the weight of a demand on a forearm, or of a hint */
+#define SLEEVE_WEIGHT 0.9F
 
 #define CLOSING_SECONDS 0.05F /* in which a gap may shrink to a third */
 #define CALM_CLOSING_SECONDS 0.12F
@@ -36,6 +36,7 @@ typedef struct {
     const AbArmPose *pose;
     AbArmSolver *solver;
     float size;
+    float notice;
     float kept;   /* the share of a gap that must outlast this tick */
     float escape; /* the furthest that a pad is brought out in it */
 
@@ -54,23 +55,24 @@ static inline float find_lack(const Round *round, float gap, float gap_before) {
     return least - gap;
 }
 
-static void push(const Round *round, int pad, AbVec3 normal, float lack, gboolean insists) {
+/* Unless the wrist `bends`, the rest of the arm does it all. */
+static void push(const Round *round, int pad, AbVec3 way, float lack, gboolean bends) {
     gboolean on_hand = round->piece == AB_PIECE_HAND;
     AbFreedoms slopes = {0};
     ab_slopes_set(&slopes, round->watch->hand->arm.side, round->pose,
-                  ab_rigid_carry(round->frame, round->centres[pad]), on_hand, normal);
-    ab_arm_solver_demand(round->solver, &slopes, lack, on_hand && insists ? 1 : MILD, TRUE);
+                  ab_rigid_carry(round->frame, round->centres[pad]), on_hand && bends, way);
+    ab_arm_solver_demand(round->solver, &slopes, lack, on_hand ? 1 : SLEEVE_WEIGHT, TRUE);
 }
 
 /* Whether a surface can matter that was that far from the piece's middle, and is now this far. */
 static gboolean matters(const Round *round, float distance, float distance_before) {
     return find_lack(round, distance - round->radius, distance_before - round->radius) >
-           -SWING * round->size;
+           -SWING * round->size - round->notice;
 }
 
 static void keep_from_bulk(const Round *round, AbBulk bulk) {
     AbWatch *watch = round->watch;
-    const AbHull *hull = &watch->flesh->flesh->bulks[bulk].hull;
+    const AbHull *hull = watch->flesh->hulls[bulk];
     AbRigid to_hull = ab_flesh_to_hull(watch->flesh, bulk, round->middle);
     AbRigid was = watch->before->recalls ? watch->before->to_hull[round->piece][bulk] : to_hull;
     watch->to_hull[round->piece][bulk] = to_hull;
@@ -90,29 +92,24 @@ static void keep_from_bulk(const Round *round, AbBulk bulk) {
         float lack =
             find_lack(round, ab_plane_distance(plane, place),
                       ab_plane_distance(plane, ab_matrix_carry(&before, round->centres_before[i])));
-        if (lack > -NOTICE * round->size) {
+        if (lack > -round->notice) {
             push(round, i, ab_quat_unrotate(to_hull.r, ab_four_vec3(plane)), lack, TRUE);
         }
     }
 }
 
-/* `surface` is as seen from where the pad `was`, so that it cannot pass through a thin board.
- * Returns whether it holds the pad back. */
-static gboolean keep_from_surface(const Round *round, int pad, AbVec3 was, AbClearance surface,
-                                  float give) {
-    float gap = surface.distance - round->watch->hand->pads.pads[pad].radius + give;
+/* `surface` is as seen from where the pad `was`, so that it cannot pass through a thin board. */
+static float find_lack_at(const Round *round, int pad, AbVec3 was, AbClearance surface) {
+    float gap = surface.distance - round->watch->hand->pads.pads[pad].radius;
     AbVec3 travel = ab_vec3_sub(ab_rigid_carry(round->frame, round->centres[pad]), was);
-    float lack = find_lack(round, gap + ab_vec3_dot(travel, surface.normal), gap);
-    if (lack > -NOTICE * round->size) {
-        push(round, pad, surface.normal, lack, TRUE);
-    }
-    return lack > 0;
+    return find_lack(round, gap + ab_vec3_dot(travel, surface.normal), gap);
 }
 
 /* A pad that is inside a box below the shoulder comes out on top, with the rest of the hand.
  * One that catches on its side, while the hand is bound for the top, is lifted over the edge. */
 static void keep_from_box(const Round *round, const AbBox *box) {
     const AbWatch *watch = round->watch;
+    const AbPads *pads = &watch->hand->pads;
     AbVec3 middle = ab_rigid_carry(watch->moved, round->middle_before);
     float distance = ab_box_clearance(box, middle).distance;
     if (!matters(round, distance - ab_vec3_distance(middle, round->middle), distance)) {
@@ -121,9 +118,9 @@ static void keep_from_box(const Round *round, const AbBox *box) {
     AbRigid before = ab_rigid_mul(watch->moved, round->frame_before);
     AbVec3 up = ab_quat_rotate(box->rotation, AB_VEC3_Y);
     AbPlane top = ab_plane_through(ab_vec3_along(box->centre, up, box->half.y), up);
-    gboolean is_low =
-        ab_plane_distance(top, ab_four(round->pose->shoulder, 1)) > watch->hand->pads.length;
-    float give = (box->serial == watch->touched ? TOUCH_GIVE : -MARGIN) * round->size;
+    gboolean is_low = ab_plane_distance(top, ab_four(round->pose->shoulder, 1)) > pads->length;
+    float give = box->serial == watch->touched ? pads->thickness - ab_pads_standoff(pads) + MARGIN
+                                               : -MARGIN * round->size;
     gboolean climbs = is_low && ab_plane_distance(top, ab_four(watch->own_palm, 1)) > 0;
     for (int i = round->first; i < round->end; i++) {
         AbVec3 was = ab_rigid_carry(before, round->centres_before[i]);
@@ -132,9 +129,14 @@ static void keep_from_box(const Round *round, const AbBox *box) {
         if (is_low && (surface.distance < 0 || (box->serial == watch->table && rise < -0.9F))) {
             surface = (AbClearance){ab_plane_distance(top, ab_four(was, 1)), up};
         }
-        if (keep_from_surface(round, i, was, surface, give) && climbs && surface.distance > 0 &&
-            fabsf(rise) < 0.5F) {
-            push(round, i, up, round->escape, FALSE);
+        gboolean catches = climbs && surface.distance > 0 && fabsf(rise) < 0.7F;
+        surface.distance += give;
+        float lack = find_lack_at(round, i, was, surface);
+        if (lack > -round->notice) {
+            push(round, i, surface.normal, lack, !catches || watch->calm == 0);
+        }
+        if (lack > 0 && catches) {
+            push(round, i, up, MIN(lack, round->escape) * (0.2F + 0.8F * watch->calm), TRUE);
         }
     }
 }
@@ -142,7 +144,11 @@ static void keep_from_box(const Round *round, const AbBox *box) {
 static void keep_above_floor(const Round *round) {
     for (int i = round->first; i < round->end; i++) {
         AbVec3 was = ab_rigid_carry(round->frame_before, round->centres_before[i]);
-        keep_from_surface(round, i, was, (AbClearance){was.y - round->watch->floor, AB_VEC3_Y}, 0);
+        float lack =
+            find_lack_at(round, i, was, (AbClearance){was.y - round->watch->floor, AB_VEC3_Y});
+        if (lack > -round->notice) {
+            push(round, i, AB_VEC3_Y, lack, TRUE);
+        }
     }
 }
 
@@ -169,6 +175,7 @@ void ab_watch_demand(AbWatch *watch, const AbArmPose *pose, AbArmSolver *solver)
                    .pose = pose,
                    .solver = solver,
                    .size = watch->hand->arm.limb.length / AB_ADULT_ARM,
+                   .notice = NOTICE + MIN(solver->unrest, MOST_NOTICE),
                    .kept = closing / (closing + solver->seconds),
                    .escape =
                        ESCAPE_SPEED * ab_ramp(before->watched, 0, ESCAPE_ONSET) * solver->seconds,

@@ -6,8 +6,8 @@
 #define CROSSING (18 * AB_DEGREE) /* of the hands, against the line between the partners */
 #define DIP (14 * AB_DEGREE)      /* of the fingers */
 
-#define PARTNER_EFFORT 0.7F
-#define OTHER_EFFORT 0.35F
+#define EFFORT 0.75F
+#define UNANSWERED_EFFORT 0.3F /* nobody dives for a hand that is not offered */
 
 /* Shares of an arm's length: how far its hand goes with a slight lean, and how high. */
 #define WILLING_REACH 1.25F
@@ -118,7 +118,7 @@ AbIntent ab_errand_find_handshake(AbErrand *errand, const AbErrandView *view) {
 
     AbIntent intent = {.grip = AB_GRIP_SHAKE,
                        .place = errand->target.point,
-                       .effort = partner ? PARTNER_EFFORT : OTHER_EFFORT,
+                       .effort = other && !partner ? UNANSWERED_EFFORT : EFFORT,
                        .clasps = errand->state == AB_ERRAND_ARRIVED};
     Partner self = measure(world, own, view->side);
     AbVec3 towards = other ? other->position : intent.place;

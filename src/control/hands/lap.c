@@ -8,19 +8,21 @@
 #define SEATED_THIGH (-0.62F)
 
 /* Heights of the palm over the thigh, for an adult: a hand below the first rests, and one above the
- * second is free. Both are raised when nothing is gesturing. */
+ * second is free. Both are raised under the built-in clips. */
 #define RESTING_HEIGHT (-0.06F)
 #define FREE_HEIGHT 0.08F
-#define IDLE_RAISE 0.12F
+#define IDLE_RAISE 0.22F
 
 #define WEIGHT_STIFFNESS 16.0F
 #define FORESIGHT (2 / WEIGHT_STIFFNESS) /* seconds: makes up for the spring's lag */
 #define TABLE_STIFFNESS 9.0F
 #define LEAST_WEIGHT 1e-4F
 
-#define SETTLING 0.015F   /* a resting hand aims so far too low, and the guard finds where it lies \
-                           */
-#define DROOP 0.15F       /* radians by which its fingers do */
+#define SETTLING                                                                                   \
+    0.015F               /* a resting hand aims so far too low, and the guard finds where it lies  \
+                          */
+#define MOST_DROOP 0.05F /* of the fingertips, to get to the surface */
+#define DROOP_WEIGHT 0.85F
 #define TABLE_INSET 0.04F /* of the palm from its edge */
 
 /* Shares of the arm's length. */
@@ -145,14 +147,14 @@ void ab_lap_rest(AbLap *lap, const AbLapView *view, AbArmAngles *angles) {
     AbVec3 up = ab_vec3_along(thigh_up(thigh), AB_VEC3_X, 0.2F * arm->sign);
     up = ab_vec3_normalize(ab_vec3_lerp(up, AB_VEC3_Y, lap->tabled));
     AbVec3 spot = ab_vec3_lerp(spot_on_thigh(view, thigh), lap->spot, lap->tabled);
-    AbAim aim = {
-        .palm =
-            ab_vec3_along(spot, up, view->hand->pads.thickness - SETTLING * view->physique->size),
-        .facing = ab_vec3_normalize(ab_vec3_along(ab_vec3_scale(up, -1), AB_VEC3_Z, -DROOP)),
-        .ahead = ab_vec3_along(AB_VEC3_Z, AB_VEC3_X, -arm->sign * (0.2F + 0.15F * lap->tabled)),
-        .turned = 60 * AB_DEGREE,
-        .elbow = (16 + 10 * lap->tabled) * AB_DEGREE,
-        .fingers = AB_FINGERS_RESTING};
+    AbAim aim = {.palm = ab_vec3_along(
+                     spot, up, view->hand->pads.thickness - SETTLING * view->physique->size),
+                 .facing = ab_vec3_scale(up, -1),
+                 .ahead = ab_vec3_along(ab_vec3_normalize(thigh.way), AB_VEC3_X,
+                                        -arm->sign * 0.35F * lap->tabled),
+                 .turned = 60 * AB_DEGREE,
+                 .elbow = (16 + 10 * lap->tabled) * AB_DEGREE,
+                 .fingers = AB_FINGERS_RESTING};
     AbArmAngles rest = ab_aim_palm(arm, view->pose, &aim);
 
     /* Which way round the wrist turns is settled while that does not show. */
@@ -160,4 +162,21 @@ void ab_lap_rest(AbLap *lap, const AbLapView *view, AbArmAngles *angles) {
     ab_angles_unwrap(angles, shows ? &lap->own : &rest);
     lap->own = *angles;
     *angles = ab_angles_mix(angles, &rest, lap->weight);
+}
+
+AbPull ab_lap_pull(const AbLap *lap, const AbLapView *view, const AbGrasp *grasp) {
+    const AbPads *pads = &view->hand->pads;
+    AbSide side = view->hand->arm.side;
+    AbVec3 point = grasp->centres[pads->fingertip];
+    point.y = 0; /* in the middle, or the hand would roll */
+    AbVec3 tip = ab_arm_point(view->pose, point);
+    AbClearance thigh = ab_flesh_clearance(view->flesh, (AbBulk)side, tip);
+    float height = thigh.distance + (tip.y - lap->spot.y - thigh.distance) * lap->tabled;
+    height -= pads->pads[pads->fingertip].radius;
+    return (AbPull){
+        .kind = AB_PULL_TO_POINT,
+        .side = side,
+        .point = point,
+        .goal = ab_vec3_along(tip, AB_VEC3_Y, -MIN(height, MOST_DROOP * view->physique->size)),
+        .weight = DROOP_WEIGHT * ab_ramp(lap->weight, 0.7F, 1)};
 }

@@ -4,6 +4,7 @@
 
 #include "control/hands/angles.h"
 #include "control/hands/physique.h"
+#include "control/hands/pull.h"
 #include "control/hands/room.h"
 
 /* Zeroed, it does nothing. */
@@ -36,3 +37,6 @@ gboolean ab_lap_follow(AbLap *lap, const AbLapView *view);
 
 /* Blends the resting pose into the arm's own angles. */
 void ab_lap_rest(AbLap *lap, const AbLapView *view, AbArmAngles *angles);
+
+/* Brings the fingertips of a resting hand down, however thick its wrist is. */
+AbPull ab_lap_pull(const AbLap *lap, const AbLapView *view, const AbGrasp *grasp);

@@ -21,6 +21,11 @@ typedef struct {
     float thickness; /* from the palm point to the skin that faces things */
 } AbPads;
 
+/* How far from a solid that it touches the palm point stays. The flesh of a thick hand gives. */
+static inline float ab_pads_standoff(const AbPads *pads) {
+    return MIN(0.7F * pads->thickness, 0.02F);
+}
+
 /* An arm with all that is known of its hand. */
 typedef struct {
     gboolean exists; /* else the rest means nothing */

@@ -2,7 +2,6 @@
 
 /* Metres. */
 #define PALM_STANDOFF 0.007F /* of the palm point from a surface that it may sink into */
-#define WIDEST_STANDOFF 0.018F
 #define EDGE_INSET 0.05F
 #define ON_SURFACE 0.03F /* a point so near a solid is on it */
 #define SHOULDER_RADIUS 0.07F
@@ -21,8 +20,7 @@ AbVec3 ab_upright_shoulder(const AbWorld *world, const AbCharacterView *characte
 
 /* The palm point is inside the hand, so it stays off a solid by the hand's thickness. */
 static float find_standoff(const AbErrandView *view, gboolean is_solid) {
-    float thickness = view->physique->hands[view->side].pads.thickness;
-    return is_solid && view->avoids ? ab_clamp(0.8F * thickness, PALM_STANDOFF, WIDEST_STANDOFF)
+    return is_solid && view->avoids ? ab_pads_standoff(&view->physique->hands[view->side].pads)
                                     : PALM_STANDOFF;
 }
 

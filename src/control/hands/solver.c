@@ -55,6 +55,7 @@ void ab_arm_solver_begin(AbArmSolver *solver, const AbCorrection *correction, fl
     solver->turns = solver->sprung = along(&correction->turns, &rates, seconds / damping);
     solver->seconds = seconds;
     solver->slackness = LEVER * LEVER * damping / spring; /* the same balance at any tick rate */
+    solver->unrest = 0;
     solver->count = 0;
 }
 
@@ -164,7 +165,9 @@ float ab_arm_solver_solve(AbArmSolver *solver) {
     step = along(&turns, &solver->turns, -1);
     solver->turns = turns;
     solver->count = 0;
-    return sqrtf(dot(&step, &step));
+    float size = sqrtf(dot(&step, &step));
+    solver->unrest = MAX(solver->unrest, LEVER * size);
+    return size;
 }
 
 static void move_on(AbFour *turn, AbFour *rate, AbFour goal, float acceleration, float seconds) {

@@ -6,7 +6,7 @@
 #include "control/hands/arm.h"
 #include "control/hands/rigid.h"
 
-#define AB_MOST_DEMANDS 64
+#define AB_MOST_DEMANDS 128
 
 /* A number for each way in which the arms can turn. */
 typedef struct {
@@ -32,6 +32,7 @@ typedef struct {
 typedef struct {
     float seconds;
     float slackness;   /* the give of a demand of weight 1/2 */
+    float unrest;      /* metres that points have typically moved in the rounds so far */
     AbFreedoms sprung; /* the correction as its spring alone would leave it */
     AbFreedoms turns;  /* the best so far */
     int count;
