@@ -191,7 +191,8 @@ def fetch_scripts(daemon):
     while waiting:
         path = waiting.pop()
         scripts[path] = daemon.get(path).decode()
-        imports = re.findall(r"""^[^*/\n]*from ['"](\.[^'"]+)['"]""", scripts[path], re.M)
+        imports = re.findall(
+            r"""^[^*/\n]*(?:from |import\()['"](\.[^'"]+)['"]""", scripts[path], re.M)
         waiting |= {urllib.parse.urljoin(path, each) for each in imports} - scripts.keys()
     return scripts
 

@@ -59,6 +59,10 @@ def test_what_can_be_done_with_a_thing(page, serve):
 def test_the_body_by_itself(page, serve):
     daemon = serve(ROOM)
     page.open(daemon.url + NO_PICTURE)
+    daemon.ok("/character/agent/param/speed", 1)
+    page.wait(lambda: page.value("[aria-label=speed]") == "1", "a walk on the spot")
+    page.click("#own-actions [value=Halt]")
+    harness.wait_until(lambda: character(daemon)["parameters"][0]["value"] == 0)
     page.click("#more summary")
     fill(page, "#walk-z", "-40")
     harness.wait_until(lambda: character(daemon)["walking"])

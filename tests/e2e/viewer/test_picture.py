@@ -98,6 +98,9 @@ def test_guides_show_the_selection_a_route_and_a_gaze(page, serve):
 
 
 def test_an_object_is_a_box_or_its_model(page, serve, tmp_path):
+    def reds(pixels):
+        return (pixels[..., 0] > 2.5 * pixels[..., 1:].max(axis=2)).sum()
+
     red = (EXAMPLES / "furniture/table.gltf").read_text().replace("0.52, 0.33, 0.17", "1, 0, 0")
     (tmp_path / "red.gltf").write_text(red)
     (tmp_path / "broken.gltf").write_text("{")
@@ -107,10 +110,10 @@ def test_an_object_is_a_box_or_its_model(page, serve, tmp_path):
     page.open(daemon.url + "/?controls=off")
     page.wait_for_text("#notice", "crate: showing a box, as the model did not load")
     pixels = picture(page)
-    small = count_of(pixels, (255, 0, 0))
+    small = reds(pixels)
     assert small > 1000 and count_of(pixels, (0xC2, 0xA3, 0x83)) > 1000
     daemon.ok("/object/table", 0, 0.4, 0, 0, 0, 0, 1, 1.8, 0.8, 1)
-    page.wait(lambda: count_of(picture(page), (255, 0, 0)) > 1.4 * small, "a wider model")
+    page.wait(lambda: reds(picture(page)) > 1.4 * small, "a wider model")
 
 
 def test_the_link_is_readable_whatever_the_picture_shows(page, daemon):

@@ -78,14 +78,16 @@ def test_a_room_made_by_keyboard_starts_as_it_was_left(page, serve, tmp_path):
     assert warns_on_leaving(page) and page.box("#unsaved") and not page.find_all("aside img")
 
     page.download_to(tmp_path / "downloads")
-    page.press(CONTROL, "s")
+    page.click("#room-things [value=agent-2]")
+    page.click("#thing-name")
+    page.press(CONTROL, "a", RELEASE, "ben", CONTROL, "s")
     text = downloaded(tmp_path / "downloads").read_text(encoding="utf-8")
     assert not warns_on_leaving(page) and "<!-- kept -->" in text
     again = serve(text)
     assert list(objects(again)) == [MARKUP] and again.status()["cues"][0]["name"] == "hello"
     wait_for(again, MARKUP, **objects(daemon)[MARKUP])
     wait_for(again, "agent", position=[0.1, 0, 0], yaw=15)
-    wait_for(again, "agent-2", position=[-3, 0, 4], yaw=-90)
+    wait_for(again, "ben", position=[-3, 0, 4], yaw=-90)
 
 
 def test_bad_entries_change_nothing(page, serve):
@@ -158,7 +160,10 @@ def test_dragging(page, serve):
     assert objects(daemon)["crate"]["position"][1] == pytest.approx(height / 2)
     assert after(daemon, "crate", "size", drag("#handles .resize", -30, 0))[0] > 1.1
     assert after(daemon, "crate", "rotation", drag("#handles .turn", 60, 10))[1] > 0.1
-    assert after(daemon, "agent", "position", drag(label("character agent"), 40, 0))[0] > 0.1
+    page.click("#thing-y")
+    page.press(CONTROL, "a", RELEASE, "0.9")
+    x, y, z = after(daemon, "agent", "position", drag(label("character agent"), 40, 0))
+    assert x > 0.1 and y == 0 and objects(daemon)["crate"]["position"][1] == pytest.approx(0.9)
     assert after(daemon, "agent", "yaw", drag("#handles .turn", 50, 0)) > 10
 
     page.drag(page.middle("#store [value=chair]"), (400, 300), (150, 330))

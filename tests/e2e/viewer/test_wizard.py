@@ -47,7 +47,8 @@ def test_a_study_on_a_phone_without_webgl(serve, tmp_path):
         phone.wait(lambda: phone.text("#log").count("mark set: she laughs") == 2, "two marks")
         phone.touch(phone.middle("#record-stop"))
         phone.wait_for_text("#record-state", "Saved as")
-        assert phone.value("#record-name") == "trial-2" and not phone.errors()
+        phone.wait(lambda: phone.value("#record-name") == "trial-2", "the next name")
+        assert not phone.errors()
 
     harness.run("log", tmp_path / "trials/trial-1.abrec", "-o", tmp_path / "log.csv")
     assert (tmp_path / "log.csv").read_text().count("event,mark,,set,she laughs") == 2

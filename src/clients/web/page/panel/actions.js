@@ -14,14 +14,22 @@ import { find, makeButton } from "./dom.js";
 
 const SEAT_METRES = { lowest: 0.25, highest: 0.8 };
 
-/** @type {Action[]} */
-const OWN_ACTIONS = [
-  ["Halt", ["halt"]],
-  ["Stand", ["stand"]],
-  ["Nod", ["nod"]],
-  ["Stop looking", ["look"]],
-  ["Lower hands", ["reach/left"], ["reach/right"]],
-];
+/**
+ * @param {CharacterStatus | undefined} character
+ * @returns {Action[]}
+ */
+function ownActions(character) {
+  const speed = character?.parameters.find(({ name }) => name === "speed")?.value;
+  /* `halt` does not end a walk on the spot, such as the demo's. */
+  const isOnTheSpot = speed && !character?.walking;
+  return [
+    isOnTheSpot ? ["Halt", ["halt"], ["param/speed", 0]] : ["Halt", ["halt"]],
+    ["Stand", ["stand"]],
+    ["Nod", ["nod"]],
+    ["Stop looking", ["look"]],
+    ["Lower hands", ["reach/left"], ["reach/right"]],
+  ];
+}
 
 /**
  * The one that the user has asked for, else that on the target's side.
@@ -83,7 +91,10 @@ function actionsOn(character, target) {
 export function actionButtons(selection, getTarget) {
   const actions = () => {
     const [character, target] = [selection.character, getTarget?.()];
-    return !getTarget ? OWN_ACTIONS : character && target ? actionsOn(character, target) : [];
+    if (!getTarget) {
+      return ownActions(character);
+    }
+    return character && target ? actionsOn(character, target) : [];
   };
   /** @param {string} label */
   const run = (label) => {

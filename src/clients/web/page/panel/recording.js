@@ -17,6 +17,9 @@ function following(name) {
 export function startRecording(session) {
   const name = find("record-name", HTMLInputElement);
   const state = find("record-state", HTMLElement);
+  /** The name that has been used, and so is to count up once its recording is over. */
+  let used = "";
+  let wasRecording = false;
   let last = { text: "", isBad: false };
 
   const show = () => {
@@ -26,7 +29,11 @@ export function startRecording(session) {
     setText(state, recording ? `${file}, ${progress}` : last.text);
     state.classList.toggle("bad", recording ? Boolean(stopped) : last.isBad);
     find("recording", HTMLElement).hidden = !recording || Boolean(stopped);
-    find("record-start", HTMLButtonElement).disabled = Boolean(recording);
+    if (wasRecording && !recording && name.value === used) {
+      name.value = following(used.trim());
+    }
+    wasRecording = Boolean(recording);
+    name.disabled = find("record-start", HTMLButtonElement).disabled = Boolean(recording);
     find("record-stop", HTMLButtonElement).disabled = !recording;
   };
   session.onStatus.listen(show);
@@ -35,8 +42,8 @@ export function startRecording(session) {
     try {
       await session.command(["record"], name.value.trim());
       last = { text: "", isBad: false };
-      name.value = following(name.value.trim());
-      name.blur();
+      used = name.value;
+      name.blur(); /* the cues' keys work again */
     } catch (error) {
       last = { text: `Not recording: ${/** @type {Error} */ (error).message}`, isBad: true };
     }

@@ -23,7 +23,7 @@ function prospects(status, character, text) {
   const hasVoice = status.voices.some((voice) => voice.character === (template ?? name));
   const isRecording = playsRecording(status, character);
   if (hasVoice && !isFml(text)) {
-    return { hint: `${isRecording ? `${RECORDING}. ` : ""}${name}'s own voice speaks your words.` };
+    return { hint: `${isRecording ? `${RECORDING}. ` : ""}Words go to the character's own voice.` };
   }
   if (isRecording) {
     const cure = isFml(text)

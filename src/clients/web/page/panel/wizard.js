@@ -102,7 +102,9 @@ function startMarks(session) {
 /** @param {App} app */
 export function startWizard(app) {
   const { session } = app;
-  find("stop-all", HTMLElement).onclick = () => stopAll(session);
+  const stop = find("stop-all", HTMLButtonElement);
+  stop.onclick = () => stopAll(session);
+  session.onStatus.listen(() => (stop.disabled = !session.isLive));
   startCues(session);
   startKeys(app);
   startMarks(session);

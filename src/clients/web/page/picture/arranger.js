@@ -56,6 +56,7 @@ const HANDLES = [
 
 /** Dragging things and their handles, in the Room tab. */
 export class Arranger {
+  #canvas = find("canvas", HTMLElement);
   #bin = find("bin", HTMLElement);
   #handles = HANDLES.map((handle) => this.#makeHandle(handle));
   #room;
@@ -85,31 +86,40 @@ export class Arranger {
    * @param {Vector3} grip where it was pressed
    */
   grab(press, thing, grip) {
+    this.#takeFocus();
     this.#room.choose(thing);
-    this.#drag(press, thing, grip, press.shiftKey ? lift : move);
+    this.#drag(press, grip, press.shiftKey ? lift : move);
   }
 
   /** @param {Handle} handle */
   #makeHandle({ name, drag, at }) {
     const element = make("span", { className: name, title: name, hidden: true });
     element.onpointerdown = (press) => {
-      const thing = this.#room.chosen;
-      const grip = thing && at(thing);
+      this.#takeFocus();
+      const grip = this.#room.chosen && at(this.#room.chosen);
       if (grip) {
-        this.#drag(press, thing, grip, drag);
+        this.#drag(press, grip, drag);
       }
     };
     return { element, at };
   }
 
+  /** This enters what is being typed in a field, while the thing that it is for is still chosen. */
+  #takeFocus() {
+    this.#canvas.focus({ focusVisible: false });
+  }
+
   /**
+   * Drags the chosen thing.
    * @param {PointerEvent} press
-   * @param {Thing} thing
    * @param {Vector3} grip
    * @param {Drag} drag
    */
-  #drag(press, thing, grip, drag) {
-    const canvas = find("canvas", HTMLElement);
+  #drag(press, grip, drag) {
+    const [canvas, thing] = [this.#canvas, this.#room.chosen];
+    if (!thing) {
+      return;
+    }
     const changesAt = drag(this.#picker, thing, press, grip);
     const ended = new AbortController();
     let [hasBegun, last] = [false, ""];
@@ -139,7 +149,6 @@ export class Arranger {
       this.#bin.hidden = true;
     };
     press.preventDefault();
-    canvas.focus({ focusVisible: false });
     canvas.setPointerCapture(press.pointerId);
     canvas.addEventListener("pointermove", onMove, { signal: ended.signal });
     canvas.addEventListener("lostpointercapture", onEnd, { signal: ended.signal });

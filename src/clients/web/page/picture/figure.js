@@ -151,11 +151,10 @@ export class Figure {
   /** @param {Skin} skin */
   #measureHead(skin) {
     const rest = new Track(this.character.rig);
-    const box = skin.measureHead(rest, this.#headJoint);
-    if (!box.isEmpty()) {
-      const size = box.getSize(new Vector3());
-      box.getCenter(this.#face).applyMatrix4(rest.joints[this.#headJoint].invert());
-      this.headRadius = Math.max(size.x, size.y) / 2;
+    const head = skin.measureHead(rest, this.#headJoint);
+    if (head && head.radius > this.headRadius / 2) {
+      this.#face = head.center.applyMatrix4(rest.joints[this.#headJoint].invert());
+      this.headRadius = head.radius;
     }
   }
 }

@@ -115,7 +115,7 @@ export class Skin {
     const head = this.#bones.find((bone) => bone.joint === joint)?.object;
     this.follow(track);
     this.object.updateMatrixWorld(true);
-    return head ? measureHead(this.object, head) : new Box3();
+    return head ? measureHead(this.object, head) : null;
   }
 
   /** @param {Track} track */

@@ -12,7 +12,7 @@ import { startStore } from "./store.js";
  * @param {App} app
  */
 export function startEditor(app) {
-  const { session, room, switches } = app;
+  const { session, room, selection, switches } = app;
   const saver = new Saver(session, room);
   new Inspector(room, (text) => session.onProblem.emit(text));
   startStore(app);
@@ -23,6 +23,13 @@ export function startEditor(app) {
   room.onChange.listen(() => {
     showThings(room.things);
     undo.disabled = !room.canUndo;
+  });
+
+  room.onEdit.listen(({ before, after }) => {
+    const isRenamed = before && after && before.name !== after.name;
+    if (isRenamed && before.kind === "character" && before.name === selection.name) {
+      selection.select(after.name);
+    }
   });
 
   /** @param {KeyboardEvent} event */

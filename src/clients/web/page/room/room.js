@@ -11,12 +11,13 @@ export class Room {
   /** @type {Thing[]} characters first */
   things = [];
   onChange = new Signal();
-  /** When the daemon has taken an edit. */
+  /** @type {Signal<[Edit]>} when the daemon has taken one */
   onEdit = new Signal();
   #chosen = "";
   /** @type {Edit[]} */
   #history = [];
-  #unanswered = 0;
+  /** @type {Set<Promise<boolean>>} */
+  #unanswered = new Set();
   #answeredMs = -Infinity;
   #session;
 
@@ -94,6 +95,11 @@ export class Room {
     }
   }
 
+  /** Resolves once the daemon has answered every edit so far. */
+  async whenAnswered() {
+    await Promise.all(this.#unanswered);
+  }
+
   /** @param {string} name */
   #has(name) {
     return this.things.some((thing) => thing.name === name);
@@ -102,7 +108,7 @@ export class Room {
   /** A status that was asked for before an edit had been answered would take it back. */
   #follow() {
     const { status } = this.#session;
-    if (!status || (this.#unanswered === 0 && status.askedMs > this.#answeredMs)) {
+    if (!status || (this.#unanswered.size === 0 && status.askedMs > this.#answeredMs)) {
       const { characters = [], objects = [] } = status ?? {};
       this.things = [...characters.map(characterThing), ...objects.map(objectThing)];
       this.onChange.emit();
@@ -126,17 +132,24 @@ export class Room {
     const index = this.things.findIndex((thing) => before && keyOf(thing) === keyOf(before));
     this.things.splice(index < 0 ? Infinity : index, 1, ...(after ? [after] : []));
     this.choose(after);
-    this.#unanswered++;
-    const isNew = before?.name !== after?.name;
-    const isDone =
-      (!after || (await this.#put(after, isNew ? undefined : before))) &&
-      (!before || !isNew || (await this.#take(before)));
-    this.#unanswered--;
+    const answer = this.#send({ before, after });
+    this.#unanswered.add(answer);
+    const isDone = await answer;
+    this.#unanswered.delete(answer);
     this.#answeredMs = performance.now();
     if (isDone) {
-      this.onEdit.emit();
+      this.onEdit.emit({ before, after });
     }
     return isDone;
+  }
+
+  /** @param {Edit} edit a new name makes a new thing, and the old one goes only once that is there */
+  async #send({ before, after }) {
+    const isNew = before?.name !== after?.name;
+    return (
+      (!after || (await this.#put(after, isNew ? undefined : before))) &&
+      (!before || !isNew || (await this.#take(before)))
+    );
   }
 
   /**

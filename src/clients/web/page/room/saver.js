@@ -35,6 +35,7 @@ export class Saver {
   #savedEdits = 0;
   #timer = 0;
   #session;
+  #room;
 
   /**
    * @param {Session} session
@@ -42,6 +43,7 @@ export class Saver {
    */
   constructor(session, room) {
     this.#session = session;
+    this.#room = room;
     room.onEdit.listen(() => {
       this.#edits++;
       clearTimeout(this.#timer);
@@ -60,6 +62,8 @@ export class Saver {
   }
 
   async save() {
+    find("save", HTMLElement).focus(); /* which enters what is being typed in a field */
+    await this.#room.whenAnswered();
     const edits = this.#edits;
     try {
       download(await fetchScene());
