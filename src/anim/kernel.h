@@ -73,9 +73,8 @@ typedef struct {
     void (*clamp_shapes)(const AbLayout *, float *pose);
 } AbKernel;
 
-extern const AbKernel ab_kernel_portable;
-extern const AbKernel ab_kernel_avx2;
+extern const AbKernel AB_KERNEL_BUILDS(ab_blending);
 
 static inline const AbKernel *ab_kernel(void) {
-    return ab_lanes_use_avx2() ? &ab_kernel_avx2 : &ab_kernel_portable;
+    return AB_CHOSEN(ab_blending);
 }

@@ -1,8 +1,28 @@
-/* Quaternion arithmetic on a vector of lanes at a time. */
+/* The arithmetic that only blending needs. */
 #pragma once
 
-#include "anim/simd.h"
-#include "animblend/math/lanes.h"
+#define AB_BLOCK_WIDE
+#include "animblend/math/simd_space.h"
+
+/* Reads each lane as two int16, and gives low * low + high * high. */
+#if defined(__AVX2__)
+INLINE Floats mix_pairs(Ints pairs, Ints weights) {
+    return _mm256_cvtepi32_ps(_mm256_madd_epi16((__m256i)pairs, (__m256i)weights));
+}
+#elif defined(__SSE2__)
+INLINE Floats mix_pairs(Ints pairs, Ints weights) {
+    return _mm_cvtepi32_ps(_mm_madd_epi16((__m128i)pairs, (__m128i)weights));
+}
+#else
+INLINE Ints low_halves(Ints pairs) {
+    return ((pairs & 0xffff) ^ 0x8000) - 0x8000;
+}
+
+INLINE Floats mix_pairs(Ints pairs, Ints weights) {
+    Ints sums = low_halves(pairs) * low_halves(weights) + (pairs >> 16) * (weights >> 16);
+    return __builtin_convertvector(sums, Floats);
+}
+#endif
 
 /* `at` points to the x of the vector's first lane. */
 INLINE Quats load_quats(const float *at) {
@@ -16,55 +36,9 @@ INLINE void store_quats(float *at, Quats q) {
     store(at + 3 * AB_LANES, q.w);
 }
 
-INLINE Floats dot(Quats a, Quats b) {
-    return (a.x * b.x + a.y * b.y) + (a.z * b.z + a.w * b.w);
-}
-
-INLINE Quats scaled(Quats q, Floats factor) {
-    return (Quats){q.x * factor, q.y * factor, q.z * factor, q.w * factor};
-}
-
-/* a + b * factor */
-INLINE Quats add_scaled(Quats a, Quats b, Floats factor) {
-    return (Quats){a.x + b.x * factor, a.y + b.y * factor, a.z + b.z * factor, a.w + b.w * factor};
-}
-
-INLINE Quats multiply(Quats a, Quats b) {
-    return (Quats){a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
-                   a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
-                   a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w,
-                   a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
-}
-
-/* inverse(a) * b */
-INLINE Quats relative(Quats a, Quats b) {
-    return (Quats){a.w * b.x - a.x * b.w - a.y * b.z + a.z * b.y,
-                   a.w * b.y + a.x * b.z - a.y * b.w - a.z * b.x,
-                   a.w * b.z - a.x * b.y + a.y * b.x - a.z * b.w,
-                   a.w * b.w + a.x * b.x + a.y * b.y + a.z * b.z};
-}
-
-INLINE Quats normalized(Quats q) {
-    return scaled(q, 1 / square_root(dot(q, q)));
-}
-
 /* What brings q to length 1, given that it is within a few percent of `length`: one Newton step. */
 INLINE Floats unit_factor(Quats q, float length) {
     return 1.5F / length - dot(q, q) * (0.5F / (length * length * length));
-}
-
-/* The rotation by a vector of length up to about 2 pi, by the series of sine and cosine. */
-INLINE Quats exponential(Floats x, Floats y, Floats z) {
-    Floats half_squared = (x * x + y * y + z * z) * 0.25F;
-    Floats sine = splat(1);
-    Floats cosine = splat(1);
-#pragma GCC unroll 7
-    for (int n = 14; n > 0; n -= 2) {
-        sine = 1 - sine * half_squared * (1.0F / (float)(n * (n + 1)));
-        cosine = 1 - cosine * half_squared * (1.0F / (float)(n * (n - 1)));
-    }
-    sine *= 0.5F;
-    return (Quats){x * sine, y * sine, z * sine, cosine};
 }
 
 /* sin(t a) / sin(a), by its series in cos(a) - 1, which is exact to 1e-6 for neighbouring frames

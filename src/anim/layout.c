@@ -51,6 +51,20 @@ static void order_joints(AbLayout *layout) {
     }
 }
 
+static void link_children(AbLayout *layout) {
+    layout->first_children = g_new(int, layout->rig->joint_count);
+    layout->next_siblings = g_new(int, layout->rig->joint_count);
+    for (int i = 0; i < layout->rig->joint_count; i++) {
+        int joint = layout->order[i];
+        int parent = layout->parents[joint];
+        layout->first_children[joint] = -1;
+        layout->next_siblings[joint] = parent < 0 ? -1 : layout->first_children[parent];
+        if (parent >= 0) {
+            layout->first_children[parent] = joint;
+        }
+    }
+}
+
 /* An adopted joint moves against its real parent even while nothing animates it. */
 static void mark_adopted(const AbLayout *layout, AbChannels *live) {
     const AbJoint *joints = layout->rig->joints;
@@ -99,6 +113,7 @@ AbLayout *ab_layout_new(const AbRig *rig, const AbChannels *live) {
     layout->rig = ab_rig_ref(rig);
     adopt_strays(layout);
     order_joints(layout);
+    link_children(layout);
 
     g_autoptr(AbChannels) needed = ab_channels_new(rig);
     ab_channels_add_all(needed, live, rig);
@@ -128,6 +143,8 @@ void ab_layout_free(AbLayout *layout) {
     g_aligned_free(layout->rest);
     g_free(layout->parents);
     g_free(layout->order);
+    g_free(layout->first_children);
+    g_free(layout->next_siblings);
     g_free(layout->adopted);
     ab_rig_unref(layout->rig);
     g_free(layout);

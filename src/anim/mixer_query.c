@@ -29,6 +29,10 @@ float ab_mixer_held_shape(const AbMixer *mixer, int shape) {
     return mixer->held_shapes ? mixer->held_shapes[shape] : NAN;
 }
 
+const float *ab_mixer_held_shapes(const AbMixer *mixer) {
+    return mixer->held_shapes;
+}
+
 float ab_mixer_last_fade(const AbMixer *mixer) {
     return mixer->last_fade;
 }

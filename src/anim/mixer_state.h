@@ -80,8 +80,12 @@ struct AbWorkspace {
 
     /* Lent to an AbPosing. */
     AbTransform *models;
-    guint8 *known; /* all FALSE between uses */
-    int *known_joints;
+    guint8 *known;
+
+    /* Lent to an AbTroupe, which leaves the flags all 0. */
+    float *troupe_values, *troupe_models;
+    guint8 *troupe_marks, *troupe_known;
+    int *troupe_marked;
 };
 
 G_STATIC_ASSERT(AB_MAX_MIXER_LAYERS <= 64);

@@ -7,24 +7,10 @@ float *ab_pose_new(const AbLayout *layout) {
     return memcpy(ab_lanes_new(layout->size), layout->rest, layout->size * sizeof(float));
 }
 
-static AbVec3 get_vector(const float *scalars, int lane, AbVec3 fallback) {
-    return lane < 0 ? fallback : (AbVec3){scalars[lane], scalars[lane + 1], scalars[lane + 2]};
-}
-
 static void set_vector(float *scalars, int lane, AbVec3 value) {
     if (lane >= 0) {
         memcpy(scalars + lane, &value, sizeof value);
     }
-}
-
-AbTransform ab_pose_joint(const AbLayout *layout, const float *pose, int joint) {
-    const AbTransform *rest = &layout->rig->joints[joint].rest;
-    const float *scalars = pose + layout->scalar_offset;
-    return (AbTransform){
-        get_vector(scalars, layout->lanes[AB_CHANNEL_TRANSLATION][joint], rest->t),
-        ab_pose_rotation(layout, pose, joint),
-        get_vector(scalars, layout->lanes[AB_CHANNEL_SCALE][joint], rest->s),
-    };
 }
 
 static inline void set_joint(const AbLayout *layout, float *pose, int joint,

@@ -35,10 +35,10 @@ static gboolean many_clips(const AbBenchOptions *options, const char *name, int 
 
 static gboolean portable(const AbBenchOptions *options, const char *name, int count,
                          G_GNUC_UNUSED GError **error) {
-    gboolean avx2 = ab_lanes_use_avx2();
-    ab_lanes_choose_avx2(FALSE);
+    AbInstructionSet best = ab_instruction_set();
+    ab_instruction_set_choose(AB_SET_PORTABLE);
     race_h67(options, name, count, 1);
-    return ab_lanes_choose_avx2(avx2);
+    return ab_instruction_set_choose(best);
 }
 
 static gboolean all_cores(const AbBenchOptions *options, const char *name, int count,

@@ -37,13 +37,9 @@ static void add_result(const AbBenchResult *result, gpointer json) {
     json_builder_end_object(json);
 }
 
-static const char *kernel_name(void) {
-    return ab_lanes_use_avx2() ? "avx2" : "portable";
-}
-
 static gboolean run_as_text(AbBenchOptions *options, const char *processor, GError **error) {
     printf("CPU: %s, %u processors\nKernel: %s\n", processor, g_get_num_processors(),
-           kernel_name());
+           ab_instruction_set_name());
     printf("Error on H67: %.4f degrees\n", ab_bench_error_degrees());
     printf("Memory: %.0f bytes per further character\n\n", ab_bench_bytes_per_character());
     printf("%-16s %8s %9s %7s  %s\n", "workload/size", "ns", "baseline", "ratio", "per");
@@ -55,7 +51,7 @@ static gboolean run_as_json(AbBenchOptions *options, const char *processor, GErr
     g_autoptr(JsonBuilder) json = json_builder_begin_object(json_builder_new());
     ab_json_add_string(json, "cpu", processor);
     ab_json_add_int(json, "processors", g_get_num_processors());
-    ab_json_add_string(json, "kernel", kernel_name());
+    ab_json_add_string(json, "kernel", ab_instruction_set_name());
     ab_json_add_double(json, "error_degrees", ab_bench_error_degrees());
     ab_json_add_double(json, "bytes_per_character", ab_bench_bytes_per_character());
     ab_json_begin_array(json, "workloads");

@@ -1,37 +1,31 @@
 /* A character's controllers, and the loops over them. */
 #include "animblend/control/running.h"
 
+/* Sets of controllers are a bit for each class. */
 typedef struct {
-    const AbControllerClass *class;
-    gpointer self;  /* NULL until it is bound */
-    gint64 stepped; /* the last tick for which `step` was called */
-} Slot;
-
-typedef struct {
-    AbBinding binding;
+    guint bound;
+    guint steering, stepping, preparing, applying; /* those of them that have the hook */
+    guint stepped;                                 /* in the tick `stepped_at` */
+    gint64 stepped_at;
+    gint64 applied_at;
     GPtrArray *feeds;
-    gint64 applied; /* the tick of the last `apply` */
-    gboolean applies;
-    int count;
-    Slot slots[]; /* one for each class, in the order of running */
+    AbBinding binding;
 } Controllers;
 
-// NOLINTBEGIN(bugprone-macro-parentheses): `slot` is declared here
-#define FOR_EACH_WITH(hook, slot, binding)                                                         \
-    for (Slot *slot = first_slot(binding); slot != end_slot(binding); slot++)                      \
-        if (slot->self && slot->class->hook)
+// NOLINTBEGIN(bugprone-macro-parentheses): `index` is declared here
+#define FOR_EACH_OF(index, set)                                                                    \
+    for (guint left = (set), index; left && (index = __builtin_ctz(left), TRUE); left &= left - 1)
 // NOLINTEND(bugprone-macro-parentheses)
 
+/* Those that are bound and have the hook, for hooks that a tick does not call. */
+#define FOR_EACH_WITH(hook, index, binding)                                                        \
+    FOR_EACH_OF (index, controllers_of(binding)->bound)                                            \
+        if ((binding)->classes[index]->hook)
+
+/* NULL gives none. */
 static Controllers *controllers_of(const AbBinding *binding) {
-    return (Controllers *)binding;
-}
-
-static Slot *first_slot(const AbBinding *binding) {
-    return binding ? controllers_of(binding)->slots : NULL;
-}
-
-static Slot *end_slot(const AbBinding *binding) {
-    return binding ? first_slot(binding) + controllers_of(binding)->count : NULL;
+    static Controllers none;
+    return binding ? G_STRUCT_MEMBER_P(binding, -G_STRUCT_OFFSET(Controllers, binding)) : &none;
 }
 
 static int index_of(const AbCharacterInfo *info, const AbControllerClass *class) {
@@ -45,12 +39,6 @@ static int index_of(const AbCharacterInfo *info, const AbControllerClass *class)
 
 gconstpointer ab_character_settings(const AbCharacterInfo *info, const AbControllerClass *class) {
     return info->controllers[index_of(info, class)].settings;
-}
-
-gpointer ab_character_controller(const AbCharacterView *character, const AbControllerClass *class) {
-    return character->binding
-               ? first_slot(character->binding)[index_of(character->info, class)].self
-               : NULL;
 }
 
 void ab_surroundings_emit(const AbSurroundings *around, const AbCharacterView *character,
@@ -69,24 +57,22 @@ static GPtrArray *new_feed_list(void) {
 
 void ab_binding_new(AbCharacterView *character, AbMixer *mixer, const AbMixerSpec *spec,
                     const AbSurroundings *around) {
-    g_assert(!character->binding);
-    int count = character->info->controller_count;
-    Controllers *all = g_malloc(sizeof *all + count * sizeof(Slot));
-    *all = (Controllers){{character, mixer, spec, around}, new_feed_list(), .count = count};
-    for (int i = 0; i < count; i++) {
-        all->slots[i] = (Slot){character->info->controllers[i].class, NULL, -1};
-    }
+    g_assert(!character->binding && character->info->controller_count <= AB_MOST_CONTROLLERS);
+    Controllers *all = g_new(Controllers, 1);
+    *all = (Controllers){.feeds = new_feed_list(),
+                         .binding = {character, mixer, spec, around, .classes = character->info->classes}};
     character->binding = &all->binding;
 }
 
 void ab_binding_free(AbBinding *binding) {
-    FOR_EACH_WITH (free, slot, binding) {
-        slot->class->free(g_steal_pointer(&slot->self));
+    FOR_EACH_WITH (free, i, binding) {
+        controllers_of(binding)->bound &= ~(1U << i);
+        binding->classes[i]->free(g_steal_pointer(&binding->selves[i]));
     }
     if (binding) {
         binding->character->binding = NULL;
         g_ptr_array_unref(controllers_of(binding)->feeds);
-        g_free(binding);
+        g_free(controllers_of(binding));
     }
 }
 
@@ -101,30 +87,36 @@ AbFeed *ab_binding_add_feed(AbBinding *binding, const AbControllerClass *class) 
     return feed;
 }
 
-static void bind_slot(AbBinding *binding, Slot *slot) {
-    gconstpointer settings = ab_character_settings(binding->character->info, slot->class);
-    slot->self = slot->class->bind(slot->self, settings, binding);
-    g_assert(slot->self);
+static void bind_one(AbBinding *binding, guint index) {
+    gconstpointer settings = binding->character->info->controllers[index].settings;
+    binding->selves[index] = binding->classes[index]->bind(binding->selves[index], settings, binding);
+    g_assert(binding->selves[index]);
 }
 
 static void bind_joiners(AbBinding *binding, const AbControllerClass *class) {
-    for (const Slot *slot = first_slot(binding); slot != end_slot(binding); slot++) {
-        if (g_strcmp0(slot->class->joins, class->name) == 0 && !binding->character->info->exact) {
-            ab_binding_need(binding, slot->class);
+    const AbCharacterInfo *info = binding->character->info;
+    for (int i = 0; i < info->controller_count && !info->exact; i++) {
+        if (g_strcmp0(binding->classes[i]->joins, class->name) == 0) {
+            ab_binding_need(binding, binding->classes[i]);
         }
     }
 }
 
 gpointer ab_binding_need(AbBinding *binding, const AbControllerClass *class) {
     Controllers *all = controllers_of(binding);
-    Slot *slot = &all->slots[index_of(binding->character->info, class)];
-    if (!slot->self) {
-        all->applied = all->applies ? all->applied : binding->around->now;
-        all->applies = all->applies || class->apply;
-        bind_slot(binding, slot);
+    int index = index_of(binding->character->info, class);
+    if (!binding->selves[index]) {
+        guint bit = 1U << index;
+        all->applied_at = all->applying ? all->applied_at : binding->around->now;
+        bind_one(binding, index);
+        all->bound |= bit;
+        all->steering |= class->steer ? bit : 0;
+        all->stepping |= class->step ? bit : 0;
+        all->preparing |= class->prepare ? bit : 0;
+        all->applying |= class->apply || class->apply_together ? bit : 0;
         bind_joiners(binding, class);
     }
-    return slot->self;
+    return binding->selves[index];
 }
 
 void ab_binding_rebind(AbBinding *binding, AbMixer *mixer, const AbMixerSpec *spec) {
@@ -132,67 +124,66 @@ void ab_binding_rebind(AbBinding *binding, AbMixer *mixer, const AbMixerSpec *sp
         return;
     }
     Controllers *all = controllers_of(binding);
-    g_assert(all->count == binding->character->info->controller_count);
     GPtrArray *old_feeds = all->feeds;
     all->feeds = new_feed_list();
     binding->mixer = mixer;
     binding->spec = spec;
-    /* One that another's `bind` asks for meanwhile is already up to date. */
-    g_autoptr(GPtrArray) bound = g_ptr_array_new();
-    FOR_EACH_WITH (bind, slot, binding) {
-        g_ptr_array_add(bound, slot);
-    }
-    for (guint i = 0; i < bound->len; i++) {
-        bind_slot(binding, bound->pdata[i]);
+    binding->classes = binding->character->info->classes;
+    /* One that another's `bind` asks for meanwhile is up to date, and is not in this set. */
+    FOR_EACH_OF (i, all->bound) {
+        bind_one(binding, i);
     }
     g_ptr_array_unref(old_feeds);
 }
 
 void ab_binding_stop(AbBinding *binding, float fade) {
-    FOR_EACH_WITH (stop, slot, binding) {
-        slot->class->stop(slot->self, fade);
+    FOR_EACH_WITH (stop, i, binding) {
+        binding->classes[i]->stop(binding->selves[i], fade);
     }
 }
 
 void ab_binding_placed(AbBinding *binding) {
-    FOR_EACH_WITH (placed, slot, binding) {
-        slot->class->placed(slot->self);
+    FOR_EACH_WITH (placed, i, binding) {
+        binding->classes[i]->placed(binding->selves[i]);
     }
 }
 
 void ab_binding_homed(AbBinding *binding) {
-    FOR_EACH_WITH (homed, slot, binding) {
-        slot->class->homed(slot->self);
+    FOR_EACH_WITH (homed, i, binding) {
+        binding->classes[i]->homed(binding->selves[i]);
     }
 }
 
 void ab_binding_reset(AbBinding *binding, float fade) {
-    FOR_EACH_WITH (reset, slot, binding) {
-        slot->class->reset(slot->self, fade);
+    FOR_EACH_WITH (reset, i, binding) {
+        binding->classes[i]->reset(binding->selves[i], fade);
     }
 }
 
 gboolean ab_binding_steer(AbBinding *binding, double seconds) {
     gboolean steered = FALSE;
-    FOR_EACH_WITH (steer, slot, binding) {
-        steered |= slot->class->steer(slot->self, seconds);
+    FOR_EACH_OF (i, controllers_of(binding)->steering) {
+        steered |= binding->classes[i]->steer(binding->selves[i], seconds);
     }
     return steered;
 }
 
 void ab_binding_step(AbBinding *binding) {
-    FOR_EACH_WITH (step, slot, binding) {
-        if (slot->stepped < binding->around->now) {
-            slot->stepped = binding->around->now;
-            slot->class->step(slot->self, ab_binding_now_us(binding));
-        }
+    Controllers *all = controllers_of(binding);
+    if (all->stepping && all->stepped_at < binding->around->now) {
+        all->stepped_at = binding->around->now;
+        all->stepped = 0;
+    }
+    FOR_EACH_OF (i, all->stepping & ~all->stepped) {
+        all->stepped |= 1U << i;
+        binding->classes[i]->step(binding->selves[i], ab_binding_now_us(binding));
     }
 }
 
 gboolean ab_binding_prepare(AbBinding *binding, float seconds) {
     gboolean busy = FALSE;
-    FOR_EACH_WITH (prepare, slot, binding) {
-        busy |= slot->class->prepare(slot->self, seconds);
+    FOR_EACH_OF (i, controllers_of(binding)->preparing) {
+        busy |= binding->classes[i]->prepare(binding->selves[i], seconds);
     }
     if (binding && binding->character->voice.speaking) {
         ab_world_note_speech(binding->around->world, binding->around->now);
@@ -200,29 +191,76 @@ gboolean ab_binding_prepare(AbBinding *binding, float seconds) {
     return busy;
 }
 
-gboolean ab_binding_applies(const AbBinding *binding) {
-    return binding && controllers_of(binding)->applies;
+guint ab_binding_appliers(const AbBinding *binding) {
+    return controllers_of(binding)->applying;
 }
 
-void ab_binding_apply(AbBinding *binding, AbWorkspace *workspace, float *pose) {
-    if (!ab_binding_applies(binding)) {
-        return;
+static void apply_each(AbBinding *const *bindings, guint index, AbTroupe *troupe) {
+    ab_troupe_flush(troupe);
+    for (int i = 0; i < troupe->count; i++) {
+        const AbCharacterView *character = bindings[i]->character;
+        AbTransform root = {character->position, character->rotation, AB_VEC3_ONE};
+        AbPosing posing = ab_posing_begin(troupe->workspace, troupe->layout, troupe->poses.of[i], root);
+        bindings[i]->classes[index]->apply(bindings[i]->selves[index], &posing, troupe->seconds[i]);
     }
-    Controllers *all = controllers_of(binding);
-    const AbCharacterView *character = binding->character;
-    float seconds = (float)((binding->around->now - all->applied) / binding->around->rate);
-    all->applied = binding->around->now;
-    AbTransform root = {character->position, character->rotation, AB_VEC3_ONE};
-    AbPosing posing = ab_posing_begin(workspace, character->layout, pose, root);
-    FOR_EACH_WITH (apply, slot, binding) {
-        slot->class->apply(slot->self, &posing, seconds);
+}
+
+static void apply_together(AbBinding *const *bindings, guint index, AbTroupe *troupe) {
+    AbRows selves;
+    for (int i = 0; i < troupe->count; i++) {
+        selves.of[i] = bindings[i]->selves[index];
     }
-    ab_posing_end(&posing);
+    ab_rows_pad(&selves, troupe->count);
+    bindings[0]->classes[index]->apply_together(&selves, troupe);
+}
+
+/* Those who look at these characters are then spared reading their poses. */
+static void note_eyes(AbBinding *const *bindings, AbTroupe *troupe) {
+    const AbRig *rig = troupe->layout->rig;
+    int head = rig->role_joints[AB_ROLE_HEAD];
+    AbRows eyes;
+    for (int i = 0; i < troupe->count; i++) {
+        eyes.of[i] = &bindings[i]->character->eyes;
+        bindings[i]->character->knows_eyes = head >= 0;
+    }
+    if (head >= 0) {
+        ab_troupe_locate(troupe, head, ab_eye_offset(rig), eyes);
+    }
+}
+
+void ab_bindings_apply(AbBinding *const *bindings, float *const *poses, int count,
+                       AbWorkspace *workspace) {
+    const AbSurroundings *around = bindings[0]->around;
+    AbTroupe troupe;
+    ab_troupe_begin(&troupe, workspace, bindings[0]->character->layout);
+    for (int i = 0; i < count; i++) {
+        Controllers *all = controllers_of(bindings[i]);
+        g_assert(all->applying == ab_binding_appliers(bindings[0]));
+        ab_troupe_add(&troupe, poses[i], ab_mixer_held_shapes(bindings[i]->mixer),
+                      (float)((double)(around->now - all->applied_at) / around->rate));
+        all->applied_at = around->now;
+    }
+    ab_troupe_close(&troupe);
+    FOR_EACH_OF (i, ab_binding_appliers(bindings[0])) {
+        (bindings[0]->classes[i]->apply ? apply_each : apply_together)(bindings, i, &troupe);
+    }
+    note_eyes(bindings, &troupe);
+    ab_troupe_flush(&troupe);
+}
+
+void ab_binding_prefetch(const AbBinding *binding) {
+    ab_prefetch(controllers_of(binding), sizeof(Controllers));
+}
+
+void ab_binding_prefetch_controllers(const AbBinding *binding) {
+    FOR_EACH_OF (i, controllers_of(binding)->bound) {
+        ab_prefetch(binding->selves[i], binding->classes[i]->hot_bytes);
+    }
 }
 
 gboolean ab_binding_is_quiet(const AbBinding *binding) {
-    FOR_EACH_WITH (is_quiet, slot, binding) {
-        if (!slot->class->is_quiet(slot->self)) {
+    FOR_EACH_WITH (is_quiet, i, binding) {
+        if (!binding->classes[i]->is_quiet(binding->selves[i])) {
             return FALSE;
         }
     }
@@ -230,10 +268,10 @@ gboolean ab_binding_is_quiet(const AbBinding *binding) {
 }
 
 gboolean ab_binding_has_work(const AbBinding *binding) {
-    FOR_EACH_WITH (bind, slot, binding) {
-        const AbControllerClass *class = slot->class;
-        if (class->has_work ? class->has_work(slot->self)
-                            : class->is_quiet && !class->is_quiet(slot->self)) {
+    FOR_EACH_OF (i, controllers_of(binding)->bound) {
+        const AbControllerClass *class = binding->classes[i];
+        if (class->has_work ? class->has_work(binding->selves[i])
+                            : class->is_quiet && !class->is_quiet(binding->selves[i])) {
             return TRUE;
         }
     }
@@ -253,7 +291,7 @@ void ab_character_describe_controllers(const AbCharacterView *character, JsonBui
 }
 
 void ab_binding_describe_layer(const AbBinding *binding, int layer, JsonBuilder *json) {
-    FOR_EACH_WITH (describe_layer, slot, binding) {
-        slot->class->describe_layer(slot->self, layer, json);
+    FOR_EACH_WITH (describe_layer, i, binding) {
+        binding->classes[i]->describe_layer(binding->selves[i], layer, json);
     }
 }

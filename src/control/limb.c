@@ -1,14 +1,7 @@
 #include "animblend/control/limb.h"
 
-/* Shares of the limb's length. The bend is 20 degrees at the first and 7 at the second. */
-#define EXACT_REACH 0.985F
-#define FULL_REACH 0.998F
-
-#define DEEPEST_BEND (155 * AB_DEGREE)
+#define EXACT_REACH 0.985F  /* of the limb's length, for a bend of 20 degrees */
 #define SHORTEST_BONE 1e-3F /* metres */
-
-/* The sine of the bend at which a limb's own plane counts as much as its hinge. */
-#define HINGE_SAY 0.25F
 
 static AbVec3 upper_bone(const AbLimbPose *pose) {
     return ab_vec3_sub(pose->lower.t, pose->upper.t);
@@ -30,7 +23,7 @@ static float length_of(const AbLimbPose *pose) {
 static AbVec3 bend_axis(const AbLimbPose *pose, AbVec3 hinge) {
     AbVec3 normal =
         ab_vec3_cross(ab_vec3_normalize(upper_bone(pose)), ab_vec3_normalize(lower_bone(pose)));
-    return ab_vec3_normalize(ab_vec3_add(normal, ab_vec3_scale(hinge, HINGE_SAY)));
+    return ab_vec3_normalize(ab_vec3_add(normal, ab_vec3_scale(hinge, AB_LIMB_HINGE_SAY)));
 }
 
 AbLimbPose ab_limb_rest(const AbLimb *limb, const AbRig *rig) {
@@ -52,7 +45,7 @@ gboolean ab_limb_init(AbLimb *limb, const AbRig *rig, AbRole upper) {
     /* Knees point forward and elbows back. A rest pose's slight bend may go any way. */
     AbVec3 pole = {0, 0, is_leg ? 1 : -1};
     AbVec3 hinge = ab_vec3_normalize(ab_vec3_cross(pole, upper_bone(&rest)));
-    if (!is_leg && ab_vec3_angle(upper_bone(&rest), lower_bone(&rest)) > asinf(HINGE_SAY)) {
+    if (!is_leg && ab_vec3_angle(upper_bone(&rest), lower_bone(&rest)) > asinf(AB_LIMB_HINGE_SAY)) {
         hinge = bend_axis(&rest, hinge);
     }
     limb->hinge = ab_quat_rotate(ab_quat_inverse(rest.upper.r), hinge);
@@ -69,7 +62,7 @@ static float soften(const AbLimbPose *pose, float distance) {
     if (distance <= exact) {
         return distance;
     }
-    float room = MAX(FULL_REACH * length_of(pose) - exact, 1e-6F);
+    float room = MAX(AB_LIMB_FULL_REACH * length_of(pose) - exact, 1e-6F);
     return exact + room * (1 - expf((exact - distance) / room));
 }
 
@@ -86,7 +79,7 @@ static float find_bend(const AbLimbPose *pose, AbVec3 axis, float distance) {
     double change = (distance - before) * (distance + before) / 2;
     double wanted_cosine = (cosine + change) / MAX(hypotf(sine, cosine), 1e-12F);
     float wanted = (float)acos(CLAMP(wanted_cosine, -1, 1));
-    wanted = MIN(wanted, MAX(DEEPEST_BEND, now));
+    wanted = MIN(wanted, MAX(AB_LIMB_DEEPEST_BEND, now));
     if (now >= 0) {
         return wanted - now;
     }
@@ -124,7 +117,7 @@ float ab_limb_reach(const AbLimb *limb, AbLimbPose *pose, AbVec3 target) {
 }
 
 float ab_limb_place(const AbLimb *limb, AbLimbPose *pose, AbVec3 target) {
-    float longest = MAX(ab_vec3_length(span(pose)), FULL_REACH * length_of(pose));
+    float longest = MAX(ab_vec3_length(span(pose)), AB_LIMB_FULL_REACH * length_of(pose));
     return stretch(limb, pose, target, MIN(ab_vec3_distance(target, pose->upper.t), longest));
 }
 

@@ -30,8 +30,13 @@ const AbCharacterView *ab_target_owner(const AbTarget *target, const AbWorld *wo
 /* A reload may have taken the joint away. */
 static gboolean follow_character(AbTarget *target, const AbWorld *world,
                                  const AbCharacterView *character) {
-    const AbRig *rig = character->layout->rig;
     gboolean whole = target->role == AB_ROLE_NONE;
+    if (whole && character->knows_eyes) {
+        target->point =
+            ab_vec3_add(character->position, ab_quat_rotate(character->rotation, character->eyes));
+        return TRUE;
+    }
+    const AbRig *rig = character->layout->rig;
     int joint = rig->role_joints[whole ? AB_ROLE_HEAD : target->role];
     if (joint < 0) {
         target->point = character->position;

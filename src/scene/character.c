@@ -51,7 +51,7 @@ AbCharacter *ab_character_new(AbScene *scene, const AbPlan *plan, const char *na
     ab_world_add_character(scene->around.world, &character->view);
     ab_world_place(scene->around.world, &character->view, plan->placement);
     ab_character_bind_starters(scene, character);
-    ab_character_pose(scene, character, scene->workspaces->pdata[0], character->pose);
+    ab_character_pose(scene, character);
     return character;
 }
 
@@ -131,32 +131,34 @@ gboolean ab_character_attend(AbScene *scene, AbCharacter *character) {
            !ab_mixer_is_steady(character->mixer);
 }
 
-static inline void show(AbCharacter *character, AbWorkspace *workspace, float *pose) {
-    ab_mixer_pose(character->mixer, workspace, pose);
-    if (character->view.binding) {
-        ab_binding_apply(character->view.binding, workspace, pose);
+void ab_characters_correct(AbCharacter *const *characters, int count, AbWorkspace *workspace) {
+    AbBinding *bindings[AB_MOST_LANES];
+    float *poses[AB_MOST_LANES];
+    for (int i = 0; i < count; i++) {
+        bindings[i] = characters[i]->view.binding;
+        poses[i] = characters[i]->pose;
     }
-    if (character->view.layout->adopted_count > 0) {
-        ab_pose_finish(character->view.layout, pose);
+    ab_bindings_apply(bindings, poses, count, workspace);
+    for (int i = 0; i < count; i++) {
+        ab_character_show(characters[i], poses[i]);
     }
-    character->view.pose = pose;
 }
 
-void ab_character_pose(const AbScene *scene, AbCharacter *character, AbWorkspace *workspace,
-                       float *pose) {
-    /* Only a character that is not busy can be behind, and its mixer is steady. */
-    if (character->tick < scene->around.now) {
-        ab_mixer_advance(character->mixer, ab_scene_seconds_since(scene, character->tick), NULL,
-                         NULL);
-        character->tick = scene->around.now;
+void ab_character_pose(const AbScene *scene, AbCharacter *character) {
+    AbWorkspace *workspace = scene->workspaces->pdata[0];
+    ab_character_blend(scene, character, workspace, character->pose);
+    if (ab_binding_appliers(character->view.binding)) {
+        ab_characters_correct(&character, 1, workspace);
+    } else {
+        ab_character_show(character, character->pose);
     }
-    show(character, workspace, pose);
 }
 
 void ab_scene_recall_pose(const AbCharacterView *character) {
     if (!character->pose) {
         AbCharacter *own = ab_character_of(character);
-        g_assert(!ab_binding_applies(character->binding));
-        show(own, ab_mixer_workspace(own->mixer), own->pose);
+        g_assert(!ab_binding_appliers(character->binding));
+        ab_mixer_pose(own->mixer, ab_mixer_workspace(own->mixer), own->pose);
+        ab_character_show(own, own->pose);
     }
 }

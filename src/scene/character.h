@@ -60,6 +60,10 @@ void ab_scene_fit_workspaces(AbScene *scene);
 /* As ab_scene_has_work(), leaving out cues. */
 gboolean ab_scene_characters_have_work(const AbScene *scene);
 
+/* --- pose_pass.c --- */
+
+void ab_scene_pose_all(AbScene *scene, AbPosedFunc posed, gpointer data);
+
 /* --- character.c --- */
 
 /* It is in the scene's world from the one to the other. */
@@ -81,9 +85,30 @@ void ab_character_wake(AbScene *scene, AbCharacter *character);
 /* The first pass. Returns whether it is still busy. */
 gboolean ab_character_attend(AbScene *scene, AbCharacter *character);
 
-/* The second pass. Its view then shows `pose`, which is its own or lent for the moment. */
-void ab_character_pose(const AbScene *scene, AbCharacter *character, AbWorkspace *workspace,
-                       float *pose);
+/* The second pass, in its three parts. `pose` is the character's own, or lent for the moment. */
+static inline void ab_character_blend(const AbScene *scene, AbCharacter *character,
+                                      AbWorkspace *workspace, float *pose) {
+    /* Only a character that is not busy can be behind, and its mixer is steady. */
+    if (character->tick < scene->around.now) {
+        ab_mixer_advance(character->mixer, ab_scene_seconds_since(scene, character->tick), NULL,
+                         NULL);
+        character->tick = scene->around.now;
+    }
+    ab_mixer_pose(character->mixer, workspace, pose);
+}
+
+/* For characters as ab_bindings_apply() takes them, blended into their own poses. It shows them. */
+void ab_characters_correct(AbCharacter *const *characters, int count, AbWorkspace *workspace);
+
+static inline void ab_character_show(AbCharacter *character, float *pose) {
+    if (character->view.layout->adopted_count > 0) {
+        ab_pose_finish(character->view.layout, pose);
+    }
+    character->view.pose = pose;
+}
+
+/* All three, for one character, on the scene's thread. */
+void ab_character_pose(const AbScene *scene, AbCharacter *character);
 
 /* Raises the event for a layer's motion being cut short, if it is playing one. */
 void ab_character_interrupt_layer(const AbScene *scene, const AbCharacter *character, int layer);

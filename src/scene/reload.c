@@ -97,7 +97,7 @@ static void move_to_plan(AbScene *scene, AbCharacter *character, const AbPlan *p
         ab_mixer_fade_from(mixer, shown, AB_DEFAULT_FADE);
     }
     ab_mixer_free(old);
-    ab_character_pose(scene, character, scene->workspaces->pdata[0], character->pose);
+    ab_character_pose(scene, character);
     if (scene->around.listener.character_added) {
         scene->around.listener.character_added(&character->view, scene->around.listener.data);
     }

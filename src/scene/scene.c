@@ -1,12 +1,6 @@
 #include "scene/character.h"
 #include "scene/objects.h"
 
-#define PREFETCH_STAGES 3
-#define BACKWARD_RUN 256 /* characters; within a run, memory is still read upwards */
-
-/* Fewer clips than this stay in the cache, where asking for them only costs time. */
-#define CACHED_CLIP_BYTES ((gsize)4 << 20)
-
 void ab_scene_fit_workspaces(AbScene *scene) {
     while ((int)scene->workspaces->len < MAX(scene->runner.threads, 1)) {
         g_ptr_array_add(scene->workspaces, ab_workspace_new());
@@ -116,10 +110,21 @@ void ab_scene_reach(AbScene *scene, gint64 time_us) {
     scene->around.now = MAX(scene->around.now, ab_scene_next_tick(scene, time_us));
 }
 
+/* Each stage follows pointers that the stage before has fetched. */
+static void prefetch_busy(AbCharacter *const *attended) {
+    ab_prefetch(attended[3], sizeof(AbCharacter));
+    ab_mixer_prefetch(attended[2]->mixer);
+    ab_binding_prefetch(attended[2]->view.binding);
+    ab_binding_prefetch_controllers(attended[1]->view.binding);
+}
+
 static void attend_to_busy(AbScene *scene) {
     guint kept = 0;
     for (guint i = 0; i < scene->busy->len; i++) {
         AbCharacter *character = scene->busy->pdata[i];
+        if (i + 3 < scene->busy->len) {
+            prefetch_busy((AbCharacter **)scene->busy->pdata + i);
+        }
         character->busy = ab_character_attend(scene, character);
         scene->busy->pdata[kept] = character;
         kept += character->busy;
@@ -127,68 +132,12 @@ static void attend_to_busy(AbScene *scene) {
     g_ptr_array_set_size(scene->busy, (int)kept);
 }
 
-typedef struct {
-    const AbScene *scene;
-    AbPosedFunc posed;
-    gpointer data;
-} Posing;
-
-/* A crowd outgrows the caches, so its memory is asked for ahead of use. Each stage follows pointers
- * that the stage before has fetched. */
-static void prefetch_after(const AbScene *scene, AbCharacter *const *posing, gboolean clips) {
-    const AbCharacter *next = posing[1];
-    ab_prefetch(posing[PREFETCH_STAGES], G_STRUCT_OFFSET(AbCharacter, view.placement));
-    ab_mixer_prefetch(posing[2]->mixer);
-    if (clips) {
-        ab_mixer_prefetch_clips(next->mixer, ab_scene_seconds_since(scene, next->tick));
-    }
-}
-
-/* A pose that depends on nothing but a steady mixer can be made again, so it is not kept. */
-static void pose_and_tell(const Posing *posing, int index, AbWorkspace *workspace) {
-    AbCharacter *character = posing->scene->characters->pdata[index];
-    gboolean kept = !posing->posed || character->busy ||
-                    (character->view.binding && ab_binding_applies(character->view.binding));
-    ab_character_pose(posing->scene, character, workspace,
-                      kept ? character->pose : ab_workspace_spare_pose(workspace));
-    if (posing->posed) {
-        posing->posed(index, &character->view, posing->data);
-    }
-    if (!kept) {
-        character->view.pose = NULL;
-    }
-}
-
-static void pose_forwards(int first, int end, int thread, gpointer data) {
-    const Posing *posing = data;
-    AbCharacter **characters = (AbCharacter **)posing->scene->characters->pdata;
-    AbWorkspace *workspace = posing->scene->workspaces->pdata[thread];
-    gboolean many_clips = ab_blueprint_clip_bytes(posing->scene->blueprint) > CACHED_CLIP_BYTES;
-    for (int i = first; i < end; i++) {
-        if (i + PREFETCH_STAGES < end) {
-            prefetch_after(posing->scene, characters + i, many_clips);
-        }
-        pose_and_tell(posing, i, workspace);
-    }
-}
-
-/* Counts `first` and `end` from the last character. */
-static void pose_backwards(int first, int end, int thread, gpointer data) {
-    int count = (int)((const Posing *)data)->scene->characters->len;
-    for (int done = first; done < end; done += BACKWARD_RUN) {
-        pose_forwards(count - MIN(done + BACKWARD_RUN, end), count - done, thread, data);
-    }
-}
-
 void ab_scene_step_then(AbScene *scene, gint64 tick, AbPosedFunc posed, gpointer data) {
     g_assert(tick > scene->stepped);
     scene->around.now = MAX(scene->around.now, tick);
     ab_cue_runs_advance(scene->cues, scene);
     attend_to_busy(scene);
-    /* Each step starts where the last ended, with the characters that are still in the cache. */
-    scene->backwards = !scene->backwards;
-    ab_runner_run(&scene->runner, (int)scene->characters->len,
-                  scene->backwards ? pose_backwards : pose_forwards, &(Posing){scene, posed, data});
+    ab_scene_pose_all(scene, posed, data);
     scene->stepped = tick;
 }
 

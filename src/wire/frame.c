@@ -129,7 +129,7 @@ gsize ab_wire_encode_frame(guint8 *out, const AbWireFrame *frame, gboolean quant
         return size;
     }
 #ifdef __x86_64__
-    if (ab_lanes_use_avx2()) {
+    if (ab_instruction_set() >= AB_SET_AVX2) {
         return encode_quantised_avx2(out, frame);
     }
 #endif

@@ -32,7 +32,7 @@ static void test_naive_values(void) {
 }
 
 static void test_error_of_each_kernel(void) {
-    for (gboolean avx2 = FALSE; avx2 <= TRUE && ab_lanes_choose_avx2(avx2); avx2++) {
+    for (AbInstructionSet set = AB_SET_PORTABLE; ab_instruction_set_choose(set); set++) {
         AbH67Error error = ab_h67_measure_error();
         g_assert_cmpfloat(error.degrees, >, 0);
         g_assert_cmpfloat(error.degrees, <=, 0.015);

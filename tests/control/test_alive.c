@@ -1,6 +1,6 @@
 /* One character's idle life. */
 #include "animblend/control/alive.h"
-#include "control/head/morph.h"
+#include "control/head/head.h"
 #include "support/data.h"
 #include "support/life.h"
 #include "support/pop.h"
@@ -111,6 +111,17 @@ static void test_weight_shifts_on_still_feet(void) {
     check_weight_shifts("strays");
 }
 
+static AbFaceReading read_face(const AbCharacterView *view, const AbFace *face) {
+    AbTroupe troupe;
+    AbFaceReading reading;
+    ab_troupe_begin(&troupe, ab_mixer_workspace(view->binding->mixer), view->layout);
+    ab_troupe_add(&troupe, (float *)view->pose, NULL, 0);
+    ab_troupe_close(&troupe);
+    AB_CHOSEN(ab_face_read)(&troupe, face, &reading);
+    ab_troupe_flush(&troupe);
+    return reading;
+}
+
 static void test_other_avatars(void) {
     static const char *const AVATARS[] = {"rigs/rpm-brunette-t.glb", "vrm/Godette-vrm0.vrm",
                                           "fbx/rocketbox-Female_Adult_01.fbx", "autodesk/Paul.fbx"};
@@ -123,11 +134,10 @@ static void test_other_avatars(void) {
         check_weight_shifts(path);
         g_autoptr(TestStage) stage = test_stage_new(path, "<alive/>");
         const AbCharacterView *view = test_stage_view(stage);
-        g_autoptr(AbMorph) lids = ab_morph_new(view->info->mapper, AB_MORPH_LIDS_SHUT);
+        const AbFace *face = ab_head_face(ab_character_controller(view, &AB_HEAD_CONTROLLER));
         float deepest = 0;
         for (int tick = 0; tick < 600; tick++, test_stage_step(stage)) {
-            AbPosing posing = {.layout = view->layout, .pose = (float *)view->pose};
-            deepest = MAX(deepest, ab_morph_measure(lids, &posing));
+            deepest = MAX(deepest, read_face(view, face).lids);
         }
         g_assert_cmpfloat(deepest, >, 0.99);
     }

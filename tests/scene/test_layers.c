@@ -148,16 +148,16 @@ static void test_kernels_agree(void) {
         "<child motion='sway' at='0'/><child motion='jog' at='1'/></blend1d>"
         "<layer name='base' motion='t'/><layer name='top' motion='slow' weight='0.7'/>"
         "<layer name='add' motion='arms' blend='additive' weight='0.8'/>";
-    gboolean avx2 = ab_lanes_use_avx2();
+    AbInstructionSet best = ab_instruction_set();
     g_autoptr(TestStage) chosen = test_stage_new("gym", XML);
     g_autoptr(TestStage) portable = test_stage_new("gym", XML);
     test_stage_send(chosen, "layer/top/loop jog 1");
     test_stage_send(portable, "layer/top/loop jog 1");
     for (int tick = 0; tick < 120; tick++) {
         test_stage_step(chosen);
-        g_assert_true(ab_lanes_choose_avx2(FALSE));
+        g_assert_true(ab_instruction_set_choose(AB_SET_PORTABLE));
         test_stage_step(portable);
-        ab_lanes_choose_avx2(avx2);
+        ab_instruction_set_choose(best);
         g_assert_cmpfloat(test_stage_difference(chosen, portable, AB_PARTS_ALL), <, 1e-3);
     }
 }

@@ -188,10 +188,10 @@ static void test_frames(Fixture *fixture, gconstpointer data) {
         write_frame(fixture, FALSE);
         check_frame(fixture, FALSE);
 
-        ab_lanes_choose_avx2(FALSE);
+        ab_instruction_set_choose(AB_SET_PORTABLE);
         write_frame(fixture, TRUE);
         guint size = fixture->bytes->len;
-        ab_lanes_choose_avx2(TRUE);
+        ab_instruction_set_choose(AB_SET_AVX2);
         write_frame(fixture, TRUE);
         g_assert_cmpmem(fixture->bytes->data, size, fixture->bytes->data + size, size);
         check_frame(fixture, TRUE);

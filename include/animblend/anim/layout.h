@@ -31,9 +31,16 @@ typedef struct {
 
     int *parents; /* per joint, while blending */
     int *order;   /* every joint, each after that parent */
+    int *first_children, *next_siblings; /* per joint, under those parents; or -1 */
     int adopted_count;
     int *adopted; /* the joints whose parent that changes */
 } AbLayout;
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `child` is declared here
+#define AB_FOR_EACH_CHILD(child, layout, joint)                                                    \
+    for (int child = (layout)->first_children[joint]; child >= 0;                                  \
+         child = (layout)->next_siblings[child])
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* Gives lanes to the `live` channels and to every blendshape. */
 AbLayout *ab_layout_new(const AbRig *rig, const AbChannels *live);
@@ -56,12 +63,25 @@ void ab_pose_finish(const AbLayout *layout, float *pose);
 /* Reads a finished pose. */
 void ab_pose_unpack(const AbLayout *layout, const float *pose, AbLocalPose *local);
 
-/* A joint's transform as the pose holds it. */
-AbTransform ab_pose_joint(const AbLayout *layout, const float *pose, int joint);
-
 static inline AbQuat ab_pose_rotation(const AbLayout *layout, const float *pose, int joint) {
     int lane = layout->lanes[AB_CHANNEL_ROTATION][joint];
     return lane < 0 ? layout->rig->joints[joint].rest.r : ab_lanes_get_quat(pose, lane);
+}
+
+static inline AbVec3 ab_pose_vector(const AbLayout *layout, const float *pose, int lane,
+                                    AbVec3 rest) {
+    const float *scalars = pose + layout->scalar_offset;
+    return lane < 0 ? rest : (AbVec3){scalars[lane], scalars[lane + 1], scalars[lane + 2]};
+}
+
+/* A joint's transform as the pose holds it. */
+static inline AbTransform ab_pose_joint(const AbLayout *layout, const float *pose, int joint) {
+    const AbTransform *rest = &layout->rig->joints[joint].rest;
+    return (AbTransform){
+        ab_pose_vector(layout, pose, layout->lanes[AB_CHANNEL_TRANSLATION][joint], rest->t),
+        ab_pose_rotation(layout, pose, joint),
+        ab_pose_vector(layout, pose, layout->lanes[AB_CHANNEL_SCALE][joint], rest->s),
+    };
 }
 
 /* A joint's model-space transform in a pose that is not finished; -1 gives the identity. */

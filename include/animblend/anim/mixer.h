@@ -126,6 +126,7 @@ typedef struct {
 AbLayerState ab_mixer_layer(const AbMixer *mixer, int layer);
 float ab_mixer_parameter(const AbMixer *mixer, int parameter);
 float ab_mixer_held_shape(const AbMixer *mixer, int shape); /* NAN if it is not held */
+const float *ab_mixer_held_shapes(const AbMixer *mixer);    /* all of them; NULL if none is */
 
 /* Each layer's share, 0..1, of the channel at that index of the weights, ignoring fades. Override
  * layers share at most 1 among them. */

@@ -12,17 +12,26 @@ typedef struct {
 
     AbTransform *models; /* per joint, where `known` */
     guint8 *known;
-    int *known_joints; /* parents first */
-    int known_count;
+    AbWorkspace *workspace;
 } AbPosing;
 
-/* Borrows the workspace's arrays until ab_posing_end(). */
+/* A workspace serves one at a time. */
 AbPosing ab_posing_begin(AbWorkspace *workspace, const AbLayout *layout, float *pose,
                          AbTransform root);
-void ab_posing_end(AbPosing *posing);
+
+/* The slow path of the next function. */
+void ab_posing_find_model(AbPosing *posing, int joint);
 
 /* A joint of -1 gives the identity. */
-AbTransform ab_posing_model(AbPosing *posing, int joint);
+static inline AbTransform ab_posing_model(AbPosing *posing, int joint) {
+    if (joint < 0) {
+        return AB_TRANSFORM_IDENTITY;
+    }
+    if (!posing->known[joint]) {
+        ab_posing_find_model(posing, joint);
+    }
+    return posing->models[joint];
+}
 
 /* These need a lane for that channel. The joint's descendants go with it. */
 void ab_posing_set_local_rotation(AbPosing *posing, int joint, AbQuat rotation);
@@ -32,14 +41,9 @@ void ab_posing_set_model_position(AbPosing *posing, int joint, AbVec3 position);
 /* Turns a joint about its own origin, by a rotation in model space. */
 void ab_posing_turn(AbPosing *posing, int joint, AbQuat turn);
 
-/* Turn a joint by a small rotation vector, whose axes are the model's in the rest pose and have
- * since moved with the joint itself, or with its parent. They need no model space, so they are
- * cheap. A joint of -1 is skipped. */
-void ab_posing_bend(AbPosing *posing, int joint, AbVec3 about);
-void ab_posing_bend_from_above(AbPosing *posing, int joint, AbVec3 about);
-
-/* Call it after writing a joint's lanes directly. */
+/* Call it after writing a joint's lanes directly; or, for any joints, the second. */
 void ab_posing_forget(AbPosing *posing, int joint);
+void ab_posing_forget_all(AbPosing *posing);
 
 static inline float *ab_posing_shapes(const AbPosing *posing) {
     return posing->pose + posing->layout->scalar_offset;

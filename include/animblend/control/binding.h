@@ -22,11 +22,15 @@ static inline gint64 ab_tick_time_us(gint64 tick, double rate) {
 void ab_surroundings_emit(const AbSurroundings *around, const AbCharacterView *character,
                           const char *name, const char *id, const char *state, const char *detail);
 
+#define AB_MOST_CONTROLLERS 16
+
 struct AbBinding {
     AbCharacterView *character;
     AbMixer *mixer;
     const AbMixerSpec *spec;
     const AbSurroundings *around;
+    const AbControllerClass *const *classes; /* in the order of running */
+    gpointer selves[AB_MOST_CONTROLLERS];    /* by class; NULL until it is bound */
 };
 
 static inline gint64 ab_binding_now_us(const AbBinding *binding) {
@@ -54,5 +58,18 @@ AbFeed *ab_binding_add_feed(AbBinding *binding, const AbControllerClass *class);
 /* The character's controller of that class, which it binds if need be; so not during a tick. */
 gpointer ab_binding_need(AbBinding *binding, const AbControllerClass *class);
 
-/* Any character's controller of that class; NULL if it has not been bound. */
-gpointer ab_character_controller(const AbCharacterView *character, const AbControllerClass *class);
+/* The controller of that class, which must be one of the blueprint's; NULL until it is bound. */
+static inline gpointer ab_binding_controller(const AbBinding *binding,
+                                             const AbControllerClass *class) {
+    int index = 0;
+    while (binding->classes[index] != class) {
+        index++;
+    }
+    return binding->selves[index];
+}
+
+/* The same for any character. */
+static inline gpointer ab_character_controller(const AbCharacterView *character,
+                                               const AbControllerClass *class) {
+    return character->binding ? ab_binding_controller(character->binding, class) : NULL;
+}

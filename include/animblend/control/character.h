@@ -30,6 +30,7 @@ typedef struct {
     const int *probes;
 
     int controller_count;
+    const AbControllerClass *const *classes; /* the same for every character of a blueprint */
     AbControllerSettings *controllers; /* in the order of running */
 } AbCharacterInfo;
 
@@ -54,6 +55,8 @@ typedef struct {
     AbBinding *binding;          /* NULL until it has a controller */
     AbVec3 position;             /* of the root, in world space */
     AbQuat rotation;
+    AbVec3 eyes;                        /* between them, in model space... */
+    gboolean knows_eyes;                /* ...if the last pose happened to find that */
     float greta_weights[AB_PART_COUNT]; /* GRETA's present share of each part, 0..1 */
 
     AbPlacement placement; /* the same place, as it is steered; see ab_world_place() */

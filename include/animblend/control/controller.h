@@ -7,6 +7,7 @@
 
 #include "animblend/anim/loose_clip.h"
 #include "animblend/anim/posing.h"
+#include "animblend/anim/troupe.h"
 #include "animblend/control/binding.h"
 #include "animblend/control/command.h"
 
@@ -93,6 +94,13 @@ struct AbControllerClass {
     /* After the blend, on any thread, so it touches nothing that other characters or the world
      * can see. A reload calls it an extra time, so `seconds` may be 0. */
     void (*apply)(gpointer self, AbPosing *posing, float seconds);
+
+    /* In place of that, for what crowds do: the same for several characters at once, in kernels.
+     * They have one layout, and so the same results of `load_shared`. */
+    void (*apply_together)(const AbRows *selves, AbTroupe *troupe);
+
+    /* How much, from the start of its state, most ticks touch. That is fetched ahead of use. */
+    gsize hot_bytes;
 
     /* --- Questions --- */
 

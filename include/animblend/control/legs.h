@@ -4,6 +4,8 @@
 #include "animblend/anim/posing.h"
 #include "animblend/control/limb.h"
 
+#define AB_LEG_STRAIGHTEST 0.997F /* of its length */
+
 typedef struct {
     AbLimb limb;
     int toes;    /* the joint, or -1 */

@@ -4,6 +4,12 @@
 
 #include "animblend/rig/rig.h"
 
+#define AB_LIMB_FULL_REACH 0.998F /* of its length, for a bend of 7 degrees */
+#define AB_LIMB_DEEPEST_BEND (155 * AB_DEGREE)
+
+/* The sine of the bend at which a limb's own plane counts as much as its hinge. */
+#define AB_LIMB_HINGE_SAY 0.25F
+
 /* Hip, knee and ankle; or shoulder, elbow and wrist. */
 typedef struct {
     AbTransform upper, lower, end;

@@ -26,9 +26,16 @@ gboolean ab_binding_prepare(AbBinding *binding, float seconds);
 /* Skips those that have been stepped in this tick. */
 void ab_binding_step(AbBinding *binding);
 
-/* Whether any has `apply`. If none has, the pose can be made again from the mixer alone. */
-gboolean ab_binding_applies(const AbBinding *binding);
-void ab_binding_apply(AbBinding *binding, AbWorkspace *workspace, float *pose);
+/* A bit for each that corrects the pose. With none, it can be made again from the mixer alone. */
+guint ab_binding_appliers(const AbBinding *binding);
+
+/* For up to ab_troupe_room() characters of one layout and the same appliers, each with its pose. */
+void ab_bindings_apply(AbBinding *const *bindings, float *const *poses, int count,
+                       AbWorkspace *workspace);
+
+/* Hints for a character that will be stepped shortly. The second reads what the first fetches. */
+void ab_binding_prefetch(const AbBinding *binding);
+void ab_binding_prefetch_controllers(const AbBinding *binding);
 
 gboolean ab_binding_is_quiet(const AbBinding *binding);
 gboolean ab_binding_has_work(const AbBinding *binding);

@@ -36,10 +36,64 @@ static inline float *ab_lanes_new(gsize count) {
     return g_aligned_alloc0(MAX(count, 1), sizeof(float), 64);
 }
 
-/* Whether vector code runs its AVX2+FMA build or its portable one. It is chosen at start-up, from
- * the processor, unless ANIMBLEND_KERNEL=portable is in the environment. */
-gboolean ab_lanes_use_avx2(void);
+/* --- Kernels ---
+ *
+ * A file named *_kernel.c is written in the vectors of math/simd.h, and is built once for each of
+ * these. The best that the processor has is chosen at start-up, unless ANIMBLEND_KERNEL names a
+ * lesser one. */
+typedef enum {
+    AB_SET_PORTABLE,
+    AB_SET_AVX2, /* with FMA */
+    AB_SET_AVX512,
+    AB_INSTRUCTION_SETS,
+} AbInstructionSet;
 
-/* Overrides that choice, for tests and benchmarks, while no other thread runs vector code.
- * Returns FALSE, changing nothing, if the processor cannot follow. */
-gboolean ab_lanes_choose_avx2(gboolean avx2);
+#define AB_MOST_LANES 16
+
+static inline AbInstructionSet ab_instruction_set(void) {
+    extern AbInstructionSet ab_chosen_instruction_set;
+    return ab_chosen_instruction_set;
+}
+
+/* The floats in one of its vectors. */
+static inline int ab_instruction_set_width(void) {
+    return 4 << ab_instruction_set();
+}
+
+/* "portable", "avx2" or "avx512". */
+const char *ab_instruction_set_name(void);
+
+/* Overrides the choice, for tests and benchmarks, while no other thread runs a kernel. Returns
+ * FALSE, changing nothing, if the processor cannot follow. */
+gboolean ab_instruction_set_choose(AbInstructionSet set);
+
+/* Declare every build of something that a kernel defines as KERNEL(name); and pick one. */
+#define AB_KERNEL_BUILDS(name) name##_portable, name##_avx2, name##_avx512
+#define AB_KERNEL_FUNCTION(name, ...)                                                              \
+    void name##_portable(__VA_ARGS__), name##_avx2(__VA_ARGS__), name##_avx512(__VA_ARGS__)
+#define AB_CHOSEN(name)                                                                            \
+    (ab_instruction_set() == AB_SET_AVX512 ? &name##_avx512                                        \
+     : ab_instruction_set() == AB_SET_AVX2 ? &name##_avx2                                          \
+                                           : &name##_portable)
+
+/* A pointer for each lane. Lanes to spare repeat the last, and so work out the same as it does. */
+typedef struct {
+    gpointer of[AB_MOST_LANES];
+} AbRows;
+
+static inline void ab_rows_pad(AbRows *rows, int count) {
+    for (int i = count; i < AB_MOST_LANES; i++) {
+        rows->of[i] = rows->of[count - 1];
+    }
+}
+
+static inline AbRows ab_rows_moved(const AbRows *rows, gsize bytes) {
+    AbRows moved;
+    for (int i = 0; i < AB_MOST_LANES; i++) {
+        moved.of[i] = (char *)rows->of[i] + bytes;
+    }
+    return moved;
+}
+
+/* From rows of structs, the rows of one of their members. */
+#define AB_ROWS_OF(rows, Type, member) ab_rows_moved(rows, G_STRUCT_OFFSET(Type, member))

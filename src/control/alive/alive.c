@@ -37,7 +37,19 @@ typedef struct {
     AbSituation situation;
     guint32 watched; /* the id of the gaze's target */
     AbLife life;
+    AbTrunkLife trunk;
 } Alive;
+
+/* The channels above the hips that the trunk writes; the gaze marks the spine's. */
+static void mark_arms(const AbRig *rig, AbChannels *live) {
+    static const AbRole ARMS[] = {AB_ROLE_LEFT_SHOULDER, AB_ROLE_LEFT_UPPER_ARM,
+                                  AB_ROLE_RIGHT_SHOULDER, AB_ROLE_RIGHT_UPPER_ARM};
+    for (guint i = 0; i < G_N_ELEMENTS(ARMS); i++) {
+        if (rig->role_joints[ARMS[i]] >= 0) {
+            live->has[AB_CHANNEL_ROTATION][rig->role_joints[ARMS[i]]] = 1;
+        }
+    }
+}
 
 static gpointer load_shared(const AbAvatarLoading *loading, G_GNUC_UNUSED GError **error) {
     Body *body = g_new0(Body, 1);
@@ -45,7 +57,7 @@ static gpointer load_shared(const AbAvatarLoading *loading, G_GNUC_UNUSED GError
     if (body->has_legs) {
         ab_legs_mark_live(&body->legs, loading->live);
     }
-    ab_trunk_mark_live(loading->rig, loading->live);
+    mark_arms(loading->rig, loading->live);
     return body;
 }
 
@@ -199,17 +211,33 @@ static gboolean prepare(gpointer self, G_GNUC_UNUSED float seconds) {
     return alive->awake;
 }
 
-static void apply(gpointer self, AbPosing *posing, float seconds) {
-    Alive *alive = self;
-    const Body *body = alive->settings.body;
+static void live_on(Alive *alive, const AbFaceReading *face, gboolean upright, float seconds) {
     AbSituation *now = &alive->situation;
     now->time = ab_binding_seconds(alive->binding);
     AbVec3 amount = ab_glide_at(&alive->amount, now->time);
     for (AbBehaviour i = 0; i < AB_LIFE_BEHAVIOURS; i++) {
         now->amounts[i] = alive->settings.amounts[i] * MAX(amount.x, 0);
     }
-    AbLiving living = {alive->binding, body->has_legs ? &body->legs : NULL, alive->head, amount.y};
-    ab_life_apply(&alive->life, &living, now, posing, seconds);
+    AbBodyState body = ab_body_state(alive->binding->character);
+    AbLiving living = {alive->binding, alive->head, *face, upright && body.seated == 0,
+                       body.moving, amount.y};
+    ab_head_note_tracking(alive->head, &living.face);
+    ab_life_advance(&alive->life, &living, now, seconds, &alive->trunk);
+}
+
+static void apply(const AbRows *selves, AbTroupe *troupe) {
+    const Alive *first = selves->of[0];
+    const AbLegs *legs = first->settings.body->has_legs ? &first->settings.body->legs : NULL;
+    AbFaceReading faces[AB_MOST_LANES];
+    gboolean upright[AB_MOST_LANES] = {0};
+    AB_CHOSEN(ab_face_read)(troupe, ab_head_face(first->head), faces);
+    if (legs) {
+        AB_CHOSEN(ab_trunk_find_upright)(troupe, legs, upright);
+    }
+    for (int i = 0; i < troupe->count; i++) {
+        live_on(selves->of[i], &faces[i], upright[i], troupe->seconds[i]);
+    }
+    AB_CHOSEN(ab_trunk_show)(troupe, legs, AB_ROWS_OF(selves, Alive, trunk));
 }
 
 static void describe(gconstpointer self, JsonBuilder *json) {
@@ -236,7 +264,8 @@ const AbControllerClass AB_ALIVE_CONTROLLER = {
     .free = g_free,
     .reset = reset,
     .prepare = prepare,
-    .apply = apply,
+    .apply_together = apply,
+    .hot_bytes = sizeof(Alive),
     .describe = describe,
     .describe_unbound = describe_unbound,
 };

@@ -1,6 +1,5 @@
 #include "control/alive/life.h"
 
-#include "animblend/control/body.h"
 #include "animblend/math/spring.h"
 
 #define LONGEST_OFFSET 60.0F
@@ -67,24 +66,21 @@ static float follow(AbFollower *follower, float goal, float stiffness, float sec
     return follower->value;
 }
 
-static gboolean is_on_the_move(const AbBinding *binding) {
+static gboolean steps_on_the_spot(const AbBinding *binding) {
     int speed = binding->spec->speed_parameter;
-    return ab_body_state(binding->character).moving ||
-           (speed >= 0 && fabsf(ab_mixer_parameter(binding->mixer, speed)) > SLOWEST_WALK);
+    return speed >= 0 && fabsf(ab_mixer_parameter(binding->mixer, speed)) > SLOWEST_WALK;
 }
 
-static void move_trunk(AbLife *life, const AbLiving *body, const AbSituation *now, AbPosing *posing,
-                       float seconds) {
-    gboolean resting = !is_on_the_move(body->binding);
-    gboolean standing = resting && body->legs &&
-                        ab_body_state(body->binding->character).seated == 0 &&
-                        ab_trunk_is_standing(body->legs, posing);
+static AbTrunkLife move_trunk(AbLife *life, const AbLiving *body, const AbSituation *now,
+                              float seconds) {
+    gboolean resting = !body->moving && !steps_on_the_spot(body->binding);
+    gboolean standing = resting && body->standing;
     if (!life->begun) {
         life->standing.value = (float)standing;
         life->resting.value = (float)resting;
     }
     float sway = now->amounts[AB_LIFE_SWAY];
-    AbTrunkLife trunk = {
+    return (AbTrunkLife){
         .breath = ab_breath_advance(&life->breath, now) * now->amounts[AB_LIFE_BREATH],
         .stance = ab_vec3_scale(ab_weight_advance(&life->weight, now->time), sway),
         .drift = ab_vec3_scale(ab_drift_advance(&life->trunk, now->time), sway),
@@ -92,7 +88,6 @@ static void move_trunk(AbLife *life, const AbLiving *body, const AbSituation *no
         .standing = follow(&life->standing, (float)standing, FREEING_STIFFNESS, seconds),
         .resting = follow(&life->resting, (float)resting, FREEING_STIFFNESS, seconds),
     };
-    ab_trunk_show(&trunk, body->legs, posing);
 }
 
 /* The draws go by the time and not by the count of pauses, which a tick rate could change. */
@@ -116,7 +111,8 @@ static void nod_in_pauses(AbLife *life, AbHead *head, const AbSituation *now) {
 static gboolean others_move_eyes(const AbLife *life, const AbFaceReading *face,
                                  gboolean greta_has_eyes, float seconds) {
     AbAngles now = face->eyes;
-    float moved = hypotf(now.yaw - life->layers_eyes.yaw, now.pitch - life->layers_eyes.pitch);
+    float moved = ab_vec3_length(
+        (AbVec3){now.yaw - life->layers_eyes.yaw, now.pitch - life->layers_eyes.pitch, 0});
     return face->eyes_tracked ||
            (life->begun && seconds > 0 && moved > OTHERS_EYE_SPEED * seconds) ||
            (greta_has_eyes && hypotf(now.yaw, now.pitch) > OTHERS_EYE_TURN);
@@ -138,10 +134,9 @@ static void move_eyes(AbLife *life, const AbSituation *now, const AbFaceReading 
     shown->blink = ab_blinks_advance(&life->blinks, now, face);
 }
 
-static void move_head(AbLife *life, const AbLiving *body, const AbSituation *now,
-                      const AbFaceReading *face, float seconds) {
+static void move_head(AbLife *life, const AbLiving *body, const AbSituation *now, float seconds) {
     AbHeadLife shown = {0};
-    move_eyes(life, now, face, &shown, seconds);
+    move_eyes(life, now, &body->face, &shown, seconds);
     float sway = now->amounts[AB_LIFE_SWAY];
     AbVec3 drift = ab_vec3_scale(ab_drift_advance(&life->head, now->time), sway * HEAD_DRIFT);
     float stress = sway * follow(&life->stress, body->binding->character->voice.stress,
@@ -155,11 +150,10 @@ static void move_head(AbLife *life, const AbLiving *body, const AbSituation *now
     ab_head_show(body->head, &shown);
 }
 
-void ab_life_apply(AbLife *life, const AbLiving *body, const AbSituation *now, AbPosing *posing,
-                   float seconds) {
-    AbFaceReading face = ab_head_read(body->head, posing);
-    move_trunk(life, body, now, posing, seconds);
-    move_head(life, body, now, &face, seconds);
+void ab_life_advance(AbLife *life, const AbLiving *body, const AbSituation *now, float seconds,
+                     AbTrunkLife *trunk) {
+    *trunk = move_trunk(life, body, now, seconds);
+    move_head(life, body, now, seconds);
     nod_in_pauses(life, body->head, now);
     life->begun = TRUE;
 }

@@ -33,14 +33,16 @@ AbLife ab_life_start(guint32 seed, double time);
 /* Starts a new life where the old one had got to, and takes it to its own start in that time. */
 void ab_life_fade_from(AbLife *life, const AbLife *before, float fade);
 
-/* What it acts on. */
+/* What it acts on, as the layers have it. */
 typedef struct {
     const AbBinding *binding;
-    const AbLegs *legs; /* or NULL */
     AbHead *head;
+    AbFaceReading face;
+    gboolean standing; /* upright on its legs, and not sitting down */
+    gboolean moving;   /* by `walk` and the like */
     float presence; /* 0..1: fades what does not scale with an amount, such as a blink's depth */
 } AbLiving;
 
-/* Moves the trunk, and tells the head what to show. */
-void ab_life_apply(AbLife *life, const AbLiving *body, const AbSituation *now, AbPosing *posing,
-                   float seconds);
+/* Tells the head what to show, and gives the trunk's part. */
+void ab_life_advance(AbLife *life, const AbLiving *body, const AbSituation *now, float seconds,
+                     AbTrunkLife *trunk);

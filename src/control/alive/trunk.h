@@ -1,8 +1,10 @@
-/* Shows breath, weight and sway on a body. */
+/* Shows breath, weight and sway on the bodies of a troupe. */
 #pragma once
 
+#include "animblend/anim/troupe.h"
 #include "animblend/control/legs.h"
 
+/* All floats, so that it can be gathered into lanes. */
 typedef struct {
     float breath;   /* the lungs' fullness */
     AbVec3 stance;  /* as in AbWeight */
@@ -12,11 +14,8 @@ typedef struct {
     float resting;  /* 0..1: how far the trunk is free to sway */
 } AbTrunkLife;
 
-/* Marks the channels above the hips that it writes. */
-void ab_trunk_mark_live(const AbRig *rig, AbChannels *live);
+/* Tells, for each of the troupe, whether its pose stands upright with both feet down. */
+AB_KERNEL_FUNCTION(ab_trunk_find_upright, AbTroupe *troupe, const AbLegs *legs, gboolean *upright);
 
-/* Whether the pose stands upright with both feet down. */
-gboolean ab_trunk_is_standing(const AbLegs *legs, AbPosing *posing);
-
-/* `legs` is NULL for a body that has none. The head keeps its direction. */
-void ab_trunk_show(const AbTrunkLife *life, const AbLegs *legs, AbPosing *posing);
+/* Adds each AbTrunkLife. `legs` is NULL for a body that has none. The head keeps its direction. */
+AB_KERNEL_FUNCTION(ab_trunk_show, AbTroupe *troupe, const AbLegs *legs, AbRows lives);

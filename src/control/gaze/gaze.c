@@ -1,4 +1,4 @@
-/* Chooses what to look at; look.c does the turning. */
+/* Chooses what to look at; look_kernel.c does the turning. */
 #include "animblend/control/gaze.h"
 
 #include "animblend/base/error.h"
@@ -6,17 +6,35 @@
 #include "animblend/base/xml.h"
 #include "control/gaze/look.h"
 
+typedef struct {
+    AbLookSettings look;
+    const AbEyes *eyes;
+} Settings;
+
 struct AbGazeController {
     AbBinding *binding;
-    AbLook *look;    /* NULL on a rig without a head */
-    AbTarget target; /* from the command */
+    const AbEyes *eyes; /* NULL on a rig without a head */
+    AbTarget target;    /* from the command */
     AbTarget glance, attended;
     float glance_seconds; /* left */
+    AbLookAim aim;
+    AbLookState state;
 };
 
 static gpointer load_shared(const AbAvatarLoading *loading, G_GNUC_UNUSED GError **error) {
-    ab_look_mark_live(loading->rig, loading->live);
-    return (gpointer)loading->rig;
+    for (AbRole role = AB_ROLE_SPINE; role <= AB_ROLE_RIGHT_EYE; role++) {
+        if (loading->rig->role_joints[role] >= 0) {
+            loading->live->has[AB_CHANNEL_ROTATION][loading->rig->role_joints[role]] = 1;
+        }
+    }
+    AbEyes *eyes = g_new(AbEyes, 1);
+    ab_eyes_init(eyes, loading->rig);
+    return eyes;
+}
+
+static void free_shared(gpointer eyes) {
+    ab_eyes_clear(eyes);
+    g_free(eyes);
 }
 
 static gpointer load(AbCharacterLoading *loading, GError **error) {
@@ -29,47 +47,40 @@ static gpointer load(AbCharacterLoading *loading, GError **error) {
         total += look.shares[part];
     }
     look.speed = (float)ab_xml_number(element, "speed", look.speed);
-    look.replace_head = ab_xml_flag(element, "replace-head", look.replace_head);
+    look.replace_head = (float)ab_xml_flag(element, "replace-head", FALSE);
     if (total <= 0) {
         ab_xml_set_error(error, element, "one of eyes, head and trunk must be above 0");
         return NULL;
     }
-    return g_memdup2(&look, sizeof look);
+    return g_memdup2(&(Settings){look, loading->shared}, sizeof(Settings));
 }
 
 static void reset(gpointer self, float fade) {
     AbGazeController *gaze = self;
     gaze->target = gaze->glance = gaze->attended = AB_NO_TARGET;
-    if (fade == 0 && gaze->look) {
-        ab_look_cut(gaze->look);
+    if (fade == 0) {
+        gaze->state = (AbLookState){0};
     }
 }
 
-static gpointer bind(gpointer self, gconstpointer settings, AbBinding *binding) {
+static gpointer bind(gpointer self, gconstpointer data, AbBinding *binding) {
+    const Settings *settings = data;
     AbGazeController *gaze = self ? self : g_new0(AbGazeController, 1);
-    const AbLayout *layout = binding->character->layout;
+    gboolean has_head = binding->character->layout->rig->role_joints[AB_ROLE_HEAD] >= 0;
     gaze->binding = binding;
-    if (layout->rig->role_joints[AB_ROLE_HEAD] < 0) {
+    gaze->eyes = has_head ? settings->eyes : NULL;
+    gaze->aim.settings = settings->look;
+    if (!has_head) {
         reset(gaze, 0);
-        g_clear_pointer(&gaze->look, ab_look_free);
-    } else if (gaze->look) {
-        ab_look_rebind(gaze->look, layout, settings);
-    } else {
-        gaze->look = ab_look_new(layout, settings);
     }
     return gaze;
-}
-
-static void free_gaze(gpointer self) {
-    ab_look_free(((AbGazeController *)self)->look);
-    g_free(self);
 }
 
 static gboolean do_look(gpointer self, const AbCall *call, GError **error) {
     AbGazeController *gaze = self;
     const AbWorld *world = gaze->binding->around->world;
     AbTarget target;
-    if (call->count > 0 && !gaze->look) {
+    if (call->count > 0 && !gaze->eyes) {
         return ab_fail(error, AB_ERROR_INVALID,
                        "the avatar has no joint known as its head; name one in <humanoid>");
     }
@@ -103,15 +114,15 @@ static const AbTarget *chosen(const AbGazeController *gaze) {
 }
 
 void ab_gaze_stop_attending(AbGazeController *gaze, float fade) {
-    if (fade == 0 && gaze->look && chosen(gaze) == &gaze->attended) {
-        ab_look_cut(gaze->look);
+    if (fade == 0 && chosen(gaze) == &gaze->attended) {
+        gaze->state = (AbLookState){0};
     }
     gaze->attended = AB_NO_TARGET;
 }
 
 const AbTarget *ab_gaze_target(const AbGazeController *gaze) {
     static const AbTarget NOTHING = {.kind = AB_TARGET_NONE};
-    return gaze->look && !ab_look_has_given_up(gaze->look) ? chosen(gaze) : &NOTHING;
+    return gaze->eyes && gaze->state.given_up == 0 ? chosen(gaze) : &NOTHING;
 }
 
 static gboolean prepare(gpointer self, float seconds) {
@@ -126,12 +137,22 @@ static gboolean prepare(gpointer self, float seconds) {
            ab_target_follow(&gaze->attended, world);
 }
 
-static void apply(gpointer self, AbPosing *posing, float seconds) {
-    const AbGazeController *gaze = self;
+static void take_aim(AbGazeController *gaze) {
+    const AbCharacterView *character = gaze->binding->character;
     const AbTarget *target = chosen(gaze);
-    if (gaze->look) {
-        AbVec3 point = ab_posing_to_model(posing, target->point);
-        ab_look_apply(gaze->look, target->kind == AB_TARGET_NONE ? NULL : &point, seconds, posing);
+    gaze->aim.has_target = (float)(target->kind != AB_TARGET_NONE);
+    gaze->aim.target = ab_quat_rotate(ab_quat_inverse(character->rotation),
+                                      ab_vec3_sub(target->point, character->position));
+}
+
+static void apply(const AbRows *selves, AbTroupe *troupe) {
+    const AbEyes *eyes = ((const AbGazeController *)selves->of[0])->eyes;
+    for (int i = 0; i < troupe->count; i++) {
+        take_aim(selves->of[i]);
+    }
+    if (eyes) {
+        AB_CHOSEN(ab_look_apply)(troupe, eyes, AB_ROWS_OF(selves, AbGazeController, aim),
+                                 AB_ROWS_OF(selves, AbGazeController, state));
     }
 }
 
@@ -153,13 +174,15 @@ const AbControllerClass AB_GAZE_CONTROLLER = {
     .name = "look",
     .commands = COMMANDS,
     .load_shared = load_shared,
+    .free_shared = free_shared,
     .load = load,
     .free_settings = g_free,
     .bind = bind,
-    .free = free_gaze,
+    .free = g_free,
     .reset = reset,
     .prepare = prepare,
-    .apply = apply,
+    .apply_together = apply,
+    .hot_bytes = sizeof(AbGazeController),
     .describe = describe,
     .describe_unbound = describe_unbound,
 };

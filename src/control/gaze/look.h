@@ -1,7 +1,8 @@
 /* Turns eyes, head and trunk towards a point, on top of whatever the layers made them do. */
 #pragma once
 
-#include "animblend/anim/posing.h"
+#include "animblend/anim/troupe.h"
+#include "control/gaze/look_eyes.h"
 
 typedef enum {
     AB_LOOK_TRUNK,
@@ -10,32 +11,28 @@ typedef enum {
     AB_LOOK_PARTS,
 } AbLookPart;
 
+/* These structs are all floats, so that they can be gathered into lanes. A flag is 0 or 1. */
+
 typedef struct {
     float shares[AB_LOOK_PARTS]; /* of the turn, in proportion; what one cannot do, others take */
     float speed;                 /* 1 is a calm glance */
-    gboolean replace_head;       /* stills the neck and head instead of keeping their nods */
+    float replace_head;          /* stills the neck and head instead of keeping their nods */
 } AbLookSettings;
 
-#define AB_LOOK_DEFAULTS ((AbLookSettings){{0.15F, 0.55F, 0.3F}, 1, FALSE})
+#define AB_LOOK_DEFAULTS ((AbLookSettings){{0.15F, 0.55F, 0.3F}, 1, 0})
 
-typedef struct AbLook AbLook;
+typedef struct {
+    AbLookSettings settings;
+    float has_target; /* without one it goes back to the layers' own gaze */
+    AbVec3 target;    /* in model space */
+} AbLookAim;
 
-/* Marks the rotations that looking writes. */
-void ab_look_mark_live(const AbRig *rig, AbChannels *live);
+/* Zeroed, it has let go. */
+typedef struct {
+    float engaged;
+    float given_up;   /* its last target was too far behind to be held */
+    float motion[30]; /* the kernel's own */
+} AbLookState;
 
-/* The rig must have a head. */
-AbLook *ab_look_new(const AbLayout *layout, const AbLookSettings *settings);
-void ab_look_free(AbLook *look);
-
-/* Keeps the present gaze on a new layout. */
-void ab_look_rebind(AbLook *look, const AbLayout *layout, const AbLookSettings *settings);
-
-/* Moves the gaze `seconds` on, towards a point in model space or, for NULL, back to the layers'
- * own, and writes it into the pose. */
-void ab_look_apply(AbLook *look, const AbVec3 *target, float seconds, AbPosing *posing);
-
-/* Lets go at once. */
-void ab_look_cut(AbLook *look);
-
-/* Whether its last target was too far behind to be held. */
-gboolean ab_look_has_given_up(const AbLook *look);
+/* Moves each AbLookState on towards its AbLookAim, and shows it. The rig must have a head. */
+AB_KERNEL_FUNCTION(ab_look_apply, AbTroupe *troupe, const AbEyes *eyes, AbRows aims, AbRows states);

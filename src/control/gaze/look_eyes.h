@@ -1,18 +1,12 @@
-/* Points a rig's eyes, by their bones if it has them and else by blendshapes. */
+/* The bones and blendshapes that turn a rig's eyes. */
 #pragma once
 
-#include "animblend/anim/posing.h"
+#include "animblend/anim/layout.h"
 
 /* Radians: yaw towards the character's left, pitch downwards. */
 typedef struct {
     float yaw, pitch;
 } AbAngles;
-
-static inline AbAngles ab_angles_of(AbVec3 direction) {
-    return (AbAngles){
-        atan2f(direction.x, direction.z),
-        atan2f(-direction.y, sqrtf(direction.x * direction.x + direction.z * direction.z))};
-}
 
 /* Takes +Z to that direction. */
 static inline AbQuat ab_angles_rotation(AbAngles angles) {
@@ -24,36 +18,40 @@ static inline AbQuat ab_angles_rotation(AbAngles angles) {
 /* How far eyes turn, and what a gaze blendshape at 1 stands for. */
 #define AB_EYE_RANGE ((AbAngles){0.6F, 0.4F})
 
-static inline AbAngles ab_angles_in_eye_range(AbAngles angles) {
-    return (AbAngles){ab_clamp(angles.yaw, -AB_EYE_RANGE.yaw, AB_EYE_RANGE.yaw),
-                      ab_clamp(angles.pitch, -AB_EYE_RANGE.pitch, AB_EYE_RANGE.pitch)};
-}
+typedef struct {
+    int shape;
+    float gain;
+    AbAngles turn;  /* what it stands for at `gain`, as shares of AB_EYE_RANGE */
+    AbAngles shows; /* its part in the gaze that all of them show, for each unit of its weight */
+} AbGazeShape;
 
 typedef struct {
-    int joints[2]; /* left and right, or -1 */
-    GArray *shapes;
+    int joints[2];  /* left and right, or -1 */
+    GArray *shapes; /* of AbGazeShape */
 } AbEyes;
 
 void ab_eyes_init(AbEyes *eyes, const AbRig *rig);
 void ab_eyes_clear(AbEyes *eyes);
-gboolean ab_eyes_can_turn(const AbEyes *eyes);
 
-/* Whether ab_eyes_read() and ab_eyes_turn() go by the bones, and not by blendshapes. */
-gboolean ab_eyes_use_bones(const AbEyes *eyes, const AbRig *rig);
+static inline int ab_eyes_either_bone(const AbEyes *eyes) {
+    return eyes->joints[eyes->joints[0] < 0];
+}
+
+static inline gboolean ab_eyes_have_bones(const AbEyes *eyes) {
+    return ab_eyes_either_bone(eyes) >= 0;
+}
+
+static inline gboolean ab_eyes_can_turn(const AbEyes *eyes) {
+    return ab_eyes_have_bones(eyes) || eyes->shapes->len > 0;
+}
+
+/* Whether idle life reads and turns them by the bones, and not by blendshapes. */
+static inline gboolean ab_eyes_use_bones(const AbEyes *eyes, const AbRig *rig) {
+    return ab_eyes_have_bones(eyes) && !(rig->gaze.by_expression && eyes->shapes->len > 0);
+}
 
 /* The weight index of a channel that turns them, or -1. */
 int ab_eyes_probe(const AbEyes *eyes, const AbLayout *layout);
 
 /* How far blendshapes of those weights turn the gaze. */
 AbAngles ab_eyes_shown(const AbEyes *eyes, const float *shapes);
-
-/* How far the eyes are turned in their sockets. */
-AbAngles ab_eyes_read(const AbEyes *eyes, const AbPosing *posing);
-
-/* Turns both further, as far as their range allows. */
-void ab_eyes_turn(const AbEyes *eyes, AbAngles by, AbPosing *posing);
-
-/* Blends the eyes, by `weight`, to look from `origin` at `point`; those and the head's
- * transform are in model space. */
-void ab_eyes_aim(const AbEyes *eyes, const AbLayout *layout, AbTransform head, AbVec3 origin,
-                 AbVec3 point, float weight, float *pose);

@@ -2,30 +2,22 @@
 
 #include "animblend/base/error.h"
 #include "animblend/control/face_driver.h"
-#include "control/head/morph.h"
 
-#define NECK_SHARE 0.35F
-#define LID_FOLLOWING 0.25F /* of a blink, when the eyes are as low as they go */
 #define NOD_SHRINKING 0.8F
 #define SHALLOWEST_NOD 0.5F /* of the first, so that a count can be counted */
 #define ASKED_NOD_SECONDS 0.45F
 #define ASKED_NOD_DEPTH (11 * AB_DEGREE)
 
-typedef struct {
-    AbMorph *morphs[AB_MORPH_KINDS];
-    AbEyes eyes;
-} Face;
-
 struct AbHead {
     const AbBinding *binding;
-    const Face *face;
-    AbHeadLife life;
+    const AbFace *face;
+    AbHeadPose pose;
     AbNod nods[2];      /* the one before, which may be ending, and the latest */
     double asked_until; /* when the last nod that a command asked for ends */
 };
 
 static gpointer load_shared(const AbAvatarLoading *loading, G_GNUC_UNUSED GError **error) {
-    Face *face = g_new(Face, 1);
+    AbFace *face = g_new(AbFace, 1);
     for (AbMorphKind kind = 0; kind < AB_MORPH_KINDS; kind++) {
         face->morphs[kind] = ab_morph_new(loading->mapper, kind);
         ab_morph_mark_live(face->morphs[kind], loading->live);
@@ -35,7 +27,7 @@ static gpointer load_shared(const AbAvatarLoading *loading, G_GNUC_UNUSED GError
 }
 
 static void free_shared(gpointer data) {
-    Face *face = data;
+    AbFace *face = data;
     for (AbMorphKind kind = 0; kind < AB_MORPH_KINDS; kind++) {
         ab_morph_free(face->morphs[kind]);
     }
@@ -45,7 +37,7 @@ static void free_shared(gpointer data) {
 
 gboolean ab_mapper_can_blink(const AbMapper *mapper) {
     g_autoptr(AbMorph) lids = ab_morph_new(mapper, AB_MORPH_LIDS_SHUT);
-    return !ab_morph_is_empty(lids);
+    return lids->count > 0;
 }
 
 static gpointer bind(gpointer self, gconstpointer face, AbBinding *binding) {
@@ -117,61 +109,36 @@ static gboolean prepare(gpointer self, G_GNUC_UNUSED float seconds) {
     return has_work(self);
 }
 
+const AbFace *ab_head_face(const AbHead *head) {
+    return head->face;
+}
+
 static gboolean is_tracked(const AbHead *head, int probe) {
-    return probe >= 0 && ab_character_controller(head->binding->character, &AB_FACE_CONTROLLER) &&
+    return probe >= 0 &&
            ab_mixer_source_share(head->binding->mixer, probe, AB_FACE_CONTROLLER.name) > 0.5F;
 }
 
-AbFaceReading ab_head_read(const AbHead *head, const AbPosing *posing) {
-    const AbMorph *lids = head->face->morphs[AB_MORPH_LIDS_SHUT];
-    const AbEyes *eyes = &head->face->eyes;
-    return (AbFaceReading){ab_morph_measure(lids, posing), ab_eyes_read(eyes, posing),
-                           is_tracked(head, ab_morph_probe(lids, posing->layout)),
-                           is_tracked(head, ab_eyes_probe(eyes, posing->layout))};
+void ab_head_note_tracking(const AbHead *head, AbFaceReading *reading) {
+    if (ab_binding_controller(head->binding, &AB_FACE_CONTROLLER)) {
+        const AbLayout *layout = head->binding->character->layout;
+        reading->lids_tracked =
+            is_tracked(head, ab_morph_probe(head->face->morphs[AB_MORPH_LIDS_SHUT], layout));
+        reading->eyes_tracked = is_tracked(head, ab_eyes_probe(&head->face->eyes, layout));
+    }
 }
 
 void ab_head_show(AbHead *head, const AbHeadLife *life) {
-    head->life = *life;
+    head->pose.life = *life;
 }
 
-static void turn_head(AbPosing *posing, AbAngles turn, float tilt) {
-    const int *joints = posing->layout->rig->role_joints;
-    AbVec3 about = {turn.pitch, turn.yaw, tilt};
-    if (joints[AB_ROLE_HEAD] >= 0 && ab_vec3_dot(about, about) > 0) {
-        float neck = joints[AB_ROLE_NECK] >= 0 ? NECK_SHARE : 0;
-        ab_posing_bend(posing, joints[AB_ROLE_NECK], ab_vec3_scale(about, neck));
-        ab_posing_bend(posing, joints[AB_ROLE_HEAD], ab_vec3_scale(about, 1 - neck));
+static void apply(const AbRows *selves, AbTroupe *troupe) {
+    const AbHead *first = selves->of[0];
+    double time = ab_binding_seconds(first->binding);
+    for (int i = 0; i < troupe->count; i++) {
+        AbHead *head = selves->of[i];
+        head->pose.nod = nod_pitch(&head->nods[0], time) + nod_pitch(&head->nods[1], time);
     }
-}
-
-/* Gaze blendshapes move the lids by themselves; eye bones do not. */
-static void follow_with_lids(const AbHead *head, AbPosing *posing) {
-    const Face *face = head->face;
-    if (head->life.eye_share > 0 && ab_eyes_use_bones(&face->eyes, posing->layout->rig)) {
-        float down = ab_eyes_read(&face->eyes, posing).pitch - head->life.layers_eye_pitch;
-        float share = ab_clamp(down / AB_EYE_RANGE.pitch, -1, 1) * head->life.eye_share;
-        ab_morph_make(face->morphs[share > 0 ? AB_MORPH_LIDS_SHUT : AB_MORPH_LIDS_WIDE],
-                      fabsf(share) * LID_FOLLOWING, head->binding->mixer, posing);
-    }
-}
-
-static void apply(gpointer self, AbPosing *posing, G_GNUC_UNUSED float seconds) {
-    const AbHead *head = self;
-    const AbHeadLife *life = &head->life;
-    const AbMixer *mixer = head->binding->mixer;
-    double time = ab_binding_seconds(head->binding);
-    float nod = nod_pitch(&head->nods[0], time) + nod_pitch(&head->nods[1], time);
-    turn_head(posing, (AbAngles){life->turn.yaw, life->turn.pitch + nod}, life->tilt);
-
-    AbAngles eyes = {(life->gaze.yaw - life->turn.yaw) * life->eye_share,
-                     (life->gaze.pitch - life->turn.pitch) * life->eye_share - nod};
-    if (eyes.yaw != 0 || eyes.pitch != 0) {
-        ab_eyes_turn(&head->face->eyes, eyes, posing);
-    }
-    follow_with_lids(head, posing);
-    ab_morph_make(head->face->morphs[AB_MORPH_BROWS_UP], life->brows, mixer, posing);
-    ab_morph_undo(head->face->morphs[AB_MORPH_LIDS_WIDE], life->blink, mixer, posing);
-    ab_morph_make(head->face->morphs[AB_MORPH_LIDS_SHUT], life->blink, mixer, posing);
+    AB_CHOSEN(ab_face_show)(troupe, first->face, AB_ROWS_OF(selves, AbHead, pose));
 }
 
 static const AbCommandRow COMMANDS[] = {
@@ -188,6 +155,7 @@ const AbControllerClass AB_HEAD_CONTROLLER = {
     .free = g_free,
     .reset = reset,
     .prepare = prepare,
-    .apply = apply,
+    .apply_together = apply,
+    .hot_bytes = sizeof(AbHead),
     .has_work = has_work,
 };

@@ -3,28 +3,15 @@
 #pragma once
 
 #include "animblend/control/alive.h"
-#include "control/gaze/look_eyes.h"
+#include "control/head/face.h"
 
 typedef struct AbHead AbHead;
 
-/* What the layers are doing with a face. */
-typedef struct {
-    float lids;    /* 1 is shut */
-    AbAngles eyes; /* in their sockets */
-    gboolean lids_tracked, eyes_tracked;
-} AbFaceReading;
+/* It is the same for all of a troupe. */
+const AbFace *ab_head_face(const AbHead *head);
 
-/* Before the gaze has been applied. */
-AbFaceReading ab_head_read(const AbHead *head, const AbPosing *posing);
-
-typedef struct {
-    AbAngles turn; /* of the head; the eyes make up for it */
-    float tilt;    /* radians, towards its right shoulder */
-    AbAngles gaze; /* away from where the eyes were looking */
-    float blink, brows;
-    float eye_share;        /* 0 leaves the eyes as they are, and the lids with them */
-    float layers_eye_pitch; /* which the lids have already followed */
-} AbHeadLife;
+/* Adds, to what ab_face_read() has found, which parts a face tracker has. */
+void ab_head_note_tracking(const AbHead *head, AbFaceReading *reading);
 
 /* For the next `apply`. */
 void ab_head_show(AbHead *head, const AbHeadLife *life);

@@ -2,8 +2,6 @@
  * own tables too. */
 #include "control/head/morph.h"
 
-#include <string.h>
-
 #define MOST_FAPS 6
 #define LEAST_SHAPE 0.3F /* of the strongest; the solver lends a little to its neighbours */
 #define LEAST_TURN (0.5F * AB_DEGREE)
@@ -17,18 +15,6 @@ static const Fap FAPS[AB_MORPH_KINDS][MOST_FAPS] = {
     [AB_MORPH_LIDS_SHUT] = {{19, 940}, {20, 940}, {21, 200}, {22, 200}},
     [AB_MORPH_LIDS_WIDE] = {{19, -300}, {20, -300}},
     [AB_MORPH_BROWS_UP] = {{31, 250}, {32, 250}, {33, 200}, {34, 200}, {35, 200}, {36, 200}},
-};
-
-/* A shape's weight is `t.x`. */
-typedef struct {
-    AbChannelKind kind;
-    int target;
-    AbTransform ends[2]; /* with none of the movement, and with all */
-} Channel;
-
-struct AbMorph {
-    int count;
-    Channel *channels;
 };
 
 static AbLocalPose *map_face(const AbMapper *mapper, const Fap *faps) {
@@ -55,7 +41,7 @@ static void add_shapes(GArray *channels, const AbRig *rig, const float *none, co
     float gain = whole && strongest > 0.8F ? 1.02F / strongest : 1;
     for (int i = 0; i < rig->shape_count; i++) {
         if (all[i] - none[i] > LEAST_SHAPE * MAX(strongest, LEAST_SHAPE)) {
-            Channel channel = {.kind = AB_CHANNEL_SHAPE, .target = i};
+            AbMorphChannel channel = {.kind = AB_CHANNEL_SHAPE, .target = i};
             channel.ends[0].t.x = none[i];
             channel.ends[1].t.x = MIN(none[i] + (all[i] - none[i]) * gain, 1);
             g_array_append_val(channels, channel);
@@ -69,11 +55,11 @@ static void add_joints(GArray *channels, const AbRig *rig, const AbTransform *no
         int parent = rig->joints[i].parent;
         float scale = parent < 0 ? 1 : fabsf(rig->joints[parent].model.s.x);
         if (ab_vec3_distance(none[i].t, all[i].t) * scale > LEAST_MOVE) {
-            g_array_append_vals(channels, &(Channel){AB_CHANNEL_TRANSLATION, i, {none[i], all[i]}},
+            g_array_append_vals(channels, &(AbMorphChannel){AB_CHANNEL_TRANSLATION, i, {none[i], all[i]}},
                                 1);
         }
         if (ab_quat_angle(none[i].r, all[i].r) > LEAST_TURN) {
-            g_array_append_vals(channels, &(Channel){AB_CHANNEL_ROTATION, i, {none[i], all[i]}}, 1);
+            g_array_append_vals(channels, &(AbMorphChannel){AB_CHANNEL_ROTATION, i, {none[i], all[i]}}, 1);
         }
     }
 }
@@ -82,12 +68,12 @@ AbMorph *ab_morph_new(const AbMapper *mapper, AbMorphKind kind) {
     const AbRig *rig = ab_mapper_rig(mapper);
     g_autoptr(AbLocalPose) none = map_face(mapper, NULL);
     g_autoptr(AbLocalPose) all = map_face(mapper, FAPS[kind]);
-    GArray *channels = g_array_new(FALSE, FALSE, sizeof(Channel));
+    GArray *channels = g_array_new(FALSE, FALSE, sizeof(AbMorphChannel));
     add_shapes(channels, rig, none->shapes, all->shapes, kind == AB_MORPH_LIDS_SHUT);
     add_joints(channels, rig, none->joints, all->joints);
     AbMorph *morph = g_new(AbMorph, 1);
     morph->count = (int)channels->len;
-    morph->channels = (Channel *)(void *)g_array_free(channels, FALSE);
+    morph->channels = (AbMorphChannel *)(void *)g_array_free(channels, FALSE);
     return morph;
 }
 
@@ -102,73 +88,7 @@ void ab_morph_mark_live(const AbMorph *morph, AbChannels *live) {
     }
 }
 
-gboolean ab_morph_is_empty(const AbMorph *morph) {
-    return morph->count == 0;
-}
-
 int ab_morph_probe(const AbMorph *morph, const AbLayout *layout) {
-    const Channel *first = morph->channels;
+    const AbMorphChannel *first = morph->channels;
     return morph->count > 0 ? ab_weights_index(layout, first->kind, first->target) : -1;
-}
-
-static float share_along(AbVec3 moved, AbVec3 whole) {
-    return ab_vec3_dot(moved, whole) / ab_vec3_dot(whole, whole);
-}
-
-static float measure_channel(const Channel *channel, const AbPosing *posing) {
-    const AbTransform *ends = channel->ends;
-    if (channel->kind == AB_CHANNEL_SHAPE) {
-        return (ab_posing_shapes(posing)[channel->target] - ends[0].t.x) /
-               (ends[1].t.x - ends[0].t.x);
-    }
-    AbTransform now = ab_pose_joint(posing->layout, posing->pose, channel->target);
-    if (channel->kind == AB_CHANNEL_TRANSLATION) {
-        return share_along(ab_vec3_sub(now.t, ends[0].t), ab_vec3_sub(ends[1].t, ends[0].t));
-    }
-    AbQuat back = ab_quat_inverse(ends[0].r);
-    return share_along(ab_quat_log(ab_quat_mul(now.r, back)),
-                       ab_quat_log(ab_quat_mul(ends[1].r, back)));
-}
-
-float ab_morph_measure(const AbMorph *morph, const AbPosing *posing) {
-    float most = 0;
-    for (int i = 0; i < morph->count; i++) {
-        most = fmaxf(most, measure_channel(&morph->channels[i], posing));
-    }
-    return most;
-}
-
-static void move_joint(const Channel *channel, const AbTransform *end, float share,
-                       AbPosing *posing) {
-    const AbLayout *layout = posing->layout;
-    AbTransform now = ab_pose_joint(layout, posing->pose, channel->target);
-    if (channel->kind == AB_CHANNEL_ROTATION) {
-        ab_posing_set_local_rotation(posing, channel->target, ab_quat_nlerp(now.r, end->r, share));
-        return;
-    }
-    AbVec3 moved = ab_vec3_lerp(now.t, end->t, share);
-    int lane = layout->lanes[AB_CHANNEL_TRANSLATION][channel->target];
-    memcpy(posing->pose + layout->scalar_offset + lane, &moved, sizeof moved);
-    ab_posing_forget(posing, channel->target);
-}
-
-static void move_towards(const AbMorph *morph, int end, float share, const AbMixer *mixer,
-                         AbPosing *posing) {
-    for (int i = 0; share > 0 && i < morph->count; i++) {
-        const Channel *channel = &morph->channels[i];
-        if (channel->kind != AB_CHANNEL_SHAPE) {
-            move_joint(channel, &channel->ends[end], share, posing);
-        } else if (isnan(ab_mixer_held_shape(mixer, channel->target))) {
-            float *weight = &ab_posing_shapes(posing)[channel->target];
-            *weight += (channel->ends[end].t.x - *weight) * share;
-        }
-    }
-}
-
-void ab_morph_make(const AbMorph *morph, float share, const AbMixer *mixer, AbPosing *posing) {
-    move_towards(morph, 1, share, mixer, posing);
-}
-
-void ab_morph_undo(const AbMorph *morph, float share, const AbMixer *mixer, AbPosing *posing) {
-    move_towards(morph, 0, share, mixer, posing);
 }

@@ -2,7 +2,7 @@
  * avatar's mapper tables make it with. */
 #pragma once
 
-#include "animblend/anim/posing.h"
+#include "animblend/anim/layout.h"
 #include "animblend/mpeg4/mapper.h"
 
 typedef enum {
@@ -12,7 +12,17 @@ typedef enum {
     AB_MORPH_KINDS,
 } AbMorphKind;
 
-typedef struct AbMorph AbMorph;
+/* A shape's weight is `t.x`. */
+typedef struct {
+    AbChannelKind kind;
+    int target;
+    AbTransform ends[2]; /* with none of the movement, and with all */
+} AbMorphChannel;
+
+typedef struct {
+    int count;
+    AbMorphChannel *channels;
+} AbMorph;
 
 AbMorph *ab_morph_new(const AbMapper *mapper, AbMorphKind kind);
 void ab_morph_free(AbMorph *morph);
@@ -20,15 +30,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbMorph, ab_morph_free)
 
 void ab_morph_mark_live(const AbMorph *morph, AbChannels *live);
 
-gboolean ab_morph_is_empty(const AbMorph *morph);
-
 /* The weight index of one of its channels; -1 if it has none. */
 int ab_morph_probe(const AbMorph *morph, const AbLayout *layout);
-
-/* How much of it the pose has, about 0..1, in the channel that has most. */
-float ab_morph_measure(const AbMorph *morph, const AbPosing *posing);
-
-/* Moves the pose that share of the way to the whole movement, or back to none of it. Blendshapes
- * that a command holds are left alone. */
-void ab_morph_make(const AbMorph *morph, float share, const AbMixer *mixer, AbPosing *posing);
-void ab_morph_undo(const AbMorph *morph, float share, const AbMixer *mixer, AbPosing *posing);

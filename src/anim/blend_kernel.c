@@ -1,4 +1,4 @@
-/* The kernels of kernel.h. Compiled once per instruction set, with KERNEL naming the table. */
+/* The kernels of kernel.h. */
 #include "anim/kernel.h"
 #include "anim/kernel_math.h"
 
@@ -240,8 +240,7 @@ static void add_gaps(const AbLayout *layout, float *pose, const AbGaps *gaps, fl
     gsize scalar_weights = (gsize)layout->rotation_blocks * AB_LANES;
     float *scalars = pose + layout->scalar_offset;
     FOR_VECTORS (in.rotations) {
-        Quats gap = exponential(gap_now(gaps, 0, lane, elapsed), gap_now(gaps, 1, lane, elapsed),
-                                gap_now(gaps, 2, lane, elapsed));
+        Quats gap = exponential((Vec3s){gap_now(gaps, 0, lane, elapsed), gap_now(gaps, 1, lane, elapsed), gap_now(gaps, 2, lane, elapsed)});
         store_quats(pose + at(lane, 4), multiply(gap, input_quats(&in, lane)));
     }
     FOR_VECTORS (in.scalars) {
@@ -272,7 +271,7 @@ static void clamp_shapes(const AbLayout *layout, float *pose) {
     }
 }
 
-const AbKernel KERNEL = {
+const AbKernel KERNEL(ab_blending) = {
     .set_sample = set_sample,
     .override_sample = override_sample,
     .add_sample = add_sample,

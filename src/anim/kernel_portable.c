@@ -1,2 +1,0 @@
-#define KERNEL ab_kernel_portable
-#include "anim/kernel_body.h"
