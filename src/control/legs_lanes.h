@@ -85,13 +85,7 @@ static inline void place_ankle(LegPoses *pose, Vec3s way) {
     Quats knee = about_axis(axis, find_knee_bend(pose, axis, distance));
     pose->shin = rotate(knee, pose->shin);
     pose->lower = multiply(knee, pose->lower);
-
-    Vec3s from = unit3(leg_span(pose));
-    Vec3s to = unit3(way);
-    Vec3s normal = cross3(from, to);
-    Quats swing = {normal.x, normal.y, normal.z, 1 + dot3(from, to)};
-    Quats half_turn = {axis.x, axis.y, axis.z, splat(0)};
-    turn_leg(pose, choose4(swing.w > 1e-6F, normalized(swing), half_turn));
+    turn_leg(pose, arc_between(unit3(leg_span(pose)), unit3(way), axis));
 }
 
 /* Where a hip joint goes, as the pelvis turns about its middle and then moves. */

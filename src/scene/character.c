@@ -132,8 +132,8 @@ gboolean ab_character_attend(AbScene *scene, AbCharacter *character) {
 }
 
 void ab_characters_correct(AbCharacter *const *characters, int count, AbWorkspace *workspace) {
-    AbBinding *bindings[AB_MOST_LANES];
-    float *poses[AB_MOST_LANES];
+    AbBinding *bindings[AB_MOST_LANES] = {0};
+    float *poses[AB_MOST_LANES] = {0};
     for (int i = 0; i < count; i++) {
         bindings[i] = characters[i]->view.binding;
         poses[i] = characters[i]->pose;

@@ -7,6 +7,15 @@
 #include "animblend/anim/troupe.h"
 #include "animblend/math/simd_space.h"
 
+/* From a bit for each of the troupe. */
+static inline Ints lanes_of(const AbTroupe *troupe, guint bits) {
+    Ints lanes = {0};
+    for (int i = 0; i < WIDTH; i++) {
+        lanes[i] = -(gint32)(bits >> MIN(i, troupe->count - 1) & 1);
+    }
+    return lanes;
+}
+
 /* --- The floats of the poses, which are fetched four at a time --- */
 
 /* A rotation's y, z and w are fetched with its x. */

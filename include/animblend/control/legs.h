@@ -33,25 +33,9 @@ gboolean ab_legs_measure(const AbRig *rig, AbLegs *legs);
 /* Marks the channels that posing them needs. */
 void ab_legs_mark_live(const AbLegs *legs, AbChannels *live);
 
-/* The rest of this file works in model space. */
-AbLimbPose ab_leg_read(const AbLeg *leg, AbPosing *posing);
-void ab_leg_write(const AbLeg *leg, AbPosing *posing, const AbLimbPose *pose);
-
-/* How far from its hip joint a leg can put its ankle: nearly straight. A leg that is straighter
- * already keeps the share `kept` of that. */
-float ab_leg_reach(const AbLimbPose *pose, float kept);
-
-/* Poses the leg afresh, as a hinge whose axis is as near to `left` as may be, with the ankle as
- * near to `ankle`. Only the bones' lengths are kept, so no pose that it had can make the knee flip.
- */
-void ab_leg_hinge(const AbLeg *leg, AbLimbPose *pose, AbVec3 ankle, AbVec3 left);
-
 /* How far a hip joint could rise, and its leg still reach the ankle; negative if it must sink. */
 float ab_leg_headroom(AbVec3 hip, AbVec3 ankle, float reach);
 
-/* Turns the pelvis about its middle, and then moves it. The legs go with it. */
-void ab_legs_move_pelvis(const AbLegs *legs, AbPosing *posing, AbVec3 shift, AbQuat turn);
-
-/* The same, but the legs bend so that the feet stay as they are, and the pelvis sinks as far as a
- * straight leg needs for that. */
+/* Turns the pelvis about its middle and then moves it, in model space. The legs bend so that the
+ * feet stay as they are, and the pelvis sinks as far as a straight leg needs for that. */
 void ab_legs_shift_pelvis(const AbLegs *legs, AbPosing *posing, AbVec3 shift, AbQuat turn);

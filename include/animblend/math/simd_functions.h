@@ -1,11 +1,9 @@
 /* The C library's functions, and a few more, for every lane. They are good to about 2e-7. */
 #pragma once
 
+#include "animblend/math/angle.h"
 #include "animblend/math/simd.h"
 #include "animblend/math/spring.h"
-
-/* Adding it rounds a float to a whole number, which is then in the low bits. */
-#define ROUNDER 12582912.0F
 
 INLINE Floats at_least(Floats value, float low) {
     return maximum(value, splat(low));
@@ -29,7 +27,7 @@ INLINE Floats hypotenuse(Floats a, Floats b) {
 
 /* The same angle within -pi..pi. */
 INLINE Floats wrapped(Floats angle) {
-    return angle - (angle * (0.5F / AB_PI) + ROUNDER - ROUNDER) * (2 * AB_PI);
+    return angle - (angle * (0.5F / AB_PI) + AB_ROUNDER - AB_ROUNDER) * (2 * AB_PI);
 }
 
 typedef struct {
@@ -39,15 +37,11 @@ typedef struct {
 /* Takes out the nearest multiple of pi, and sums the series. */
 INLINE Phases phases_of(Floats angle) {
     typedef guint32 Bits __attribute__((vector_size(sizeof(Floats))));
-    Floats rounded = angle * (1 / AB_PI) + ROUNDER;
+    Floats rounded = angle * (1 / AB_PI) + AB_ROUNDER;
     Floats odd = (Floats)((Bits)rounded << 31);
-    Floats x = angle - (rounded - ROUNDER) * AB_PI;
+    Floats x = angle - (rounded - AB_ROUNDER) * AB_PI;
     Floats s = x * x;
-    Floats sine = s * (-1.0F / 39916800) + 1.0F / 362880;
-    sine = ((sine * s - 1.0F / 5040) * s + 1.0F / 120) * s - 1.0F / 6;
-    Floats cosine = (s * (1.0F / 479001600) - 1.0F / 3628800) * s + 1.0F / 40320;
-    cosine = ((cosine * s - 1.0F / 720) * s + 1.0F / 24) * s - 0.5F;
-    return (Phases){flip(x + x * s * sine, odd), flip(1 + s * cosine, odd)};
+    return (Phases){flip(AB_SINE_SERIES(x, s), odd), flip(AB_COSINE_SERIES(s), odd)};
 }
 
 /* As atan2f(). It folds the angle to within pi / 8 of 0, where eight terms of the series do. */
@@ -67,7 +61,7 @@ static inline Floats arc_tangent(Floats y, Floats x) {
 /* e to the power of -x, for x >= 0; it stays above 1e-26. */
 INLINE Floats decay(Floats x) {
     x = at_most(x, 60);
-    Floats halvings = x * (float)(1 / G_LN2) + ROUNDER - ROUNDER;
+    Floats halvings = x * (float)(1 / G_LN2) + AB_ROUNDER - AB_ROUNDER;
     Floats r = halvings * (float)G_LN2 - x;
     Floats sum = ((r * (1.0F / 720) + 1.0F / 120) * r + 1.0F / 24) * r + 1.0F / 6;
     sum = ((sum * r + 0.5F) * r + 1) * r + 1;

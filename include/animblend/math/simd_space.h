@@ -149,6 +149,13 @@ INLINE Quats about_axis(Vec3s axis, Floats angle) {
     return (Quats){axis.x * half.sine, axis.y * half.sine, axis.z * half.sine, half.cosine};
 }
 
+/* The shortest rotation between unit vectors; about `spare` where they are opposite. */
+INLINE Quats arc_between(Vec3s from, Vec3s to, Vec3s spare) {
+    Vec3s normal = cross3(from, to);
+    Quats arc = {normal.x, normal.y, normal.z, 1 + dot3(from, to)};
+    return choose4(arc.w > 1e-6F, normalized(arc), (Quats){spare.x, spare.y, spare.z, splat(0)});
+}
+
 /* The rotation by a vector of length up to about 2 pi, by the series of sine and cosine. */
 INLINE Quats exponential(Vec3s v) {
     Floats half_squared = dot3(v, v) * 0.25F;

@@ -73,11 +73,11 @@ static void add_seat(const AbBody *body, AbFigure *figure) {
     }
 }
 
-static gboolean layers_move_feet(const AbBody *body, const AbSeen *before, float seconds) {
+static gboolean layers_move_feet(const AbBody *body, const AbSeen *seen, float seconds) {
     float size = body->settings->legs.size;
     for (int side = 0; side < 2; side++) {
-        AbVec3 ankle = body->seen.feet[side].ankle;
-        if (ab_vec3_distance(ankle, before->feet[side].ankle) >
+        AbVec3 ankle = seen->feet[side].ankle;
+        if (ab_vec3_distance(ankle, body->seen.feet[side].ankle) >
                 LEAVING_SPEED * sqrtf(size) * seconds ||
             ab_vec3_distance(ankle, body->shown.feet[side].ankle) > LEAVING_DISTANCE * size) {
             return TRUE;
@@ -87,50 +87,71 @@ static gboolean layers_move_feet(const AbBody *body, const AbSeen *before, float
 }
 
 /* Letting go at once would slide the feet by whatever the idle differs from their stance. */
-static void hold_feet(AbBody *body, const AbSeen *before, float seconds) {
+static void hold_feet(AbBody *body, const AbSeen *seen, float seconds) {
     gboolean holds = body->posing && !body->moving && body->order.kind == AB_ORDER_NONE &&
                      body->sitting.posture == AB_POSTURE_STANDING;
     body->held_seconds = holds ? body->held_seconds + seconds : 0;
     if (body->held_seconds > HOLDS_AT_LEAST && seconds > 0 &&
-        layers_move_feet(body, before, seconds)) {
+        layers_move_feet(body, seen, seconds)) {
         ab_body_begin_fade(body, AB_DEFAULT_FADE);
         body->posing = FALSE;
     }
 }
 
-void ab_body_apply(gpointer self, AbPosing *posing, float seconds) {
-    AbBody *body = self;
-    const AbLegs *legs = &body->settings->legs;
+static gboolean needs_to_see(const AbBody *body) {
     gboolean waits = (body->order.kind != AB_ORDER_NONE || body->stands > 0) && !body->gliding;
-    body->has_seen = body->settings->has_legs && (shows_figure(body) || waits || body->clip_walks);
-    if (!body->has_seen) {
-        return;
-    }
-    AbSeen before = body->seen;
-    body->seen = ab_figure_see(legs, posing);
-    hold_feet(body, &before, seconds);
+    return body->settings->has_legs && (shows_figure(body) || waits || body->clip_walks);
+}
+
+/* Returns whether it has one to show. */
+static gboolean make_figure(AbBody *body, const AbSeen *seen, float seconds) {
+    hold_feet(body, seen, seconds);
+    body->seen = *seen;
     body->fade.age += seconds;
-    gboolean holds = !body->posing && (body->clip_walks || ab_footholds_show(&body->footholds));
-    if (!body->posing && !holds && (!is_fading(body) || body->fade.from_layers)) {
-        body->fade.seconds = 0;
-        return;
-    }
-    AbFigure plain = ab_figure_plain(&body->seen);
-    AbFigure figure = plain;
     if (body->posing) {
-        figure =
-            ab_carriage_figure(&body->carriage, &body->steps, body->root, body->time, &body->seen);
-    } else if (holds) {
-        figure = ab_footholds_figure(&body->footholds, legs, &body->seen, ab_body_spot(body),
-                                     body->clip_walks, seconds);
+        ab_carriage_figure(&body->carriage, &body->steps, body->root, body->time, seen, &body->shown);
+    } else if (body->clip_walks || ab_footholds_show(&body->footholds)) {
+        body->shown = ab_footholds_figure(&body->footholds, &body->settings->legs, seen,
+                                          ab_body_spot(body), body->clip_walks, seconds);
+    } else if (is_fading(body) && !body->fade.from_layers) {
+        body->shown = ab_figure_plain(seen);
+    } else {
+        body->fade.seconds = 0;
+        return FALSE;
     }
     if (body->sitting.posture != AB_POSTURE_STANDING) {
-        add_seat(body, &figure);
+        add_seat(body, &body->shown);
     }
     if (is_fading(body)) {
-        figure = ab_figure_mix(body->fade.from_layers ? &plain : &body->fade.from, &figure,
-                               ab_smooth(0, body->fade.seconds, body->fade.age));
+        AbFigure from = body->fade.from_layers ? ab_figure_plain(seen) : body->fade.from;
+        body->shown =
+            ab_figure_mix(&from, &body->shown, ab_smooth(0, body->fade.seconds, body->fade.age));
     }
-    body->shown = figure;
-    ab_figure_pose(&figure, legs, posing);
+    return TRUE;
+}
+
+void ab_body_apply(const AbRows *selves, AbTroupe *troupe) {
+    const AbLegs *legs = &((const AbBody *)selves->of[0])->settings->legs;
+    AbSeen seen[AB_MOST_LANES];
+    AbRows rows;
+    gboolean any_sees = FALSE;
+    for (int i = 0; i < troupe->count; i++) {
+        AbBody *body = selves->of[i];
+        body->has_seen = needs_to_see(body);
+        any_sees |= body->has_seen;
+        rows.of[i] = &seen[i];
+    }
+    if (!any_sees) {
+        return;
+    }
+    ab_rows_pad(&rows, troupe->count);
+    AB_CHOSEN(ab_figures_see)(troupe, legs, rows);
+    guint showing = 0;
+    for (int i = 0; i < troupe->count; i++) {
+        AbBody *body = selves->of[i];
+        showing |= (guint)(body->has_seen && make_figure(body, &seen[i], troupe->seconds[i])) << i;
+    }
+    if (showing) {
+        AB_CHOSEN(ab_figures_pose)(troupe, legs, AB_ROWS_OF(selves, AbBody, shown), showing);
+    }
 }

@@ -206,7 +206,7 @@ void ab_body_take_feet(AbBody *body);
 /* Call it before anything that makes the figure jump. */
 void ab_body_begin_fade(AbBody *body, float seconds);
 
-void ab_body_apply(gpointer self, AbPosing *posing, float seconds);
+void ab_body_apply(const AbRows *selves, AbTroupe *troupe);
 
 /* --- body_status.c --- */
 

@@ -104,28 +104,27 @@ void ab_carriage_keep_step(AbCarriage *carriage, const AbSteps *steps, double ti
     carriage->phase_rate = rate + remainder(due - carriage->phase, 1) / steps->period;
 }
 
-AbFigure ab_carriage_figure(const AbCarriage *carriage, const AbSteps *steps, AbSpot root,
-                            double time, const AbSeen *seen) {
+void ab_carriage_figure(const AbCarriage *carriage, const AbSteps *steps, AbSpot root, double time, const AbSeen *seen, AbFigure *figure) {
     const AbLegs *legs = steps->legs;
     AbVec3 walking = {legs->pelvis.x,
                       ab_steps_top(legs) - RUNNING_CROUCH * legs->size * carriage->run.value,
                       legs->pelvis.z};
-    AbFigure figure = {
-        .shift = ab_vec3_scale(ab_vec3_sub(walking, seen->pelvis), carriage->stride.value),
-        .pelvis_turn = carriage->pelvis_turn.value,
-        .chest_turn = CHEST_WITH_HEAD * carriage->head_turn.value +
-                      CHEST_WITH_PELVIS * carriage->pelvis_turn.value,
-        .head_turn = carriage->head_turn.value,
-        .lean = carriage->lean.value,
-        .tilt = carriage->tilt.value,
-        .effort = carriage->effort.value,
-    };
-    figure.shift.x += carriage->sway.value;
-    figure.shift.y -= ab_steps_dip(steps, time);
+    figure->shift = ab_vec3_scale(ab_vec3_sub(walking, seen->pelvis), carriage->stride.value);
+    figure->shift.x += carriage->sway.value;
+    figure->shift.y -= ab_steps_dip(steps, time);
+    figure->pelvis_turn = carriage->pelvis_turn.value;
+    figure->chest_turn = CHEST_WITH_HEAD * carriage->head_turn.value +
+                         CHEST_WITH_PELVIS * carriage->pelvis_turn.value;
+    figure->head_turn = carriage->head_turn.value;
+    figure->lean = carriage->lean.value;
+    figure->tilt = carriage->tilt.value;
+    figure->effort = carriage->effort.value;
+    AbPoint ahead = ab_point_ahead(root.yaw);
     for (AbSide side = AB_SIDE_LEFT; side <= AB_SIDE_RIGHT; side++) {
         AbFootPose foot = ab_steps_foot(steps, side, time);
-        foot.print = ab_spot_within(root, foot.print);
-        figure.feet[side] = ab_foot_place(&legs->of[side], &foot);
+        foot.print = (AbSpot){ab_point_to_axes(ab_point_sub(foot.print.at, root.at), ahead),
+                              ab_turn_between(root.yaw, foot.print.yaw)};
+        figure->feet[side] = ab_foot_place(&legs->of[side], &foot);
+        figure->arm_swings[side] = 0;
     }
-    return figure;
 }

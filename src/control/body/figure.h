@@ -1,7 +1,8 @@
 /* What the body makes of the blended pose, in model space: where the feet go, and how the pelvis
- * and the trunk move from where the layers have them. */
+ * and the trunk move from where the layers have them. These structs are all floats. */
 #pragma once
 
+#include "animblend/anim/troupe.h"
 #include "control/body/foot.h"
 
 /* The pose as the layers give it. */
@@ -22,10 +23,13 @@ typedef struct {
 /* Marks the channels that figures write. */
 void ab_figure_mark_live(const AbLegs *legs, const AbRig *rig, AbChannels *live);
 
-AbSeen ab_figure_see(const AbLegs *legs, AbPosing *posing);
+/* Sets the AbSeen in each row. */
+AB_KERNEL_FUNCTION(ab_figures_see, AbTroupe *troupe, const AbLegs *legs, AbRows rows);
 
 /* The figure that changes nothing. */
 AbFigure ab_figure_plain(const AbSeen *seen);
 
 AbFigure ab_figure_mix(const AbFigure *from, const AbFigure *to, float t);
-void ab_figure_pose(const AbFigure *figure, const AbLegs *legs, AbPosing *posing);
+
+/* Shows the AbFigure in each row that has its bit in `lanes`. */
+AB_KERNEL_FUNCTION(ab_figures_pose, AbTroupe *troupe, const AbLegs *legs, AbRows rows, guint lanes);

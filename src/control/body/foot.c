@@ -5,21 +5,36 @@
 /* Of the leg's length: in mid-swing the lowest point passes from toe to heel, with no corner. */
 #define SOLE_EASING 0.05F
 
+/* A point in the foot's own upright plane, turned heel up by the angle whose half is given. */
+static inline AbVec3 pitched(AbVec3 point, AbPhase half) {
+    AbPhase whole = ab_phase_doubled(half);
+    return (AbVec3){0, point.y * whole.cosine - point.z * whole.sine,
+                    point.y * whole.sine + point.z * whole.cosine};
+}
+
+/* From the halves of the angles: about X, and then about Y. */
+static inline AbQuat pitched_and_headed(AbQuat flat, AbPhase pitch, AbPhase yaw) {
+    return ab_quat_mul((AbQuat){yaw.cosine * pitch.sine, yaw.sine * pitch.cosine,
+                                -yaw.sine * pitch.sine, yaw.cosine * pitch.cosine},
+                       flat);
+}
+
 AbFootPlace ab_foot_place(const AbLeg *leg, const AbFootPose *pose) {
-    AbQuat heading = ab_quat_about(AB_VEC3_Y, pose->print.yaw);
-    AbQuat pitch = ab_quat_about(AB_VEC3_X, pose->pitch);
-    AbQuat toes = leg->toes < 0 ? pitch : ab_quat_about(AB_VEC3_X, pose->pitch - pose->toe_bend);
-    AbVec3 heel = ab_quat_rotate(pitch, leg->heel);
-    AbVec3 ball = ab_quat_rotate(pitch, leg->ball);
-    AbVec3 tip = ab_vec3_add(ball, ab_quat_rotate(toes, ab_vec3_sub(leg->tip, leg->ball)));
+    AbPhase yaw = ab_phase_of(pose->print.yaw / 2);
+    AbPhase pitch = ab_phase_of(pose->pitch / 2);
+    AbPhase toes = leg->toes < 0 ? pitch : ab_phase_of((pose->pitch - pose->toe_bend) / 2);
+    AbVec3 heel = pitched(leg->heel, pitch);
+    AbVec3 ball = pitched(leg->ball, pitch);
+    float tip = ball.y + pitched(ab_vec3_sub(leg->tip, leg->ball), toes).y;
     float air = 4 * pose->swing * (1 - pose->swing);
-    float height = ab_soft_max(-heel.y, -tip.y, SOLE_EASING * air * air * leg->limb.length);
+    float height = ab_soft_max(-heel.y, -tip, SOLE_EASING * air * air * leg->limb.length);
     float roll = pose->pitch > 0 ? leg->ball.z - ball.z : leg->heel.z - heel.z;
-    AbVec3 ankle = ab_quat_rotate(heading, (AbVec3){0, height + pose->clearance, roll});
-    return (AbFootPlace){
-        ab_vec3_add(ankle, (AbVec3){(float)pose->print.at.x, 0, (float)pose->print.at.z}),
-        ab_quat_mul(ab_quat_mul(heading, pitch), leg->flat),
-        ab_quat_mul(ab_quat_mul(heading, toes), leg->flat_toes), air * air};
+    AbPhase heading = ab_phase_doubled(yaw);
+    return (AbFootPlace){{(float)pose->print.at.x + roll * heading.sine, height + pose->clearance,
+                          (float)pose->print.at.z + roll * heading.cosine},
+                         pitched_and_headed(leg->flat, pitch, yaw),
+                         pitched_and_headed(leg->flat_toes, toes, yaw),
+                         air * air};
 }
 
 float ab_foot_heading(const AbLeg *leg, AbQuat foot) {

@@ -4,7 +4,7 @@
 
 #include <glib.h>
 
-#include "animblend/math/vector.h"
+#include "animblend/math/angle.h"
 
 typedef struct {
     double x, z;
@@ -56,7 +56,8 @@ static inline AbPoint ab_point_limit(AbPoint a, double longest) {
 }
 
 static inline AbPoint ab_point_ahead(float yaw) {
-    return (AbPoint){sinf(yaw), cosf(yaw)};
+    AbPhase phase = ab_phase_of(yaw);
+    return (AbPoint){phase.sine, phase.cosine};
 }
 
 static inline float ab_point_yaw(AbPoint direction) {
@@ -80,7 +81,7 @@ static inline AbSpot ab_spot_from(AbSpot frame, AbSpot local) {
 
 /* The shorter turn from one yaw to another. */
 static inline float ab_turn_between(float from, float to) {
-    return remainderf(to - from, 2 * AB_PI);
+    return ab_angle_wrap(to - from);
 }
 
 static inline AbSpot ab_spot_within(AbSpot frame, AbSpot spot) {

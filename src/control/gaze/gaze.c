@@ -156,9 +156,19 @@ static void apply(const AbRows *selves, AbTroupe *troupe) {
     }
 }
 
+/* A glance is too short to report. */
 static void describe(gconstpointer self, JsonBuilder *json) {
     const AbGazeController *gaze = self;
-    ab_json_add_boolean(json, "looking", gaze->target.kind != AB_TARGET_NONE);
+    gboolean looking = gaze->target.kind != AB_TARGET_NONE;
+    const AbTarget *target = looking ? &gaze->target : &gaze->attended;
+    ab_json_add_boolean(json, "looking", looking);
+    if (target->kind != AB_TARGET_NONE) {
+        ab_json_begin_array(json, "gaze");
+        json_builder_add_double_value(json, target->point.x);
+        json_builder_add_double_value(json, target->point.y);
+        json_builder_add_double_value(json, target->point.z);
+        json_builder_end_array(json);
+    }
 }
 
 static void describe_unbound(JsonBuilder *json) {
