@@ -240,7 +240,9 @@ static void add_gaps(const AbLayout *layout, float *pose, const AbGaps *gaps, fl
     gsize scalar_weights = (gsize)layout->rotation_blocks * AB_LANES;
     float *scalars = pose + layout->scalar_offset;
     FOR_VECTORS (in.rotations) {
-        Quats gap = exponential((Vec3s){gap_now(gaps, 0, lane, elapsed), gap_now(gaps, 1, lane, elapsed), gap_now(gaps, 2, lane, elapsed)});
+        Quats gap =
+            exponential((Vec3s){gap_now(gaps, 0, lane, elapsed), gap_now(gaps, 1, lane, elapsed),
+                                gap_now(gaps, 2, lane, elapsed)});
         store_quats(pose + at(lane, 4), multiply(gap, input_quats(&in, lane)));
     }
     FOR_VECTORS (in.scalars) {

@@ -59,8 +59,9 @@ void ab_binding_new(AbCharacterView *character, AbMixer *mixer, const AbMixerSpe
                     const AbSurroundings *around) {
     g_assert(!character->binding && character->info->controller_count <= AB_MOST_CONTROLLERS);
     Controllers *all = g_new(Controllers, 1);
-    *all = (Controllers){.feeds = new_feed_list(),
-                         .binding = {character, mixer, spec, around, .classes = character->info->classes}};
+    *all = (Controllers){
+        .feeds = new_feed_list(),
+        .binding = {character, mixer, spec, around, .classes = character->info->classes}};
     character->binding = &all->binding;
 }
 
@@ -89,7 +90,8 @@ AbFeed *ab_binding_add_feed(AbBinding *binding, const AbControllerClass *class) 
 
 static void bind_one(AbBinding *binding, guint index) {
     gconstpointer settings = binding->character->info->controllers[index].settings;
-    binding->selves[index] = binding->classes[index]->bind(binding->selves[index], settings, binding);
+    binding->selves[index] =
+        binding->classes[index]->bind(binding->selves[index], settings, binding);
     g_assert(binding->selves[index]);
 }
 
@@ -200,7 +202,8 @@ static void apply_each(AbBinding *const *bindings, guint index, AbTroupe *troupe
     for (int i = 0; i < troupe->count; i++) {
         const AbCharacterView *character = bindings[i]->character;
         AbTransform root = {character->position, character->rotation, AB_VEC3_ONE};
-        AbPosing posing = ab_posing_begin(troupe->workspace, troupe->layout, troupe->poses.of[i], root);
+        AbPosing posing =
+            ab_posing_begin(troupe->workspace, troupe->layout, troupe->poses.of[i], root);
         bindings[i]->classes[index]->apply(bindings[i]->selves[index], &posing, troupe->seconds[i]);
     }
 }

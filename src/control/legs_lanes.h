@@ -14,9 +14,12 @@ static inline LegPoses read_leg(AbTroupe *troupe, const AbLeg *leg) {
     const Transforms *end = model_of(troupe, leg->limb.end);
     const Transforms *lower = model_of(troupe, leg->limb.lower);
     const Transforms *upper = model_of(troupe, leg->limb.upper);
-    return (LegPoses){upper->t, sub3(lower->t, upper->t),
-                      sub3(end->t, lower->t), upper->r,
-                      lower->r, rotate(upper->r, vec3s_of(leg->limb.hinge))};
+    return (LegPoses){upper->t,
+                      sub3(lower->t, upper->t),
+                      sub3(end->t, lower->t),
+                      upper->r,
+                      lower->r,
+                      rotate(upper->r, vec3s_of(leg->limb.hinge))};
 }
 
 static inline void write_leg(AbTroupe *troupe, const AbLeg *leg, const LegPoses *pose, Quats foot,
@@ -51,7 +54,8 @@ static inline Vec3s knee_axis(const LegPoses *pose) {
 
 /* The turn of the shin about `axis` that puts the ankle `distance` from the hip. */
 static inline Floats find_knee_bend(const LegPoses *pose, Vec3s axis, Floats distance) {
-    Floats cosine = dot3(pose->thigh, pose->shin) - dot3(pose->thigh, axis) * dot3(pose->shin, axis);
+    Floats cosine =
+        dot3(pose->thigh, pose->shin) - dot3(pose->thigh, axis) * dot3(pose->shin, axis);
     Floats sine = dot3(cross3(pose->thigh, pose->shin), axis);
     Floats now = arc_tangent(sine, cosine);
 

@@ -70,7 +70,7 @@ AbPlan *ab_plan_new(AbLoading *loading, AbCast *cast, const xmlNode *character, 
                  .mapper = cast->mapper,
                  .exact = loading->options->greta_only,
                  .probes = cast->probes,
- .classes = loading->classes},
+                 .classes = loading->classes},
         .cast = cast,
         .placement = read_placement(character),
     };

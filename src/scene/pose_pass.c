@@ -3,7 +3,7 @@
 
 #define PREFETCH_STAGES 3
 #define BACKWARD_RUN 256 /* characters; within a run, memory is still read upwards */
-#define MOST_GROUPS 8     /* kinds of character that may be waiting at once */
+#define MOST_GROUPS 8    /* kinds of character that may be waiting at once */
 
 /* Fewer clips than this stay in the cache, where asking for them only costs time. */
 #define CACHED_CLIP_BYTES ((gsize)4 << 20)

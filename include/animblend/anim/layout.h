@@ -29,8 +29,8 @@ typedef struct {
     float *rest;         /* the rest pose, packed */
     gboolean rest_turns; /* any of its rotations is not the identity */
 
-    int *parents; /* per joint, while blending */
-    int *order;   /* every joint, each after that parent */
+    int *parents;                        /* per joint, while blending */
+    int *order;                          /* every joint, each after that parent */
     int *first_children, *next_siblings; /* per joint, under those parents; or -1 */
     int adopted_count;
     int *adopted; /* the joints whose parent that changes */

@@ -11,17 +11,18 @@ typedef struct {
     _Alignas(64) float seconds[AB_MOST_LANES]; /* since each was last posed; may be 0 */
     const AbLayout *layout;
     AbWorkspace *workspace;
-    int count;    /* up to ab_troupe_room() */
     AbRows poses; /* not finished (anim/layout.h) */
     AbRows held;  /* the blendshapes that commands hold, as from ab_mixer_held_shapes() */
 
     /* Borrowed from the workspace. */
-    float *values;  /* a vector for each float of a pose */
-    guint8 *marks;  /* for each four of those, an AbTroupeMark */
-    int *marked;    /* the first of each four that has one */
+    float *values; /* a vector for each float of a pose */
+    guint8 *marks; /* for each four of those, an AbTroupeMark */
+    int *marked;   /* the first of each four that has one */
+    float *models; /* a transform of vectors for each joint */
+    guint8 *known; /* whether that holds */
     int marked_count;
-    float *models;  /* a transform of vectors for each joint */
-    guint8 *known;  /* whether that holds */
+
+    int count; /* up to ab_troupe_room() */
 } AbTroupe;
 
 typedef enum {

@@ -158,7 +158,8 @@ static __attribute__((noinline, unused)) void find_model(AbTroupe *troupe, int j
 /* It holds until that joint, or one above it, is changed and asked for again. A joint of -1 gives
  * the identity. */
 static inline const Transforms *model_of(AbTroupe *troupe, int joint) {
-    static const Transforms IDENTITY = {.r.w = {EACH_LANE(1)}, .s = {{EACH_LANE(1)}, {EACH_LANE(1)}, {EACH_LANE(1)}}};
+    static const Transforms IDENTITY = {.r.w = {EACH_LANE(1)},
+                                        .s = {{EACH_LANE(1)}, {EACH_LANE(1)}, {EACH_LANE(1)}}};
     if (joint < 0) {
         return &IDENTITY;
     }

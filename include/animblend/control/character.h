@@ -31,7 +31,7 @@ typedef struct {
 
     int controller_count;
     const AbControllerClass *const *classes; /* the same for every character of a blueprint */
-    AbControllerSettings *controllers; /* in the order of running */
+    AbControllerSettings *controllers;       /* in the order of running */
 } AbCharacterInfo;
 
 /* A class's settings for that character. The class must be one of the blueprint's. */

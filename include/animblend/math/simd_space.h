@@ -159,8 +159,8 @@ INLINE Quats arc_between(Vec3s from, Vec3s to, Vec3s spare) {
 /* The rotation by a vector of length up to about 2 pi, by the series of sine and cosine. */
 INLINE Quats exponential(Vec3s v) {
     Floats half_squared = dot3(v, v) * 0.25F;
-    Floats sine = splat(-1.0F / 1307674368000);
-    Floats cosine = splat(-1.0F / 87178291200);
+    Floats sine = splat(-1.0F / 1307674368000.0F);
+    Floats cosine = splat(-1.0F / 87178291200.0F);
     double term = 1.0 / 6227020800;
 #pragma GCC unroll 7
     for (int n = 13; n > 0; n -= 2) {

@@ -220,7 +220,7 @@ static void live_on(Alive *alive, const AbFaceReading *face, gboolean upright, f
     }
     AbBodyState body = ab_body_state(alive->binding->character);
     AbLiving living = {alive->binding, alive->head, *face, upright && body.seated == 0,
-                       body.moving, amount.y};
+                       body.moving,    amount.y};
     ab_head_note_tracking(alive->head, &living.face);
     ab_life_advance(&alive->life, &living, now, seconds, &alive->trunk);
 }

@@ -40,7 +40,7 @@ typedef struct {
     AbFaceReading face;
     gboolean standing; /* upright on its legs, and not sitting down */
     gboolean moving;   /* by `walk` and the like */
-    float presence; /* 0..1: fades what does not scale with an amount, such as a blink's depth */
+    float presence;    /* 0..1: fades what does not scale with an amount, such as a blink's depth */
 } AbLiving;
 
 /* Tells the head what to show, and gives the trunk's part. */

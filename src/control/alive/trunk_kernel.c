@@ -9,7 +9,7 @@
 #define KNEE_DROP 0.003F /* a locked knee would magnify every move of the hips */
 #define PELVIS_TILT (3.2F * AB_DEGREE)
 #define PELVIS_TURN (3 * AB_DEGREE)
-#define ARM_CLEARING 0.6F /* of that tilt */
+#define ARM_CLEARING 0.6F  /* of that tilt */
 #define COUNTER_TILT 1.35F /* the shoulders slope against the hips */
 
 #define CHEST_RISE (1.2F * AB_DEGREE)
@@ -48,7 +48,8 @@ static Vec3s shift_weight(AbTroupe *troupe, const TrunkLives *life, const AbLegs
     if (any(where)) {
         /* A clip may have turned the hips away from the root's heading. */
         Quats hips = turn_from_rest(troupe, legs->hips);
-        Quats heading = normalized((Quats){.y = hips.y, .w = flip(at_least(absolute(hips.w), 1e-9F), hips.w)});
+        Quats heading =
+            normalized((Quats){.y = hips.y, .w = flip(at_least(absolute(hips.w), 1e-9F), hips.w)});
         shift_over_feet(troupe, legs, rotate(heading, scale3(shift, splat(legs->size))),
                         exponential(rotate(heading, turn)), where);
     }
@@ -80,7 +81,8 @@ static void raise_shoulders(AbTroupe *troupe, Floats rise, Vec3s chest, Floats h
         bend(troupe, shoulder, shrug, where);
         /* A hip that swings out takes that arm with it. */
         Floats clearing = hip_tilt * at_least(hip_tilt * outward, 0) * (ARM_CLEARING / PELVIS_TILT);
-        bend_from_above(troupe, arm, (Vec3s){-chest.x, splat(0), clearing - chest.z - shrug.z}, where);
+        bend_from_above(troupe, arm, (Vec3s){-chest.x, splat(0), clearing - chest.z - shrug.z},
+                        where);
     }
 }
 
@@ -94,7 +96,8 @@ void KERNEL(ab_trunk_show)(AbTroupe *troupe, const AbLegs *legs, AbRows lives) {
     Vec3s spine = add3(scale3(sway, life.resting),
                        (Vec3s){-life.breath * CHEST_RISE, -pelvis.y / 2, -pelvis.z * COUNTER_TILT});
     Ints where = dot3(spine, spine) + life.breath != 0;
-    Vec3s chest = add3(pelvis, bend_evenly(troupe, AB_ROLE_SPINE, AB_ROLE_UPPER_CHEST, spine, where));
+    Vec3s chest =
+        add3(pelvis, bend_evenly(troupe, AB_ROLE_SPINE, AB_ROLE_UPPER_CHEST, spine, where));
     raise_shoulders(troupe, life.breath * SHOULDER_RISE, chest, pelvis.z, where);
     bend_evenly(troupe, AB_ROLE_NECK, AB_ROLE_HEAD, scale3(chest, splat(-1)), where);
 }

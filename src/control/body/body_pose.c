@@ -109,7 +109,8 @@ static gboolean make_figure(AbBody *body, const AbSeen *seen, float seconds) {
     body->seen = *seen;
     body->fade.age += seconds;
     if (body->posing) {
-        ab_carriage_figure(&body->carriage, &body->steps, body->root, body->time, seen, &body->shown);
+        ab_carriage_figure(&body->carriage, &body->steps, body->root, body->time, seen,
+                           &body->shown);
     } else if (body->clip_walks || ab_footholds_show(&body->footholds)) {
         body->shown = ab_footholds_figure(&body->footholds, &body->settings->legs, seen,
                                           ab_body_spot(body), body->clip_walks, seconds);

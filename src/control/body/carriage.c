@@ -104,7 +104,8 @@ void ab_carriage_keep_step(AbCarriage *carriage, const AbSteps *steps, double ti
     carriage->phase_rate = rate + remainder(due - carriage->phase, 1) / steps->period;
 }
 
-void ab_carriage_figure(const AbCarriage *carriage, const AbSteps *steps, AbSpot root, double time, const AbSeen *seen, AbFigure *figure) {
+void ab_carriage_figure(const AbCarriage *carriage, const AbSteps *steps, AbSpot root, double time,
+                        const AbSeen *seen, AbFigure *figure) {
     const AbLegs *legs = steps->legs;
     AbVec3 walking = {legs->pelvis.x,
                       ab_steps_top(legs) - RUNNING_CROUCH * legs->size * carriage->run.value,

@@ -28,4 +28,5 @@ gboolean ab_carriage_relax(AbCarriage *carriage, float effort, float size, float
 /* Call it for each step that is planned. */
 void ab_carriage_keep_step(AbCarriage *carriage, const AbSteps *steps, double time);
 
-void ab_carriage_figure(const AbCarriage *carriage, const AbSteps *steps, AbSpot root, double time, const AbSeen *seen, AbFigure *figure);
+void ab_carriage_figure(const AbCarriage *carriage, const AbSteps *steps, AbSpot root, double time,
+                        const AbSeen *seen, AbFigure *figure);

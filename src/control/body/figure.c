@@ -3,8 +3,8 @@
 #define FREEING_MOVE 0.2F /* metres */
 
 void ab_figure_mark_live(const AbLegs *legs, const AbRig *rig, AbChannels *live) {
-    static const AbRole TURNED[] = {AB_ROLE_SPINE, AB_ROLE_CHEST, AB_ROLE_NECK, AB_ROLE_HEAD,
-                                    AB_ROLE_LEFT_UPPER_ARM, AB_ROLE_RIGHT_UPPER_ARM};
+    static const AbRole TURNED[] = {AB_ROLE_SPINE, AB_ROLE_CHEST,          AB_ROLE_NECK,
+                                    AB_ROLE_HEAD,  AB_ROLE_LEFT_UPPER_ARM, AB_ROLE_RIGHT_UPPER_ARM};
     ab_legs_mark_live(legs, live);
     for (guint i = 0; i < G_N_ELEMENTS(TURNED); i++) {
         if (rig->role_joints[TURNED[i]] >= 0) {

@@ -97,8 +97,8 @@ static void hinge_leg(const AbLeg *leg, LegPoses *pose, Vec3s way, Vec3s left) {
     Vec3s to_knee =
         add3(scale3(down, along), scale3(pole, square_root(at_least(a * a - along * along, 0))));
     pose->upper = aim_bone(pose->upper, pose->thigh, leg->limb.hinge, to_knee, hinge);
-    pose->lower =
-        aim_bone(pose->lower, pose->shin, leg->shin_hinge, sub3(scale3(down, span), to_knee), hinge);
+    pose->lower = aim_bone(pose->lower, pose->shin, leg->shin_hinge,
+                           sub3(scale3(down, span), to_knee), hinge);
 }
 
 static void pose_leg(AbTroupe *troupe, const Figures *figure, const AbLeg *leg,

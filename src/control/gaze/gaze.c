@@ -151,8 +151,9 @@ static void apply(const AbRows *selves, AbTroupe *troupe) {
         take_aim(selves->of[i]);
     }
     if (eyes) {
-        AB_CHOSEN(ab_look_apply)(troupe, eyes, AB_ROWS_OF(selves, AbGazeController, aim),
-                                 AB_ROWS_OF(selves, AbGazeController, state));
+        AB_CHOSEN(ab_look_apply)
+        (troupe, eyes, AB_ROWS_OF(selves, AbGazeController, aim),
+         AB_ROWS_OF(selves, AbGazeController, state));
     }
 }
 

@@ -49,7 +49,8 @@ static void find_shapes(GArray *shapes, const AbRig *rig) {
         const AbExpression *expression = &rig->expressions[i];
         for (int b = 0; b < expression->binding_count && gaze_of(expression->name, &turn); b++) {
             AbShapeBinding binding = expression->bindings[b];
-            g_array_append_vals(shapes, &(AbGazeShape){binding.shape, binding.weight, .turn = turn}, 1);
+            g_array_append_vals(shapes, &(AbGazeShape){binding.shape, binding.weight, .turn = turn},
+                                1);
         }
     }
 }

@@ -71,7 +71,8 @@ static Angles read_eyes(AbTroupe *troupe, const AbEyes *eyes) {
     for (guint i = 0; i < eyes->shapes->len; i++) {
         const AbGazeShape *shape = &g_array_index(eyes->shapes, AbGazeShape, i);
         Floats weight = scalar_of(troupe, shape->shape);
-        sum = (Angles){sum.yaw + weight * shape->shows.yaw, sum.pitch + weight * shape->shows.pitch};
+        sum =
+            (Angles){sum.yaw + weight * shape->shows.yaw, sum.pitch + weight * shape->shows.pitch};
     }
     return sum;
 }

@@ -55,11 +55,12 @@ static void add_joints(GArray *channels, const AbRig *rig, const AbTransform *no
         int parent = rig->joints[i].parent;
         float scale = parent < 0 ? 1 : fabsf(rig->joints[parent].model.s.x);
         if (ab_vec3_distance(none[i].t, all[i].t) * scale > LEAST_MOVE) {
-            g_array_append_vals(channels, &(AbMorphChannel){AB_CHANNEL_TRANSLATION, i, {none[i], all[i]}},
-                                1);
+            g_array_append_vals(channels,
+                                &(AbMorphChannel){AB_CHANNEL_TRANSLATION, i, {none[i], all[i]}}, 1);
         }
         if (ab_quat_angle(none[i].r, all[i].r) > LEAST_TURN) {
-            g_array_append_vals(channels, &(AbMorphChannel){AB_CHANNEL_ROTATION, i, {none[i], all[i]}}, 1);
+            g_array_append_vals(channels,
+                                &(AbMorphChannel){AB_CHANNEL_ROTATION, i, {none[i], all[i]}}, 1);
         }
     }
 }
