@@ -1,5 +1,4 @@
 /* The list of workloads, and those that play clips. */
-#include <malloc.h>
 #include <string.h>
 
 #include "animblend/base/error.h"
@@ -177,15 +176,10 @@ double ab_bench_error_degrees(void) {
     return ab_h67_measure_error().degrees;
 }
 
-static double heap_bytes(void) {
-    struct mallinfo2 heap = mallinfo2();
-    return (double)(heap.uordblks + heap.hblkhd);
-}
-
 double ab_bench_bytes_per_character(void) {
     g_autoptr(AbBlueprint) blueprint = ab_h67_blueprint_new(1, 1);
     g_autoptr(AbBenchStage) stage = ab_bench_stage_new(blueprint);
-    double before = heap_bytes();
+    double before = (double)ab_usage_heap_bytes();
     for (int i = 0; i < AB_CROWD; i++) {
         g_autofree char *name = g_strdup_printf("copy%d", i);
         AbArgument names[] = {{AB_ARGUMENT_STRING, 0, name, strlen(name)},
@@ -193,5 +187,5 @@ double ab_bench_bytes_per_character(void) {
         ab_bench_stage_command(stage, "/spawn", 2, names);
     }
     ab_bench_stage_tick(stage);
-    return (heap_bytes() - before) / AB_CROWD;
+    return ((double)ab_usage_heap_bytes() - before) / AB_CROWD;
 }

@@ -59,14 +59,14 @@ static double longest_tick_ns(AbBlueprint *blueprint) {
     g_autoptr(AbBenchStage) stage = ab_bench_stage_new(blueprint);
     ab_bench_stage_tick(stage);
     ab_bench_stage_tick(stage);
-    double start = ab_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+    double start = ab_usage_thread_ns();
     double longest = 0;
     for (int i = 0; i < count; i++) {
         ab_crowd_send_across(count, i, run_command, stage);
     }
     for (int tick = 0; tick < TICK_RATE; tick++) {
         ab_bench_stage_tick(stage);
-        double end = ab_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+        double end = ab_usage_thread_ns();
         longest = fmax(longest, end - start);
         start = end;
     }

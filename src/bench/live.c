@@ -1,12 +1,12 @@
 /* The whole daemon: this program as `serve`, streaming in real time to a TCP client. */
 #include <gio/gio.h>
 #include <glib/gstdio.h>
-#include <signal.h>
 #include <string.h>
 
 #include "animblend/base/error.h"
 #include "animblend/export/take.h"
 #include "animblend/net/osc_client.h"
+#include "animblend/platform/process.h"
 #include "animblend/wire/frame.h"
 #include "bench/crowd.h"
 #include "bench/naive.h"
@@ -19,7 +19,6 @@
 typedef struct {
     char *folder;
     GSubprocess *daemon;
-    clockid_t clock; /* of its CPU time */
     int osc_port, stream_port;
     GSocketConnection *connection;
     GInputStream *stream;
@@ -74,10 +73,9 @@ static int port_in(const char *ready, const char *label) {
 
 static gboolean start(Live *live, GError **error) {
     g_autofree char *config = g_build_filename(live->folder, CONFIG, NULL);
-    g_autofree char *self = g_file_read_link("/proc/self/exe", error);
-    live->daemon = self ? g_subprocess_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE, error, self, "serve",
-                                           "--config", config, "--log-level", "error", NULL)
-                        : NULL;
+    g_autofree char *self = ab_process_program();
+    live->daemon = g_subprocess_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE, error, self, "serve",
+                                    "--config", config, "--log-level", "error", NULL);
     if (!live->daemon) {
         return FALSE;
     }
@@ -86,12 +84,8 @@ static gboolean start(Live *live, GError **error) {
     g_autofree char *ready = g_data_input_stream_read_line(output, NULL, NULL, NULL);
     live->osc_port = port_in(ready, "osc=");
     live->stream_port = port_in(ready, "stream=");
-    const char *pid = g_subprocess_get_identifier(live->daemon);
-    if (!live->stream_port || !pid ||
-        clock_getcpuclockid((pid_t)g_ascii_strtoll(pid, NULL, 10), &live->clock)) {
-        return ab_fail(error, AB_ERROR_IO, "the daemon to be measured did not start");
-    }
-    return TRUE;
+    return live->stream_port ||
+           ab_fail(error, AB_ERROR_IO, "the daemon to be measured did not start");
 }
 
 static gboolean watch(Live *live, GError **error) {
@@ -142,12 +136,12 @@ static gboolean measure(const Live *live, const AbBenchOptions *options, const c
         if (!read_ticks(live, TICKS_PER_ROUND / 2, error)) {
             return FALSE;
         }
-        double before = ab_clock_ns(live->clock);
+        double before = ab_usage_process_ns(live->daemon);
         if (!read_ticks(live, TICKS_PER_ROUND, error)) {
             return FALSE;
         }
-        result.ns +=
-            (ab_clock_ns(live->clock) - before) / TICKS_PER_ROUND / count / options->rounds;
+        result.ns += (ab_usage_process_ns(live->daemon) - before) / TICKS_PER_ROUND / count /
+                     options->rounds;
     }
     options->report(&result, options->data);
     return TRUE;
@@ -157,7 +151,7 @@ static void finish(Live *live) {
     g_clear_object(&live->stream);
     g_clear_object(&live->connection);
     if (live->daemon) {
-        g_subprocess_send_signal(live->daemon, SIGTERM);
+        g_subprocess_force_exit(live->daemon);
         g_subprocess_wait(live->daemon, NULL, NULL);
         g_object_unref(live->daemon);
     }

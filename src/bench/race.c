@@ -2,22 +2,16 @@
 
 #include "bench/naive.h"
 
-double ab_clock_ns(clockid_t clock) {
-    struct timespec now = {0};
-    clock_gettime(clock, &now);
-    return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
-}
-
 double ab_contender_round(const AbContender *contender) {
-    clockid_t clock = contender->by_wall ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID;
+    double (*clock_ns)(void) = contender->by_wall ? ab_usage_wall_ns : ab_usage_thread_ns;
     if (contender->prepare) {
         contender->prepare(contender->data);
     }
-    double start = ab_clock_ns(clock);
+    double start = clock_ns();
     for (int i = 0; i < contender->repeats; i++) {
         contender->run(contender->data);
     }
-    return (ab_clock_ns(clock) - start) / contender->repeats / contender->units;
+    return (clock_ns() - start) / contender->repeats / contender->units;
 }
 
 void ab_race(const AbBenchOptions *options, AbBenchResult result, const AbContender *contender,

@@ -1,9 +1,9 @@
 /* Times contenders in turn, so that a machine whose speed drifts treats them alike. */
 #pragma once
 
-#include <time.h>
-
 #include "animblend/bench/bench.h"
+
+#include "animblend/platform/usage.h"
 
 typedef struct {
     void (*prepare)(gpointer data); /* before each round, untimed; may be NULL */
@@ -13,8 +13,6 @@ typedef struct {
     double units;     /* that one run does */
     gboolean by_wall; /* timed by the wall clock instead of this thread's CPU time */
 } AbContender;
-
-double ab_clock_ns(clockid_t clock);
 
 /* Nanoseconds per unit. */
 double ab_contender_round(const AbContender *contender);

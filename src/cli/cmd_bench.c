@@ -4,21 +4,13 @@
 #include "animblend/base/json.h"
 #include "animblend/bench/bench.h"
 #include "animblend/math/lanes.h"
+#include "animblend/platform/usage.h"
 #include "animblend/service/pool.h"
 #include "cli/subcommand.h"
 
 #define DEFAULT_ROUNDS 20
 
 extern const AbSubcommand ab_subcommand_bench;
-
-static char *processor_name(void) {
-    g_autofree char *text = NULL;
-    g_autoptr(GRegex) pattern = g_regex_new("model name\\s*: (.*)", 0, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    gboolean known = g_file_get_contents("/proc/cpuinfo", &text, NULL, NULL) &&
-                     g_regex_match(pattern, text, 0, &match);
-    return known ? g_match_info_fetch(match, 1) : g_strdup("unknown");
-}
 
 static void print_result(const AbBenchResult *result, G_GNUC_UNUSED gpointer data) {
     printf("%-16s %8.0f %9.0f %7.1f  %s, against %s\n", result->name, result->ns,
@@ -88,7 +80,7 @@ static gboolean run(int argc, char **argv, GError **error) {
         return ab_fail(error, AB_ERROR_USAGE, "bench takes no operands, and at least 1 round");
     }
     g_autoptr(AbPool) pool = ab_pool_new(0, AB_POOL_WORTH_US);
-    g_autofree char *processor = processor_name();
+    g_autofree char *processor = ab_usage_processor_name();
     AbRunner runner = ab_pool_runner(pool);
     AbBenchOptions options = {.only = only,
                               .rounds = rounds,

@@ -6,6 +6,7 @@
 #include "animblend/base/json.h"
 #include "animblend/base/limits.h"
 #include "animblend/control/greta_driver.h"
+#include "animblend/platform/child.h"
 #include "control/voice/utterance.h"
 
 #define DEFAULT_TIMEOUT 15 /* seconds */
@@ -73,7 +74,7 @@ static gpointer load(AbCharacterLoading *loading, GError **error) {
         .timeout_us = llround(ab_xml_number(element, "timeout", DEFAULT_TIMEOUT) * G_USEC_PER_SEC)};
     g_autoptr(GError) cause = NULL;
     if (element &&
-        !g_shell_parse_argv(ab_xml_text(element, "command", ""), NULL, &settings.command, &cause)) {
+        !(settings.command = ab_command_split(ab_xml_text(element, "command", ""), &cause))) {
         ab_xml_set_error(error, element, "command: %s", cause->message);
         return NULL;
     }
