@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
 # Makes $1/godot/godot, which runs the Godot 4 editor of Debian testing. Debian 12 has only Godot 3,
 # and too old a C library for this one, so it is unpacked with its libraries. Nothing is installed.
+# With $GODOT set, the tests use that editor instead.
 set -euo pipefail
 mkdir -p "$1/godot"
 cd "$1/godot"
-[[ -x godot ]] && exit 0
+[[ -x godot || -n ${GODOT:-} ]] && exit 0
 
 # shellcheck disable=SC2016
 mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)

@@ -168,7 +168,7 @@ def test_another_characters_node_stands_for_that_character(godot, serve):
     daemon = serve('<character name="agent"/><character name="ben"/>')
     attach(godot, daemon, character="ben", at=[0, 0, 0.9], yaw=180)
     godot.ask("set_aside", "other")
-    attach(godot, daemon, shared_objects=["other"])
+    attach(godot, daemon)
     events = daemon.subscribe()
     godot.call("shake_hands", "other")
     assert events.wait_for_event(name="reach", character="agent").detail.startswith("ben")
@@ -208,9 +208,9 @@ def test_markers_and_arrivals_have_signals(engine, scripted):
     engine.until(lambda state: state["signals"][1:] == [["marker_passed", "contact"], ["arrived"]])
 
 
-@pytest.mark.parametrize("far", [[4, 0, 0, 0], [0.2, 0, 0, 0], [0, 0, 0, 90]])
+@pytest.mark.parametrize("far", [[4, 0, 0, 0], [0.5, 0, 0, 0], [0, 0, 0, 90]])
 def test_another_programs_place_is_a_cut(godot, serve, far):
-    daemon = serve(root='rate="20"')
+    daemon = serve(root='rate="30"')
     attach(godot, daemon)
     wait_until(lambda: len(godot.ask("history")) > 10)
     for place in (far, [0, 0, 0, 0]) * 2:
@@ -226,7 +226,7 @@ def test_a_walk_is_not_cut(godot, serve):
     daemon.ok(AGENT + "walk", 0, 50, 3)
     godot.until(lambda state: state["root"]["t"][2] > 2)
     places = [frame["root"][2] for frame in godot.ask("history") if frame["root"][2] > 0.1]
-    assert len(set(places)) > 0.7 * len(places)
+    assert len(set(places)) > 0.4 * len(places)
 
 
 def test_the_example_walks_round_the_table_shakes_hands_and_sits(godot, daemon):

@@ -105,7 +105,7 @@ def test_leaving_while_paused_lets_the_speech_go_on(godot, daemon, tmp_path):
 
 
 def test_gretas_speech_cannot_be_held_so_it_is_heard(godot, serve):
-    with contextlib.closing(Greta(frames=50)) as greta:
+    with contextlib.closing(Greta(frames=100)) as greta:
         daemon = serve('<character name="agent">'
                        f'<greta fap="0" bap="0" audio="0" command="{greta.port}"/></character>')
         greta.connect(daemon)

@@ -32,7 +32,7 @@ func share(camera: Camera3D, camera_name: String, nodes: Array[Node3D]) -> void:
 	if camera and camera_name:
 		_room.share_as(camera_name, camera)
 	for index: int in nodes.size():
-		if _is_there(nodes[index]) and not _room.character_at(nodes[index]):
+		if _is_there(nodes[index]) and _room.character_at(nodes[index]) != nodes[index].name:
 			_room.share(nodes[index])
 
 
