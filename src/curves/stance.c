@@ -60,6 +60,7 @@ gboolean ab_stance_has_legs(const AbRig *rig) {
 }
 
 static AbVec3 rest_position(const AbRig *rig, AbRole role) {
+    g_assert(rig->role_joints[role] >= 0);
     return rig->joints[rig->role_joints[role]].model.t;
 }
 
@@ -178,6 +179,7 @@ static float find_stray_yaw(const Whereabouts *seen, float tolerance, gboolean h
 }
 
 AbTransform ab_stance_place_capture(const AbRig *rig, const AbRawClip *clip) {
+    g_assert(ab_stance_has_legs(rig));
     g_autofree AbTransform *rest = ab_stance_at_rest(rig);
     AbVec3 home = ab_stance_pelvis(rig, rest);
     float leg = ab_stance_leg_length(rig);

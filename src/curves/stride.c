@@ -14,11 +14,14 @@ enum {
 typedef struct {
     float height;
     AbVec3 velocity;
+    int index; /* breaks ties, which qsort() leaves to the C library */
 } FootSample;
 
 static int by_height(const void *a, const void *b) {
-    float difference = ((const FootSample *)a)->height - ((const FootSample *)b)->height;
-    return (difference > 0) - (difference < 0);
+    const FootSample *first = a;
+    const FootSample *second = b;
+    int order = (first->height > second->height) - (first->height < second->height);
+    return order ? order : first->index - second->index;
 }
 
 static int by_value(const void *a, const void *b) {
@@ -41,7 +44,8 @@ static AbVec3 planted_velocity(const AbRawClip *clip, const AbRig *rig, int foot
         ab_raw_clip_sample(clip, step * i, pose);
         AbVec3 now = ab_local_pose_model(pose, rig, foot).t;
         if (i > 0) {
-            samples[i - 1] = (FootSample){now.y, ab_vec3_scale(ab_vec3_sub(now, before), 1 / step)};
+            samples[i - 1] =
+                (FootSample){now.y, ab_vec3_scale(ab_vec3_sub(now, before), 1 / step), i};
         }
         before = now;
     }

@@ -22,6 +22,8 @@
 #define MOST_SAMPLES 4096
 #define STRIDE_SAMPLES 10 /* longer than a runner is in the air */
 #define FALL_SECONDS 0.13F
+#define SHORTEST_CLIMB 0.5F /* seconds */
+#define THIRDS 3
 
 AbTransform ab_travel_transform(AbTravel travel) {
     float half = travel.turn / 2;
@@ -156,6 +158,21 @@ static float find_floor(const AbRawClip *clip, const AbRig *rig, float size, int
     return NAN;
 }
 
+/* On a ladder or a ramp the feet may never rest, but each third of the clip gains its share. The
+ * start of a jump gains it all at the end. */
+static gboolean climbs_steadily(const AbRawClip *clip, const AbRig *rig, AbLocalPose *pose) {
+    float hips[THIRDS + 1];
+    for (int i = 0; i <= THIRDS; i++) {
+        hips[i] = heights_at(clip, rig, clip->duration * i / THIRDS, pose).hips;
+    }
+    float share = (hips[THIRDS] - hips[0]) / THIRDS;
+    gboolean is_steady = clip->duration > SHORTEST_CLIMB;
+    for (int i = 0; i < THIRDS; i++) {
+        is_steady &= fabsf(hips[i + 1] - hips[i] - share) < fabsf(share) / 2;
+    }
+    return is_steady;
+}
+
 static void watch_heights(const AbRawClip *clip, const AbRig *rig, float size, AbLocalPose *pose,
                           Footwork *feet) {
     Heights first = heights_at(clip, rig, 0, pose);
@@ -164,6 +181,10 @@ static void watch_heights(const AbRawClip *clip, const AbRig *rig, float size, A
         fabsf((last.hips - last.floor) - (first.hips - first.floor)) > POSTURE_CHANGE * size;
     float floor = find_floor(clip, rig, size, 1, pose);
     float climb = find_floor(clip, rig, size, -1, pose) - floor;
+    if (climbs_steadily(clip, rig, pose)) {
+        floor = first.floor;
+        climb = last.floor - floor;
+    }
     if (fabsf(climb) > STEPPED * size && !feet->changes_posture) {
         feet->floor = floor;
         feet->climb = climb;

@@ -70,6 +70,7 @@ static void trim_track(const AbTrack *track, float start, float end, AbRawClip *
 }
 
 AbRawClip *ab_raw_clip_trim(const AbRawClip *clip, float start, float end) {
+    g_assert(start >= 0 && start <= end);
     AbRawClip *trimmed = ab_raw_clip_new(clip->name, end - start);
     for (guint i = 0; i < clip->tracks->len; i++) {
         trim_track(ab_raw_clip_track(clip, i), start, end, trimmed);

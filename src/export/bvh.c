@@ -140,6 +140,7 @@ static void write_frame(Writer *writer, const GArray *order) {
 }
 
 GBytes *ab_take_to_bvh(const AbTake *take) {
+    g_assert(take->frame_count > 0);
     const AbRig *rig = take->rig;
     g_autofree gboolean *shifts = g_new0(gboolean, rig->joint_count);
     g_autofree AbTransform *model = g_new(AbTransform, rig->joint_count);

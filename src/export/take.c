@@ -50,6 +50,7 @@ gboolean ab_take_add(AbTake *take, const AbLocalPose *pose, AbVec3 position, AbQ
 }
 
 AbLocalPose ab_take_frame(const AbTake *take, int frame) {
+    g_assert(frame >= 0 && frame < take->frame_count);
     return (AbLocalPose){
         &g_array_index(take->joints, AbTransform, (gsize)frame * take->rig->joint_count),
         &g_array_index(take->shapes, float, (gsize)frame * take->rig->shape_count)};

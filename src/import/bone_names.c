@@ -106,7 +106,9 @@ static char *in_english(const AbBoneNames *names, const char *name) {
     g_autofree char *plain = g_utf8_normalize(name, -1, G_NORMALIZE_ALL_COMPOSE);
     GString *text = g_string_new(plain ? plain : name);
     for (guint i = 0; !g_str_is_ascii(text->str) && i < names->sayings->len; i += 2) {
+        g_autofree char *lower = g_ascii_strdown(names->sayings->pdata[i], -1);
         g_string_replace(text, names->sayings->pdata[i], names->sayings->pdata[i + 1], 0);
+        g_string_replace(text, lower, names->sayings->pdata[i + 1], 0);
     }
     return g_string_free(text, FALSE);
 }

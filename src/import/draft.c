@@ -77,6 +77,7 @@ static gboolean is_in_range(AbTransform transform) {
 int ab_draft_add_joint(AbDraft *draft, const char *name, int node, int parent, AbTransform rest,
                        GError **error) {
     AbRig *rig = draft->model->rig;
+    g_assert(draft->model->clips->len == 0 && parent < rig->joint_count);
     if (rig->joint_count == AB_MAX_JOINTS) {
         ab_error_set(error, AB_ERROR_LIMIT, "more than the limit of %d joints", AB_MAX_JOINTS);
         return -1;
@@ -148,6 +149,7 @@ static gsize floats_per_key(AbChannelKind kind, AbInterpolation interpolation) {
 
 AbTrack *ab_draft_add_track(AbDraft *draft, AbChannelKind kind, int target,
                             AbInterpolation interpolation, gsize key_count, GError **error) {
+    g_assert(draft->animated && target >= 0 && target < ab_channel_count(draft->model->rig, kind));
     gsize key_bytes = (1 + floats_per_key(kind, interpolation)) * sizeof(float);
     if (key_count > (AB_MAX_ASSET_BYTES - draft->key_bytes) / key_bytes) {
         ab_error_set(error, AB_ERROR_LIMIT, "more than the limit of %zu MiB of keys",

@@ -3,6 +3,7 @@
 
 /* A spline's tangents turn and stretch, but do not shift. */
 void ab_track_place(const AbTrack *track, AbTransform placement) {
+    g_assert(track->kind != AB_CHANNEL_SHAPE);
     gboolean is_cubic = track->interpolation == AB_INTERPOLATION_CUBIC;
     for (int i = 0; i < track->key_count * (is_cubic ? 3 : 1); i++) {
         float *value = track->values + (gsize)i * ab_channel_width(track->kind);
@@ -23,6 +24,7 @@ void ab_track_place(const AbTrack *track, AbTransform placement) {
 }
 
 void ab_model_place(AbModel *model, AbTransform placement) {
+    g_assert(placement.s.x == placement.s.y && placement.s.x == placement.s.z);
     AbRig *rig = model->rig;
     for (guint c = 0; c < model->clips->len; c++) {
         const AbRawClip *clip = g_ptr_array_index(model->clips, c);

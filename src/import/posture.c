@@ -16,7 +16,9 @@ typedef struct {
 } Pose;
 
 static AbVec3 position(Pose pose, AbRole role, AbSide side) {
-    return pose.model[pose.rig->role_joints[ab_role_on_side(role, side)]].t;
+    int joint = pose.rig->role_joints[ab_role_on_side(role, side)];
+    g_assert(joint >= 0);
+    return pose.model[joint].t;
 }
 
 static AbVec3 middle(Pose pose, AbRole role) {

@@ -162,6 +162,7 @@ static AbLocalPose *find_without_skin(AbDraft *draft, AbVec3 up) {
 gboolean ab_draft_find_rest(AbDraft *draft) {
     AbModel *model = draft->model;
     AbRig *rig = model->rig;
+    g_assert(ab_rig_is_humanoid(rig));
     g_autoptr(AbLocalPose) nodes = ab_local_pose_new(rig);
     g_autoptr(AbLocalPose) bound = ab_draft_bound_pose(draft);
     Quality bound_quality = draft->has_skin ? judge(rig, bound) : POSED;

@@ -103,8 +103,16 @@ AbLocalPose *ab_draft_zero_pose(const AbDraft *draft) {
     const AbRig *rig = draft->model->rig;
     AbLocalPose *pose = ab_local_pose_new(rig);
     for (int i = 0; i < rig->joint_count; i++) {
-        pose->joints[i].r =
-            rig->joints[i].parent < 0 ? pose->joints[i].r : ab_quat_normalize(draft->zero_pose[i]);
+        pose->joints[i].r = ab_quat_normalize(draft->zero_pose[i]);
+    }
+    /* What is above the hips holds the file's axes, and stays. */
+    int hips = rig->role_joints[AB_ROLE_HIPS];
+    if (hips >= 0) {
+        AbQuat square = ab_local_pose_model(pose, rig, hips).r;
+        for (int i = rig->joints[hips].parent; i >= 0; i = rig->joints[i].parent) {
+            pose->joints[i].r = rig->joints[i].rest.r;
+        }
+        ab_local_pose_set_model_rotation(pose, rig, hips, square);
     }
     return pose;
 }

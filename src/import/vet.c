@@ -1,5 +1,6 @@
 /* The last look at a model, so that nothing plays absurdly in silence. */
 #include "animblend/curves/stance.h"
+#include "animblend/rig/twins.h"
 #include "import/humanoid.h"
 #include "import/posture.h"
 
@@ -9,6 +10,10 @@
 #define GIANT 2.6F              /* metres to the head */
 #define OTHER_SIZE 2            /* times the thigh's length at rest, either way */
 #define MOST_RISE 12            /* in leg lengths: about three storeys */
+
+enum {
+    FEWEST_IN_ARMATURE = 3
+};
 
 typedef struct {
     int frames, upside_down, resized, wrung;
@@ -88,11 +93,29 @@ static void vet_figure(AbDraft *draft) {
     }
 }
 
+static void vet_armatures(AbDraft *draft) {
+    const AbRig *rig = draft->model->rig;
+    g_autoptr(GArray) twins = ab_rig_find_twins(rig);
+    int astray = 0;
+    for (guint i = 0; i < twins->len; i++) {
+        AbTwin twin = g_array_index(twins, AbTwin, i);
+        if (twin.is_astray && ++astray == FEWEST_IN_ARMATURE) {
+            ab_draft_warn(draft,
+                          "it has a second armature, with \"%s\", that stands apart from the body "
+                          "and will not follow it; join the two, or give them the same pose",
+                          rig->joints[twin.joint].name);
+        }
+    }
+}
+
 void ab_draft_vet(AbDraft *draft) {
     const AbModel *model = draft->model;
     gboolean is_whole = ab_rig_is_humanoid(model->rig) && ab_stance_has_legs(model->rig);
     if (is_whole) {
         vet_figure(draft);
+    }
+    if (draft->has_skin) {
+        vet_armatures(draft);
     }
     for (guint i = 0; i < model->clips->len; i++) {
         const AbRawClip *clip = model->clips->pdata[i];

@@ -42,6 +42,7 @@ AbTransform ab_local_pose_model(const AbLocalPose *pose, const AbRig *rig, int j
 
 void ab_local_pose_set_model_rotation(AbLocalPose *pose, const AbRig *rig, int joint,
                                       AbQuat rotation) {
+    g_assert(joint >= 0 && joint < rig->joint_count);
     AbQuat parent = ab_local_pose_model(pose, rig, rig->joints[joint].parent).r;
     pose->joints[joint].r = ab_quat_normalize(ab_quat_mul(ab_quat_inverse(parent), rotation));
 }

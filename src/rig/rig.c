@@ -60,6 +60,9 @@ int ab_rig_add_shape(AbRig *rig, const char *name, float rest) {
 
 int ab_rig_add_expression(AbRig *rig, const char *name, gboolean binary,
                           const AbShapeBinding *bindings, int binding_count) {
+    for (int i = 0; i < binding_count; i++) {
+        g_assert(bindings[i].shape >= 0 && bindings[i].shape < rig->shape_count);
+    }
     rig->expressions = make_room(rig->expressions, rig->expression_count, sizeof(AbExpression));
     rig->expressions[rig->expression_count] =
         (AbExpression){.name = g_strdup(name),

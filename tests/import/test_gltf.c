@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include "animblend/base/limits.h"
 #include "animblend/import/model.h"
 #include "support/data.h"
@@ -208,11 +206,12 @@ static void test_buffer_stays_in_folder(void) {
     g_autofree char *outside = test_write_file("outside.bin", &BUFFER, sizeof BUFFER);
     g_autofree char *inside = test_write_file("model/inside.bin", "", 0);
     g_autofree char *link = g_strconcat(inside, ".link", NULL);
-    g_assert_cmpint(symlink(outside, link), ==, 0);
+    gboolean has_link = test_make_link(outside, link);
+    g_strdelimit(outside, "\\", '/'); /* as it stands in JSON */
     g_autofree char *url = g_filename_to_uri(outside, NULL, NULL);
     const char *uris[] = {"../outside.bin", "%2E%2E/outside.bin", "..\\\\outside.bin", outside, url,
                           "inside.bin.link"};
-    for (guint i = 0; i < G_N_ELEMENTS(uris); i++) {
+    for (guint i = 0; i < G_N_ELEMENTS(uris) - !has_link; i++) {
         g_autofree char *text = test_replaced(SAMPLE, "URI", uris[i]);
         test_assert_refused("model/a.gltf", text, "leaves the file's folder");
     }

@@ -61,7 +61,7 @@ static void open_jaw(const Rules *rules, AbPosing *posing) {
 
 static gpointer load_shared(const AbAvatarLoading *loading, G_GNUC_UNUSED GError **error) {
     Rules *rules = g_new(Rules, 1);
-    rules->followers = ab_followers_find(loading->rig, loading->live, loading->warnings);
+    rules->followers = ab_followers_find(loading->rig, loading->live);
     find_jaw(rules, loading->rig, loading->live);
     rules->is_needed = ab_overridden_find(&rules->overridden, loading->rig) || rules->jaw >= 0 ||
                        rules->followers->len > 0;

@@ -9,8 +9,8 @@ typedef struct {
     AbTransform offset;
 } AbFollower;
 
-/* Of AbFollower, parents first. Warns of a second armature that stands elsewhere. */
-GArray *ab_followers_find(const AbRig *rig, AbChannels *live, GPtrArray *warnings);
+/* Of AbFollower, parents first. */
+GArray *ab_followers_find(const AbRig *rig, AbChannels *live);
 void ab_followers_apply(const GArray *followers, AbPosing *posing);
 
 /* The blendshapes that one group of a VRM's expressions moves. */
