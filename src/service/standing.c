@@ -143,9 +143,14 @@ static void write_character(xmlNode *element, const AbCharacterView *character,
                             const AbWorld *world) {
     AbBodyState body = ab_body_state(character);
     const AbObject *seat = body.seat ? ab_world_object(world, body.seat) : NULL;
+    /* A seat may have been raised or lowered under its sitter, past what one can start on. */
+    char cause[AB_CAUSE_BYTES];
+    gboolean is_seated = seat && ab_seat_check(seat, character->position.y, cause);
     set_text(element, "name", character->name);
-    set_text(element, "seat", seat ? seat->id : NULL);
-    if (!seat) {
+    set_text(element, "seat", is_seated ? seat->id : NULL);
+    if (is_seated) {
+        set_number(element, "y", character->position.y);
+    } else {
         set_position(element, character->position);
         set_angle(element, "yaw", character->placement.yaw);
     }

@@ -70,6 +70,19 @@ def test_a_saved_room_starts_as_it_was_left(serve, restart, tmp_path):
     assert ([each.tag for each in copy], copy.get("avatar")) == (["look"], "ana.glb")
 
 
+@pytest.mark.parametrize("floor, height, seat", [(2, 0.45, "chair"), (0, 1.5, None)])
+def test_a_sitter_is_saved_on_its_seat_if_it_can_start_there(serve, restart, floor, height, seat):
+    daemon = serve('<character name="ana"/>')
+    events = daemon.subscribe()
+    daemon.ok("/character/ana/place", 0, floor, 0)
+    daemon.ok("/object/chair", 0, floor + 0.225, -0.5, 0, 0, 0, 1, 0.45, 0.45, 0.45)
+    daemon.ok("/character/ana/sit", "chair")
+    events.wait_for_event(name="posture", state="seated")
+    daemon.ok("/object/chair", 0, floor + height / 2, -0.5, 0, 0, 0, 1, 0.45, height, 0.45)
+    (ana,) = restart(daemon).status()["characters"]
+    assert (ana["seat"], ana["position"][1]) == (seat, floor)
+
+
 def test_an_objects_model_is_served_with_the_files_that_it_names(serve, tmp_path):
     model = json.dumps({"asset": {"version": "2.0"}, "images": [{"uri": "wood.png"}]}).encode()
     for name, content in (("my table.gltf", model), ("wood.png", b"oak"), ("private.png", b"no")):
