@@ -8,7 +8,7 @@
  * @typedef {{name: string, kind: string, duration?: number}} MotionStatus
  * @typedef {{connected?: boolean, command_connected?: boolean, requests?: object[]}} SourceStatus
  * @typedef {{name: string, template: string | null, position: number[], yaw: number,
- *   walking: boolean, seat: string | null, route?: number[][], gaze?: number[] | null,
+ *   walking: boolean, seat: string | null, route: number[][], gaze?: number[],
  *   alive: number, layers: LayerStatus[], parameters: ParameterStatus[], motions: MotionStatus[],
  *   joint_owners: number[], greta?: SourceStatus | null,
  *   face?: SourceStatus | null}} CharacterStatus

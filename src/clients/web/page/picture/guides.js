@@ -82,27 +82,45 @@ class Dots extends THREE.InstancedMesh {
 }
 
 /**
- * @param {Figure} figure
- * @param {number[][]} route
+ * A figure, and its status. That is up to half a second older than its pose.
+ * @typedef {{figure: Figure, status: CharacterStatus}} Actor
  */
-function routeLine(figure, route) {
-  const start = new THREE.Vector3().setFromMatrixPosition(figure.track.root);
-  start.y += ABOVE_FLOOR;
-  return [start, ...route.map(([x, z]) => new THREE.Vector3(x, start.y, z))];
+
+/** @param {Figure} figure */
+const rootOf = (figure) => new THREE.Vector3().setFromMatrixPosition(figure.track.root);
+
+/** @param {Actor} actor @returns {THREE.Vector3[]} what it has yet to walk */
+function routeLine({ figure, status: { position, route } }) {
+  const root = rootOf(figure);
+  root.y += ABOVE_FLOOR;
+  const points = [[position[0], position[2]], ...route].map(
+    ([x, z]) => new THREE.Vector3(x, root.y, z),
+  );
+  const gaps = route.map((_, i) =>
+    new THREE.Line3(points[i], points[i + 1])
+      .closestPointToPoint(root, true, new THREE.Vector3())
+      .distanceTo(root),
+  );
+  return [root, ...points.slice(gaps.indexOf(Math.min(...gaps)) + 1)];
 }
 
 /**
- * From just before the face. One that ends in a face is left short of it too.
- * @param {Figure} figure
+ * From just before the face. One that ends on another character goes with it, and stops short.
+ * @param {Actor} actor
  * @param {number[]} gaze
- * @param {Figure[]} figures
+ * @param {Actor[]} actors
  */
-function gazeLine(figure, gaze, figures) {
+function gazeLine({ figure }, gaze, actors) {
   const [from, to] = [figure.face(), new THREE.Vector3(...gaze)];
-  const way = to.clone().sub(from).normalize();
-  const other = figures.find((each) => each.face().distanceTo(to) < 2 * each.headRadius);
+  const other = actors.find((each) => {
+    const moved = rootOf(each.figure).sub(new THREE.Vector3(...each.status.position));
+    const isAtFace = each.figure.face().sub(moved).distanceTo(to) < 2 * each.figure.headRadius;
+    return each.figure !== figure && isAtFace;
+  })?.figure;
+  const end = other?.face() ?? to;
+  const way = end.clone().sub(from).normalize();
   from.addScaledVector(way, 1.5 * figure.headRadius);
-  return [from, to.addScaledVector(way, -1.7 * (other?.headRadius ?? 0))];
+  return [from, end.addScaledVector(way, -1.7 * (other?.headRadius ?? 0))];
 }
 
 export class Guides {
@@ -140,17 +158,15 @@ export class Guides {
    * @param {CharacterStatus[]} characters
    */
   trace(figures, characters) {
-    const shown = figures
-      .filter((figure) => figure.object.visible)
-      .map((figure) => ({
-        figure,
-        ...characters.find(({ name }) => name === figure.character.name),
-      }));
-    this.#routes.show(
-      shown.flatMap(({ figure, route }) => (route?.length ? [routeLine(figure, route)] : [])),
-    );
+    const actors = figures.flatMap((figure) => {
+      const status = characters.find(({ name }) => name === figure.character.name);
+      return status && figure.object.visible ? [{ figure, status }] : [];
+    });
+    this.#routes.show(actors.filter(({ status }) => status.route.length > 0).map(routeLine));
     this.#gazes.show(
-      shown.flatMap(({ figure, gaze }) => (gaze ? [gazeLine(figure, gaze, figures)] : [])),
+      actors.flatMap((each) =>
+        each.status.gaze ? [gazeLine(each, each.status.gaze, actors)] : [],
+      ),
     );
   }
 }
