@@ -89,8 +89,10 @@ AbLooseClip *ab_gather_clip(AbGatherer *gatherer, const AbRawClip *source, const
     return &g_array_index(gatherer->clips, AbLooseClip, gatherer->clips->len - 1);
 }
 
+/* A take of a few frames is a library of poses. */
 static int liveliness(const AbRawClip *clip) {
-    return (clip->duration > 0) + ab_raw_clip_moves(clip);
+    const float few_frames = 0.15F; /* seconds */
+    return ab_raw_clip_moves(clip) ? 2 + (clip->duration > few_frames) : clip->duration > 0;
 }
 
 /* The clip that a file stands for, or NULL: the only one that its .meta cuts, unless the element

@@ -1,5 +1,8 @@
 """Small clips, each with one oddity of real exports, from the file to the baked pose."""
 
+import base64
+import struct
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -176,19 +179,23 @@ def test_a_files_only_clip_answers_to_its_name(tmp_path):
     assert np.array_equal(by_file, by_take) and not np.array_equal(by_file, other)
 
 
-def test_a_still_take_does_not_count_beside_one_that_moves(tmp_path):
-    def add_still_take(document):
-        moving = document["animations"][0]
-        document["accessors"].append({**document["accessors"][moving["samplers"][0]["output"]]})
-        del document["accessors"][-1]["bufferView"]
-        document["accessors"][-1]["type"] = "VEC3"
+@pytest.mark.parametrize("seconds, rise", [(1, 0), (0.07, 0.1)], ids=["still", "poses"])
+def test_a_take_of_poses_does_not_count_beside_a_motion(tmp_path, seconds, rise):
+    def add_take(document):
+        keys = base64.b64encode(struct.pack("<8f", 0, seconds, 0, 0.1, 0, 0, 0.1 + rise, 0))
+        view, first = len(document["bufferViews"]), len(document["accessors"])
+        document["bufferViews"].append({"buffer": len(document["buffers"]), "byteLength": 32})
+        document["buffers"].append(
+            {"uri": "data:application/octet-stream;base64," + keys.decode(), "byteLength": 32})
+        document["accessors"] += [
+            {"bufferView": view, "byteOffset": offset, "type": kind, "componentType": 5126,
+             "count": 2} for offset, kind in ((0, "SCALAR"), (8, "VEC3"))]
         document["animations"].insert(0, {
-            "name": "Take 001",
-            "samplers": [{**moving["samplers"][0], "output": len(document["accessors"]) - 1}],
+            "name": "Take 001", "samplers": [{"input": first, "output": first + 1}],
             "channels": [{"sampler": 0, "target": {"node": 1, "path": "translation"}}]})
 
-    clip = changed_gltf(tmp_path, "frame-as-rest.gltf", add_still_take)
-    assert '"Take 001" holds one pose' in findings(clip, "note")
+    clip = changed_gltf(tmp_path, "frame-as-rest.gltf", add_take)
+    assert ('"Take 001" holds one pose' in findings(clip, "note")) == (rise == 0)
     assert np.ptp(loop(tmp_path, clip, 0.5).yaw("head")) > 45
 
 
