@@ -115,7 +115,10 @@ static void place_arm(Tick *tick, AbSide side) {
     ab_fingers_pose(&hand->fingers, tick->posing, &angles.of[AB_ANGLE_FINGERS]);
     ab_grasp_read(&tick->arms->grasps[side], hand, tick->posing);
     *pose = ab_arm_read(&hand->arm, tick->posing);
-    ab_reach_pin(&tick->arms->reaches[side], &reach, pose, &tick->pulls);
+    if (is_reaching(tick, side)) {
+        AbArmPose shown = ab_turns_apply(&tick->arms->correction.turns, side, pose);
+        ab_reach_pin(&tick->arms->reaches[side], &reach, &shown, &tick->pulls);
+    }
     if (rests) {
         AbPull droop = ab_lap_pull(&tick->arms->laps[side], &lap, &tick->arms->grasps[side]);
         droop.weight *= 1 - tick->arms->reaches[side].share;
@@ -147,6 +150,7 @@ static void begin_watch(const Tick *tick, AbSide side, AbWatch *watch) {
     watch->own_palm = ab_arm_point(&tick->poses[side], hand->arm.palm);
     watch->floor = arms->laps[side].floor - arms->reaches[side].share * hand->arm.limb.length;
     watch->calm = find_calm(tick, side);
+    watch->points = tick->input->intents[side].grip == AB_GRIP_POINT;
     watch->at_once = arms->at_once;
 }
 

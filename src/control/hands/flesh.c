@@ -72,7 +72,8 @@ static void fit_thigh(AbFlesh *flesh, const AbSurface *surface, AbSide side, flo
         ab_vec3_distance(rest_place(rig, role), rest_place(rig, role + 1)) < SHORTEST_PART) {
         return;
     }
-    g_autoptr(AbSkin) sitting = ab_surface_sit(surface, rig->role_joints[role]);
+    g_autoptr(AbSkin) sitting =
+        ab_surface_sit(surface, rig->role_joints[role], rig->role_joints[role + 1]);
     wrap_thigh(&shape->hull, surface, role, size);
     wrap_thigh(&flesh->laps[side], &(AbSurface){rig, sitting, surface->size}, role, size);
     add_bone(shape, rig, role);

@@ -76,6 +76,9 @@ static void keep_from_bulk(const Round *round, AbBulk bulk) {
     AbRigid to_hull = ab_flesh_to_hull(watch->flesh, bulk, round->middle);
     AbRigid was = watch->before->recalls ? watch->before->to_hull[round->piece][bulk] : to_hull;
     watch->to_hull[round->piece][bulk] = to_hull;
+    if (watch->points && (bulk == AB_BULK_HEAD || round->piece == AB_PIECE_FOREARM)) {
+        return;
+    }
     AbFour place = ab_four(ab_rigid_carry(to_hull, round->middle), 1);
     AbPlane plane = ab_hull_plane(hull, place);
     if (!matters(round, ab_plane_distance(plane, place),

@@ -31,12 +31,14 @@ typedef struct {
     const AbGrasp *grasp;
     const AbFleshPose *flesh;
     const AbRoom *room;
-    AbRigid moved;    /* from the last tick's model space to this one's */
-    guint32 touched;  /* the box that the hand is to touch, into which its flesh may press */
-    guint32 table;    /* the box that it is to stay on top of */
-    AbVec3 own_palm;  /* where it would be without correction */
-    float floor;      /* a height that the hand stays above; or -INFINITY */
-    float calm;       /* as for the solver: the hand slows sooner */
+    AbRigid moved;   /* from the last tick's model space to this one's */
+    guint32 touched; /* the box that the hand is to touch, into which its flesh may press */
+    guint32 table;   /* the box that it is to stay on top of */
+    AbVec3 own_palm; /* where it would be without correction */
+    float floor;     /* a height that the hand stays above; or -INFINITY */
+    float calm;      /* as for the solver: the hand slows sooner */
+    gboolean
+        points; /* the aim comes before the forearm and the head, which on a toy are in its way */
     gboolean at_once; /* a hand that is inside comes out without delay */
 
     AbRigid to_hull[AB_PIECES][AB_BULKS]; /* as of the last demands */

@@ -17,6 +17,9 @@
     0.4F /* likewise: a hand heads this far off a surface at first, and comes in to land */
 
 #define PIN_WEIGHT 0.997F
+#define PIN_PLAY 0.01F /* metres that are made good at once */
+#define PIN_SECONDS 0.15F
+
 #define NEAR_BODY 0.08F /* metres from the skin, where a hand begins to turn its palm to it */
 
 static const struct {
@@ -168,21 +171,27 @@ void ab_reach_move(AbReach *reach, const AbReachView *view, AbArmAngles *angles)
     *angles = glide->shown.value;
 }
 
-void ab_reach_pin(const AbReach *reach, const AbReachView *view, const AbArmPose *pose,
-                  AbPulls *pulls) {
-    const AbHand *hand = view->hand;
-    AbPull pin = {.kind = AB_PULL_TO_POINT,
-                  .side = hand->arm.side,
-                  .point = hand->arm.palm,
-                  .goal = ab_arm_point(pose, hand->arm.palm),
-                  .weight = PIN_WEIGHT * reach->share};
-    ab_pulls_add(pulls, pin);
+/* A point that has been held back is brought in gradually, or it would overshoot. */
+static void pin(const AbReachView *view, const AbArmPose *shown, AbVec3 point, float weight,
+                AbPulls *pulls) {
+    AbVec3 goal = ab_arm_point(view->pose, point);
+    AbVec3 away = ab_vec3_sub(ab_arm_point(shown, point), goal);
+    float left =
+        MAX(ab_vec3_length(away) - PIN_PLAY, 0) * PIN_SECONDS / (PIN_SECONDS + view->seconds);
+    ab_pulls_add(pulls, (AbPull){.kind = AB_PULL_TO_POINT,
+                                 .side = view->hand->arm.side,
+                                 .point = point,
+                                 .goal = ab_vec3_along(goal, ab_vec3_normalize(away), left),
+                                 .weight = PIN_WEIGHT * weight});
+}
 
-    /* A second pin, out along the finger, holds its aim. */
-    pin.point = ab_vec3_along(pin.point, hand->fingers.ray, hand->arm.limb.length);
-    pin.goal = ab_arm_point(pose, pin.point);
-    pin.weight *= MIN(reach->glide.shown.value.of[AB_ANGLE_FINGERS + AB_FINGERS_POINTING], 1);
-    ab_pulls_add(pulls, pin);
+void ab_reach_pin(const AbReach *reach, const AbReachView *view, const AbArmPose *shown,
+                  AbPulls *pulls) {
+    const AbArm *arm = &view->hand->arm;
+    float pointing = MIN(reach->glide.shown.value.of[AB_ANGLE_FINGERS + AB_FINGERS_POINTING], 1);
+    pin(view, shown, arm->palm, reach->share, pulls);
+    pin(view, shown, ab_vec3_along(arm->palm, view->hand->fingers.ray, arm->limb.length),
+        reach->share * pointing, pulls);
 }
 
 void ab_reach_measure(AbReach *reach, const AbReachView *view, const AbArmPose *pose) {

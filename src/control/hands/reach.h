@@ -58,8 +58,9 @@ static inline gboolean ab_reach_needs_arm(const AbReach *reach, const AbIntent *
 /* Replaces the arm's own angles. */
 void ab_reach_move(AbReach *reach, const AbReachView *view, AbArmAngles *angles);
 
-/* Holds the hand to where `pose` has it, so that it is the elbow that makes way for the body. */
-void ab_reach_pin(const AbReach *reach, const AbReachView *view, const AbArmPose *pose,
+/* Holds the palm, and a pointing finger's aim, to where the view's pose has them, so that it is the
+ * elbow that makes way for the body. `shown` is that pose with the last tick's correction. */
+void ab_reach_pin(const AbReach *reach, const AbReachView *view, const AbArmPose *shown,
                   AbPulls *pulls);
 
 /* Notes how near the finished pose has come. */

@@ -1,5 +1,7 @@
 #include "control/hands/surface.h"
 
+#include "control/hands/ease.h"
+
 #define SITTING_FLEXION (80 * AB_DEGREE)
 #define MOST_STEPS 48      /* along a triangle's edge */
 #define MOST_POINTS 400000 /* past this, only corners are taken */
@@ -63,20 +65,23 @@ GArray *ab_surface_sample(const AbSurface *surface, AbRole first, AbRole last, f
     return points;
 }
 
-AbSkin *ab_surface_sit(const AbSurface *surface, int hip) {
+AbSkin *ab_surface_sit(const AbSurface *surface, int hip, int knee) {
+    const AbRig *rig = surface->rig;
     AbSkin *skin = g_new(AbSkin, 1);
     *skin = (AbSkin){g_array_copy(surface->skin->vertices), g_array_ref(surface->skin->corners)};
-    AbVec3 pivot = surface->rig->joints[hip].model.t;
     AbQuat back = ab_quat_about(AB_VEC3_X, SITTING_FLEXION);
     for (guint v = 0; v < skin->vertices->len; v++) {
         AbSkinVertex *vertex = &g_array_index(skin->vertices, AbSkinVertex, v);
-        float lag = 0;
+        AbVec3 rest = vertex->position;
         for (int i = 0; i < AB_VERTEX_BONES; i++) {
-            lag += ab_rig_is_within(surface->rig, vertex->joints[i], hip) ? 0 : vertex->weights[i];
+            gboolean in_leg = ab_rig_is_within(rig, vertex->joints[i], hip);
+            if (!in_leg || ab_rig_is_within(rig, vertex->joints[i], knee)) {
+                AbVec3 way = ab_vec3_sub(rest, rig->joints[in_leg ? knee : hip].model.t);
+                vertex->position =
+                    ab_vec3_along(vertex->position, ab_vec3_sub(ab_quat_rotate(back, way), way),
+                                  vertex->weights[i]);
+            }
         }
-        AbVec3 left =
-            ab_vec3_add(pivot, ab_quat_rotate(back, ab_vec3_sub(vertex->position, pivot)));
-        vertex->position = ab_vec3_lerp(vertex->position, left, lag);
     }
     return skin;
 }

@@ -16,9 +16,9 @@ typedef struct {
  * from `first` to `last`. What a hand holds is not part of it. */
 GArray *ab_surface_sample(const AbSurface *surface, AbRole first, AbRole last, float spacing);
 
-/* A copy of the skin, as a thigh's own axes see it when the leg is raised to sit: what partly moves
- * with the pelvis lags behind. `hip` is that joint. */
-AbSkin *ab_surface_sit(const AbSurface *surface, int hip);
+/* A copy of the skin, as a thigh sees it in sitting: what partly moves with the pelvis or the shin
+ * is drawn back with them. `hip` and `knee` are joints. */
+AbSkin *ab_surface_sit(const AbSurface *surface, int hip, int knee);
 
 /* An elliptical section: its centre, and its radii along and across `side`. */
 typedef struct {
