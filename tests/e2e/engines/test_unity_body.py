@@ -175,6 +175,26 @@ def test_each_request_has_its_own_end_and_the_inspector_hears_it(engine, serve):
         "connected", "cueFinished note", "requestEnded one", "speechEnded", "speechStarted"])
 
 
+def test_a_room_stays_until_its_last_character_leaves(engine, serve):
+    daemon = serve('<character name="agent"/><character name="other"/>')
+    attach(engine, daemon)
+    engine.add("guest", at=[2, 0, 0],
+               AnimblendCharacter={"port": daemon.ports["stream"], "character": "other"})
+    engine.add("other", at=[0, 0.5, 5], MeshRenderer={}, AnimblendObject={})
+
+    def objects():
+        return [thing["id"] for thing in daemon.status()["objects"]]
+
+    wait_until(lambda: daemon.status()["characters"][1]["position"][0] == -2)
+    engine.call("turn_to", "guest")
+    assert ends(engine) == ["finished"] and objects() == ["other-2"]
+    engine.ask("wake", "guest", False)
+    engine.call("turn_to", "other")
+    assert ends(engine) == ["finished"] * 2
+    engine.ask("set_active", False)
+    wait_until(lambda: objects() == [])
+
+
 def load_scene(engine, path, port):
     """Builds as much of a .unity file as the stand-in has, with its references."""
     scripts = {re.search(r"guid: (\w+)", meta.read_text())[1]: meta.name.split(".")[0]
