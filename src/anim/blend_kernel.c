@@ -78,6 +78,79 @@ static void set_sample(const AbLayout *layout, float *pose, const AbSample *samp
     }
 }
 
+/* For the blocks that a sample lacks. */
+INLINE void rest_around(const AbLayout *layout, float *pose, const Input *in) {
+    AbBlocks rotations[] = {{0, in->rotations.first}, {in->rotations.end, layout->rotation_blocks}};
+    AbBlocks scalars[] = {{0, in->scalars.first}, {in->scalars.end, layout->scalar_blocks}};
+    gsize offset = layout->scalar_offset;
+#pragma GCC unroll 2
+    for (int i = 0; i < 2; i++) {
+        FOR_VECTORS (rotations[i]) {
+            store_quats(pose + at(lane, 4), load_quats(layout->rest + at(lane, 4)));
+        }
+        FOR_VECTORS (scalars[i]) {
+            store(pose + offset + lane, load(layout->rest + offset + lane));
+        }
+    }
+}
+
+/* These two give the rest pose in the lanes that a sample does not cover. */
+INLINE Quats quats_or_rest(const AbLayout *layout, const Input *in, const float *coverage,
+                           gsize lane) {
+    Quats q = input_quats(in, lane);
+    q = scaled(q, unit_factor(q, SAMPLE_LENGTH));
+    Ints bare = load(coverage + lane) == 0;
+    return any(bare) ? choose4(bare, load_quats(layout->rest + at(lane, 4)), q) : q;
+}
+
+INLINE Floats scalars_or_rest(const AbLayout *layout, const Input *in, const float *coverage,
+                              gsize lane) {
+    return choose(load(coverage + layout->rotation_blocks * AB_LANES + lane) == 0,
+                  load(layout->rest + layout->scalar_offset + lane), input_scalars(in, lane));
+}
+
+static void start_sample(const AbLayout *shared, float *pose, const AbSample *sample) {
+    const AbLayout layout = *shared; /* so that stores are known to leave it alone */
+    const float *coverage = sample->coverage;
+    Input in = sample_input(sample);
+    rest_around(&layout, pose, &in);
+    FOR_VECTORS (in.rotations) {
+        store_quats(pose + at(lane, 4), quats_or_rest(&layout, &in, coverage, lane));
+    }
+    FOR_VECTORS (in.scalars) {
+        store(pose + layout.scalar_offset + lane, scalars_or_rest(&layout, &in, coverage, lane));
+    }
+}
+
+static void start_samples(const AbLayout *shared, float *pose, const AbSample *first,
+                          const AbSample *second, float share) {
+    const AbLayout layout = *shared;
+    const float *coverages[] = {first->coverage, second->coverage};
+    Input in[] = {sample_input(first), sample_input(second)};
+    rest_around(&layout, pose, &in[0]);
+    FOR_VECTORS (in[0].rotations) {
+        Quats a = quats_or_rest(&layout, &in[0], coverages[0], lane);
+        Quats b = quats_or_rest(&layout, &in[1], coverages[1], lane);
+        store_quats(pose + at(lane, 4),
+                    add_scaled(scaled(a, splat(1 - share)), b, flip(splat(share), dot(a, b))));
+    }
+    FOR_VECTORS (in[0].scalars) {
+        store(pose + layout.scalar_offset + lane,
+              mix(scalars_or_rest(&layout, &in[0], coverages[0], lane),
+                  scalars_or_rest(&layout, &in[1], coverages[1], lane), splat(share)));
+    }
+}
+
+/* Returns the lanes that are near a flip, and marks those that matter if the blend asks. */
+INLINE Ints note_flips(const AbBlend *blend, gsize lane, Floats cosine, Floats k, float length) {
+    Ints near = absolute(cosine) < AB_NEAR_FLIP * length;
+    if (blend->near_flip) {
+        store(blend->near_flip + lane,
+              choose(near & (k > 0) & (k < 1), splat(1), load(blend->near_flip + lane)));
+    }
+    return near;
+}
+
 INLINE gboolean override(const AbLayout *layout, float *pose, Input in, const float *coverage,
                          AbBlend blend) {
     gsize scalar_weights = (gsize)layout->rotation_blocks * AB_LANES;
@@ -91,13 +164,7 @@ INLINE gboolean override(const AbLayout *layout, float *pose, Input in, const fl
         Floats cosine = dot(below, q);
         Floats take = flip(k * unit_factor(q, input_length(&in)), cosine);
         store_quats(pose + at(lane, 4), add_scaled(scaled(below, keep), q, take));
-
-        Ints near = absolute(cosine) < AB_NEAR_FLIP * input_length(&in);
-        any_near |= near;
-        if (blend.near_flip) {
-            store(blend.near_flip + lane,
-                  choose(near & (k > 0) & (k < 1), splat(1), load(blend.near_flip + lane)));
-        }
+        any_near |= note_flips(&blend, lane, cosine, k, input_length(&in));
     }
     FOR_VECTORS (in.scalars) {
         gsize weight = scalar_weights + lane;
@@ -205,25 +272,46 @@ static void slerp(const AbLayout *layout, float *pose, const float *from, const 
                   float fraction, const float *coverage) {
     Input in = pose_input(layout, from);
     gsize scalar_offset = layout->scalar_offset;
-    SlerpSeries from_series = slerp_series(1 - fraction);
-    SlerpSeries to_series = slerp_series(fraction);
+    SlerpSeries series[] = {slerp_series(1 - fraction), slerp_series(fraction)};
     FOR_VECTORS (in.rotations) {
         Quats a = input_quats(&in, lane);
-        if (!any(load(coverage + lane) > 0)) {
-            store_quats(pose + at(lane, 4), a);
-            continue;
-        }
-        Quats b = load_quats(to + at(lane, 4));
-        Floats signed_cosine = dot(a, b);
-        Floats cosine = absolute(signed_cosine);
-        Floats take = flip(slerp_weight(&to_series, cosine), signed_cosine);
+        gboolean covered = any(load(coverage + lane) > 0);
         store_quats(pose + at(lane, 4),
-                    add_scaled(scaled(a, slerp_weight(&from_series, cosine)), b, take));
+                    covered ? slerp_quats(series, a, load_quats(to + at(lane, 4))) : a);
     }
     FOR_VECTORS (in.scalars) {
         Floats a = input_scalars(&in, lane);
         store(pose + scalar_offset + lane, a + (load(to + scalar_offset + lane) - a) * fraction);
     }
+}
+
+static gboolean override_between(const AbLayout *layout, float *pose, const float *from,
+                                 const float *to, float fraction, const float *coverage,
+                                 const AbBlend *shared) {
+    const AbBlend blend = *shared;
+    Input in = pose_input(layout, from);
+    gsize scalar_offset = layout->scalar_offset;
+    gsize scalar_weights = (gsize)layout->rotation_blocks * AB_LANES;
+    SlerpSeries series[] = {slerp_series(1 - fraction), slerp_series(fraction)};
+    Ints any_near = {0};
+    FOR_VECTORS (in.rotations) {
+        Floats k = load(blend.mask + lane) * load(coverage + lane) * blend.weight;
+        if (any(k > 0)) {
+            Quats below = normalized(load_quats(pose + at(lane, 4)));
+            Quats q = slerp_quats(series, input_quats(&in, lane), load_quats(to + at(lane, 4)));
+            Floats cosine = dot(below, q);
+            store_quats(pose + at(lane, 4),
+                        add_scaled(scaled(below, 1 - k), q, flip(k * unit_factor(q, 1), cosine)));
+            any_near |= note_flips(&blend, lane, cosine, k, 1) & (k > 0) & (k < 1);
+        }
+    }
+    FOR_VECTORS (in.scalars) {
+        gsize weight = scalar_weights + lane;
+        Floats k = load(blend.mask + weight) * load(coverage + weight) * blend.weight;
+        Floats value = mix(input_scalars(&in, lane), load(to + scalar_offset + lane), splat(fraction));
+        store(pose + scalar_offset + lane, mix(load(pose + scalar_offset + lane), value, k));
+    }
+    return any(any_near);
 }
 
 /* The cubic that starts with the gap and its velocity, and ends with neither. */
@@ -275,6 +363,9 @@ static void clamp_shapes(const AbLayout *layout, float *pose) {
 
 const AbKernel KERNEL(ab_blending) = {
     .set_sample = set_sample,
+    .start_sample = start_sample,
+    .start_samples = start_samples,
+    .override_between = override_between,
     .override_sample = override_sample,
     .add_sample = add_sample,
     .override_pose = override_pose,

@@ -1,4 +1,20 @@
+#include <string.h>
+
 #include "anim/clip_rows.h"
+
+AbClip *ab_clip_copy(const AbClip *clip, const AbLayout *layout, AbArena *arena) {
+    gsize rows = (gsize)clip->last_row + 1;
+    gsize size = rows * clip->row_size * sizeof(float);
+    AbClip *copy = g_memdup2(clip, sizeof *clip);
+    copy->rows = memcpy(ab_arena_take(arena, size), clip->rows, size);
+    copy->starts = g_memdup2(clip->starts, rows * sizeof(float));
+    copy->index = g_memdup2(clip->index, rows * sizeof(int));
+    copy->coverage =
+        memcpy(ab_weights_new(layout), clip->coverage, layout->weight_count * sizeof(float));
+    copy->first_pose = memcpy(ab_pose_new(layout), clip->first_pose, layout->size * sizeof(float));
+    copy->markers = g_array_ref(clip->markers);
+    return copy;
+}
 
 void ab_clip_free(AbClip *clip) {
     if (clip) {

@@ -67,3 +67,11 @@ INLINE Floats slerp_weight(const SlerpSeries *series, Floats cosine) {
     }
     return sum * series->t;
 }
+
+/* The series are for 1 - t, and for t. */
+INLINE Quats slerp_quats(const SlerpSeries series[2], Quats a, Quats b) {
+    Floats signed_cosine = dot(a, b);
+    Floats cosine = absolute(signed_cosine);
+    return add_scaled(scaled(a, slerp_weight(&series[0], cosine)), b,
+                      flip(slerp_weight(&series[1], cosine), signed_cosine));
+}

@@ -25,10 +25,11 @@ static void reset_layer(AbMixer *mixer, int index) {
                        .weight = spec->weight,
                        .shows_feeds = spec->source != NULL,
                        .additive = (guint8)spec->additive,
+.always = (guint8)spec->always,
                        .model_space = (guint8)spec->model_space};
     set_mask(mixer->layout, layer, spec->mask);
     ab_player_start(&layer->player, spec->motion, AB_PLAY_LOOP);
-    ab_player_retime(&layer->player, mixer->parameters, 0);
+    ab_player_retime(&layer->player, mixer->parameters, 0, &mixer->extras[index].leaves);
     ab_player_seek(&layer->player, spec->offset);
     mixer->extras[index].next = NULL;
     mixer->extras[index].history = (AbLayerHistory){0};
@@ -63,7 +64,8 @@ AbMixer *ab_mixer_new(const AbMixerSpec *spec, AbWorkspace *workspace, AbArena *
     mixer->spec = spec;
     mixer->workspace = workspace;
     mixer->arena = arena;
-    mixer->extras = g_new0(AbLayerExtra, count);
+    mixer->extras = ab_arena_take(arena, count * sizeof(AbLayerExtra));
+    mixer->speed_parameter = spec->speed_parameter;
     mixer->last_fade = AB_DEFAULT_FADE;
     for (gsize i = 0; i < count; i++) {
         mixer->layers[i].player.clocks = clocks + i * spec->most_clocks;
@@ -86,7 +88,7 @@ void ab_mixer_free(AbMixer *mixer) {
     ab_fade_clear(&mixer->fade);
     g_aligned_free(mixer->watched.now);
     g_aligned_free(mixer->watched.ahead);
-    g_free(mixer->extras);
+    ab_arena_give_back(mixer->arena, mixer->extras, mixer->layer_count * sizeof(AbLayerExtra));
     g_free(mixer->held_shapes);
     ab_arena_give_back(mixer->arena, mixer, size_for(mixer->spec));
 }
@@ -180,15 +182,17 @@ static void set_parameter(AbMixer *mixer, int parameter, float value) {
 }
 
 void ab_mixer_set_parameter(AbMixer *mixer, int parameter, float value) {
-    if (!mixer->walking || parameter != mixer->spec->speed_parameter) {
+    if (!mixer->walking || parameter != mixer->speed_parameter) {
         set_parameter(mixer, parameter, value);
     }
 }
 
 void ab_mixer_set_ground_speed(AbMixer *mixer, float speed, gboolean walking) {
+    g_assert(isfinite(speed));
     mixer->walking = walking;
-    if (mixer->spec->speed_parameter >= 0) {
-        set_parameter(mixer, mixer->spec->speed_parameter, speed);
+    if (mixer->speed_parameter >= 0) {
+        mixer->parameters[mixer->speed_parameter] = speed;
+        (walking ? ab_mixer_retime_speed : ab_mixer_retime)(mixer);
     }
 }
 

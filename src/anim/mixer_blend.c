@@ -1,4 +1,5 @@
 /* The blend itself: the work of every tick. */
+#include <float.h>
 #include <string.h>
 
 #include "anim/clip_rows.h"
@@ -24,10 +25,10 @@ typedef struct {
 } Blender;
 
 /* Readies the pose to be blended onto. */
-static inline void prepare(Blender *blender, gboolean additive) {
+static inline void prepare(Blender *blender, gboolean may_be_short) {
     if (blender->state == POSE_UNWRITTEN) {
         memcpy(blender->pose, blender->layout->rest, blender->layout->size * sizeof(float));
-    } else if (blender->state == POSE_SHORT && !additive) {
+    } else if (blender->state == POSE_SHORT && !may_be_short) {
         blender->kernel->normalize(blender->layout, blender->pose);
     }
     blender->state = POSE_SHORT;
@@ -44,6 +45,12 @@ static inline AbSample sample_of(const Blender *blender, const AbPlayer *player,
                           blender->ahead * clock->rate * clip->duration, player->ended);
 }
 
+/* Whether the layer replaces all that it covers, of a pose that is still at rest. */
+static inline gboolean starts_pose(const Blender *blender, const AbLayer *layer) {
+    return blender->state == POSE_UNWRITTEN && layer->weight == 1 && layer->unmasked &&
+           !layer->additive && !layer->model_space;
+}
+
 static inline void blend_clip(Blender *blender, const AbLayer *layer, const AbClip *clip,
                               int clock) {
     AbSample sample = sample_of(blender, &layer->player, clip, clock);
@@ -54,6 +61,9 @@ static inline void blend_clip(Blender *blender, const AbLayer *layer, const AbCl
         blender->kernel->add_sample(blender->layout, blender->pose, &sample, &blend);
     } else if (layer->weight == 1 && layer->unmasked && clip->whole) {
         blender->kernel->set_sample(blender->layout, blender->pose, &sample);
+        blender->state = POSE_UNIT;
+    } else if (starts_pose(blender, layer)) {
+        blender->kernel->start_sample(blender->layout, blender->pose, &sample);
         blender->state = POSE_UNIT;
     } else {
         prepare(blender, FALSE);
@@ -81,15 +91,13 @@ static void blend_layer_pose(Blender *blender, const AbLayer *layer, const float
     }
 }
 
-/* A tree's clips, gathered. The first waits, because most often it is alone. */
 typedef struct {
     Blender *blender;
     const AbLayer *layer;
-    int count;
-    AbLeaf first;
 } Gathering;
 
-static void accumulate(const Gathering *gathering, const AbLeaf *leaf) {
+static void accumulate(const AbLeaf *leaf, gpointer data) {
+    const Gathering *gathering = data;
     const Blender *blender = gathering->blender;
     const AbLayer *layer = gathering->layer;
     AbSample sample = sample_of(blender, &layer->player, leaf->clip, leaf->clock);
@@ -97,25 +105,6 @@ static void accumulate(const Gathering *gathering, const AbLeaf *leaf) {
     AbBlend blend = {.weight = leaf->weight, .reference = layer->additive ? reference : NULL};
     blender->kernel->accumulate(blender->layout, blender->workspace->layer,
                                 blender->workspace->totals, &sample, &blend);
-}
-
-static void start_sum(const Gathering *gathering) {
-    const Blender *blender = gathering->blender;
-    memset(blender->workspace->layer, 0, blender->layout->size * sizeof(float));
-    memset(blender->workspace->totals, 0, blender->layout->weight_count * sizeof(float));
-    accumulate(gathering, &gathering->first);
-}
-
-static void gather(const AbLeaf *leaf, gpointer data) {
-    Gathering *gathering = data;
-    if (++gathering->count == 1) {
-        gathering->first = *leaf;
-        return;
-    }
-    if (gathering->count == 2) {
-        start_sum(gathering);
-    }
-    accumulate(gathering, leaf);
 }
 
 /* The pose that adds nothing. */
@@ -127,21 +116,40 @@ static const float *no_difference(const AbLayout *layout, float *pose) {
     return pose;
 }
 
-static void blend_tree(Blender *blender, const AbLayer *layer) {
-    const AbLayout *layout = blender->layout;
-    AbWorkspace *workspace = blender->workspace;
-    Gathering gathering = {.blender = blender, .layer = layer};
-    ab_motion_visit(layer->player.motion, blender->mixer->parameters, gather, &gathering);
-    if (gathering.count == 0) {
+static gboolean same_blocks(AbBlocks a, AbBlocks b) {
+    return a.first == b.first && a.end == b.end;
+}
+
+/* The usual base layer: a 1D tree between two of its clips. Returns FALSE if it is not that. */
+static gboolean start_with_pair(Blender *blender, const AbLayer *layer, const AbLeaves *leaves) {
+    if (leaves->count != 2 || !starts_pose(blender, layer) ||
+        fabsf(leaves->of[0].weight + leaves->of[1].weight - 1) > FLT_EPSILON) {
+        return FALSE;
+    }
+    AbSample a = sample_of(blender, &layer->player, leaves->of[0].clip, leaves->of[0].clock);
+    AbSample b = sample_of(blender, &layer->player, leaves->of[1].clip, leaves->of[1].clock);
+    if (!same_blocks(a.rotations, b.rotations) || !same_blocks(a.scalars, b.scalars)) {
+        return FALSE;
+    }
+    blender->kernel->start_samples(blender->layout, blender->pose, &a, &b, leaves->of[1].weight);
+    blender->state = POSE_SHORT;
+    return TRUE;
+}
+
+static void blend_tree(Blender *blender, const AbLayer *layer, const AbLeaves *leaves) {
+    if (leaves->count == 1 && leaves->of[0].weight == 1 && !layer->model_space) {
+        blend_clip(blender, layer, leaves->of[0].clip, leaves->of[0].clock);
         return;
     }
-    if (gathering.count == 1) {
-        if (gathering.first.weight == 1 && !layer->model_space) {
-            blend_clip(blender, layer, gathering.first.clip, gathering.first.clock);
-            return;
-        }
-        start_sum(&gathering);
+    if (leaves->count == 0 || start_with_pair(blender, layer, leaves)) {
+        return;
     }
+    const AbLayout *layout = blender->layout;
+    AbWorkspace *workspace = blender->workspace;
+    memset(workspace->layer, 0, layout->size * sizeof(float));
+    memset(workspace->totals, 0, layout->weight_count * sizeof(float));
+    ab_motion_visit(layer->player.motion, blender->mixer->parameters, accumulate,
+                    &(Gathering){blender, layer});
     prepare(blender, layer->additive);
     const float *neutral =
         layer->additive ? no_difference(layout, workspace->neutral) : layout->rest;
@@ -155,8 +163,15 @@ static void blend_feeds(Blender *blender, int index) {
     const AbLayout *layout = blender->layout;
     for (const GSList *link = blender->mixer->extras[index].feeds; link; link = link->next) {
         const AbFeed *feed = link->data;
-        const float *coverage = ab_feed_coverage(feed, &blender->mixer->spec->layers[index]);
+        const float *coverage = ab_feed_coverage(feed, layer);
         float fraction = feed->fraction + feed->rate * (float)blender->ahead;
+        if (!layer->additive && !layer->model_space) {
+            AbBlend blend = {layer->weight, layer->mask, NULL, blender->near_flip};
+            prepare(blender, TRUE);
+            blender->any_near_flip |= blender->kernel->override_between(
+                layout, blender->pose, feed->from, feed->to, fraction, coverage, &blend);
+            continue;
+        }
         blender->kernel->slerp(layout, blender->workspace->layer, feed->from, feed->to, fraction,
                                coverage);
         prepare(blender, layer->additive);
@@ -194,7 +209,7 @@ static inline gboolean blend(const AbMixer *mixer, AbWorkspace *workspace, doubl
         } else if (motion->clip && !layer->model_space) {
             blend_clip(&blender, layer, motion->clip, 0);
         } else {
-            blend_tree(&blender, layer);
+            blend_tree(&blender, layer, &mixer->extras[i].leaves);
         }
     }
     prepare(&blender, TRUE);
@@ -234,6 +249,15 @@ void ab_mixer_pose(AbMixer *mixer, AbWorkspace *workspace, float *pose) {
 void ab_mixer_prefetch(const AbMixer *mixer) {
     /* Its true size is in the memory that is being asked for, so this takes the usual one. */
     ab_prefetch(mixer, sizeof *mixer + USUAL_LAYERS * (sizeof(AbLayer) + sizeof(AbClock)));
+}
+
+void ab_mixer_prefetch_trees(const AbMixer *mixer) {
+    FOR_EACH_LIVE_LAYER (i, mixer) {
+        ab_prefetch(&mixer->layers[i], sizeof(AbLayer));
+        ab_prefetch(&mixer->extras[i], G_STRUCT_OFFSET(AbLayerExtra, end_fade));
+    }
+    ab_prefetch(mixer->layers + mixer->layer_count, 2 * sizeof(AbClock));
+    ab_prefetch(mixer->parameters, 1);
 }
 
 void ab_mixer_prefetch_clips(const AbMixer *mixer, double seconds) {

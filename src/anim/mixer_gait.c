@@ -13,11 +13,19 @@ static void keep_heaviest(const AbLeaf *leaf, gpointer data) {
 }
 
 /* Its clip is NULL if there is none. */
-static AbLeaf gait_of(const AbMixer *mixer, int index) {
+static inline AbLeaf gait_of(const AbMixer *mixer, int index) {
     const AbLayer *layer = &mixer->layers[index];
     AbLeaf leaf = {0};
-    if (layer->player.motion && layer->player.mode == AB_PLAY_LOOP && layer->weight > 0) {
+    if (!layer->player.motion || layer->player.mode != AB_PLAY_LOOP || layer->weight == 0) {
+        return leaf;
+    }
+    const AbLeaves *leaves = &mixer->extras[index].leaves;
+    if (leaves->count > AB_FEW_LEAVES) {
         ab_motion_visit(layer->player.motion, mixer->parameters, keep_heaviest, &leaf);
+        return leaf;
+    }
+    for (int i = 0; i < leaves->count; i++) {
+        keep_heaviest(&(AbLeaf){leaves->of[i].clip, leaves->of[i].weight, .clock = leaves->of[i].clock}, &leaf);
     }
     return leaf;
 }
@@ -37,7 +45,7 @@ static void keep_step(AbMixer *mixer, int layer, double phase, double rate, doub
     AbClock *clock = &mixer->layers[layer].player.clocks[leaf.clock];
     clock->rate = rate * cycle.length;
     double due = cycle.start + (phase - floor(phase)) * cycle.length - clock->rate * seconds;
-    double error = remainder(due - clock->phase, 1);
+    double error = due - clock->phase - floor(due - clock->phase + 0.5);
     if (fabs(error) < IN_STEP * cycle.length) {
         clock->rate += error / seconds;
         return;

@@ -1,4 +1,6 @@
 /* What a mixer can say of itself. */
+#include <string.h>
+
 #include "anim/mixer_state.h"
 
 AbLayerState ab_mixer_layer(const AbMixer *mixer, int layer) {
@@ -25,6 +27,15 @@ float ab_mixer_parameter(const AbMixer *mixer, int parameter) {
     return mixer->parameters[parameter];
 }
 
+float ab_mixer_ground_speed(const AbMixer *mixer) {
+    return mixer->speed_parameter < 0 ? 0 : mixer->parameters[mixer->speed_parameter];
+}
+
+const AbMotion *ab_mixer_motion(const AbMixer *mixer, int layer) {
+    ab_mixer_check_layer(mixer, layer);
+    return mixer->layers[layer].player.motion;
+}
+
 float ab_mixer_held_shape(const AbMixer *mixer, int shape) {
     return mixer->held_shapes ? mixer->held_shapes[shape] : NAN;
 }
@@ -37,11 +48,11 @@ float ab_mixer_last_fade(const AbMixer *mixer) {
     return mixer->last_fade;
 }
 
-static float coverage_at(const AbMixer *mixer, int layer, int weight_index) {
+static inline float coverage_at(const AbMixer *mixer, int layer, int weight_index) {
     const AbMotion *motion = mixer->layers[layer].player.motion;
     float coverage = motion ? motion->coverage[weight_index] : 0;
     for (const GSList *link = mixer->extras[layer].feeds; link; link = link->next) {
-        const float *weights = ab_feed_coverage(link->data, &mixer->spec->layers[layer]);
+        const float *weights = ab_feed_coverage(link->data, &mixer->layers[layer]);
         coverage = MAX(coverage, weights[weight_index]);
     }
     return coverage;
@@ -52,18 +63,36 @@ void ab_mixer_shares(const AbMixer *mixer, int weight_index, float *shares) {
     float uncovered = 1;
     for (int i = mixer->layer_count - 1; i >= 0; i--) {
         const AbLayer *layer = &mixer->layers[i];
-        float k = layer->weight * layer->mask[weight_index] * coverage_at(mixer, i, weight_index);
+        gboolean live = (mixer->live >> i & 1) != 0;
+        float k = live ? layer->weight * layer->mask[weight_index] * coverage_at(mixer, i, weight_index) : 0;
         shares[i] = k * uncovered;
         uncovered -= layer->additive ? 0 : shares[i];
     }
 }
 
-float ab_mixer_source_share(const AbMixer *mixer, int weight_index, const char *source) {
-    float shares[AB_MAX_MIXER_LAYERS];
-    float share = 0;
-    ab_mixer_shares(mixer, weight_index, shares);
+/* Upwards: each override keeps its own share, and scales those below it by what it leaves. */
+void ab_mixer_source_shares(const AbMixer *mixer, const char *source, const int *weight_indices,
+                            int count, float *shares) {
+    memset(shares, 0, count * sizeof *shares);
+    gboolean found = FALSE;
     FOR_EACH_LIVE_LAYER (i, mixer) {
-        share += shares[i] > 0 && ab_layer_shows(&mixer->spec->layers[i], source) ? shares[i] : 0;
+        const AbLayer *layer = &mixer->layers[i];
+        gboolean own = layer->shows_feeds && ab_layer_shows(&mixer->spec->layers[i], source);
+        found |= own;
+        for (int n = 0; found && n < count; n++) {
+            int at = weight_indices[n];
+            float k = at < 0 ? 0 : layer->weight * layer->mask[at] * coverage_at(mixer, (int)i, at);
+            shares[n] = shares[n] * (layer->additive ? 1 : 1 - k) + (own ? k : 0);
+        }
     }
-    return MIN(share, 1);
+    for (int n = 0; n < count; n++) {
+        shares[n] = MIN(shares[n], 1);
+    }
+}
+
+float ab_mixer_source_share(const AbMixer *mixer, int weight_index, const char *source) {
+    float share = 0;
+    g_assert(weight_index >= 0 && weight_index < mixer->layout->weight_count);
+    ab_mixer_source_shares(mixer, source, &weight_index, 1, &share);
+    return share;
 }

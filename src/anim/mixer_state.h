@@ -15,6 +15,8 @@ typedef struct {
     guint8 additive, model_space;
     guint8 unmasked;  /* the mask is 1 everywhere */
     guint8 hard_mask; /* it is 0 or 1 everywhere */
+    guint8 always;
+    guint8 follows_speed; /* its motion depends on the speed parameter */
 } AbLayer;
 
 /* What commands have lately done to a layer; see anim/repeats.h. Times are in seconds. */
@@ -32,13 +34,14 @@ typedef struct {
 
 /* The rest of it. */
 typedef struct {
-    GSList *feeds; /* of AbFeed, lowest first */
+    AbLeaves leaves;
+    const AbIdling *idling;
     const AbMotion *next;
+    GSList *feeds; /* of AbFeed, lowest first */
     float end_fade;
     float *own_mask; /* once a part has been set */
     float set_parts[AB_PART_COUNT];
     AbLayerHistory history;
-    const AbIdling *idling;
 } AbLayerExtra;
 
 /* One allocation holds this, the layers, their clocks and the parameters. */
@@ -58,6 +61,7 @@ struct AbMixer {
     AbArena *arena;
     AbLayerExtra *extras;
     AbMovingPose watched; /* the layers' rotations, `watched_age` seconds ago */
+    int speed_parameter; /* the spec's */
     gboolean walking;
     gboolean changing; /* inside a bracket */
     float last_fade;
@@ -119,6 +123,9 @@ gboolean ab_override_in_model_space(const AbLayout *layout, AbWorkspace *workspa
 /* After any change to a layer's motion, speed or parameters. */
 void ab_mixer_retime(AbMixer *mixer);
 
+/* The same, when only the speed parameter has changed. */
+void ab_mixer_retime_speed(AbMixer *mixer);
+
 /* After its player has been retimed. */
 void ab_mixer_pace_idling(AbMixer *mixer, int layer);
 
@@ -129,6 +136,6 @@ void ab_mixer_end_stalls(AbMixer *mixer, double seconds);
 AbTravel ab_mixer_layer_velocity(const AbMixer *mixer);
 AbTravel ab_mixer_velocity(const AbMixer *mixer, float ahead);
 
-static inline const float *ab_feed_coverage(const AbFeed *feed, const AbLayerSpec *spec) {
-    return spec->always ? feed->held : feed->active;
+static inline const float *ab_feed_coverage(const AbFeed *feed, const AbLayer *layer) {
+    return layer->always ? feed->held : feed->active;
 }

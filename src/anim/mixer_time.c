@@ -5,24 +5,26 @@
 
 #define FASTEST_FADED_LOOP 10 /* cycles per second; nobody sees the seam of a faster one */
 
-static gboolean depends_on(const AbMotion *motion, int parameter) {
-    if (!motion || motion->clip) {
+/* With `as_input`, only as a 1D or 2D tree's input, and not as a direct tree's weight. */
+static gboolean depends_on(const AbMotion *motion, int parameter, gboolean as_input) {
+    if (!motion || motion->clip || parameter < 0) {
         return FALSE;
     }
     const AbTree *tree = &motion->tree;
     gboolean found = tree->parameters[0] == parameter || tree->parameters[1] == parameter;
     for (int i = 0; !found && i < tree->child_count; i++) {
-        found = depends_on(tree->children[i].motion, parameter);
+        found = (!as_input && tree->kind == AB_MOTION_DIRECT &&
+                 tree->children[i].parameter == parameter) ||
+                depends_on(tree->children[i].motion, parameter, as_input);
     }
     return found;
 }
 
 static float ground_speed_for(const AbMixer *mixer, int layer) {
-    int parameter = mixer->spec->speed_parameter;
-    gboolean paced = parameter >= 0 &&
+    gboolean paced = mixer->layers[layer].follows_speed &&
                      (mixer->walking || mixer->spec->layers[layer].match_stride) &&
-                     depends_on(mixer->layers[layer].player.motion, parameter);
-    return paced ? mixer->parameters[parameter] : 0;
+                     depends_on(mixer->layers[layer].player.motion, mixer->speed_parameter, TRUE);
+    return paced ? mixer->parameters[mixer->speed_parameter] : 0;
 }
 
 static gboolean loops_on(const AbMixer *mixer, int layer) {
@@ -36,7 +38,7 @@ static void note_seam(const AbLeaf *leaf, gpointer found) {
 /* Whether a loop's end misses its start, so that each new cycle needs a fade. */
 static gboolean has_seam(const AbMixer *mixer, int layer) {
     const AbPlayer *player = &mixer->layers[layer].player;
-    double rate = player->motion ? fabs(player->clocks[0].rate) : 0;
+    double rate = player->motion && player->motion->has_seams ? fabs(player->clocks[0].rate) : 0;
     gboolean found = FALSE;
     if (rate > 0 && rate < FASTEST_FADED_LOOP) {
         ab_motion_visit(player->motion, mixer->parameters, note_seam, &found);
@@ -68,18 +70,38 @@ gboolean ab_mixer_is_steady(const AbMixer *mixer) {
     return mixer->steady && mixer->velocity_age >= mixer->velocity_fade;
 }
 
+static void retime_layer(AbMixer *mixer, int layer) {
+    AbPlayer *player = &mixer->layers[layer].player;
+    ab_player_retime(player, mixer->parameters, ground_speed_for(mixer, layer),
+                     &mixer->extras[layer].leaves);
+    ab_mixer_pace_idling(mixer, layer);
+    mixer->steady &= !(player->motion && player->motion->has_markers && !player->ended) &&
+                     !isfinite(seconds_to_end(mixer, layer));
+}
+
 void ab_mixer_retime(AbMixer *mixer) {
     mixer->steady = TRUE;
     mixer->live = 0;
     for (int i = 0; i < mixer->layer_count; i++) {
-        AbPlayer *player = &mixer->layers[i].player;
-        player->stalled = mixer->extras[i].history.stall > 0;
-        ab_player_retime(player, mixer->parameters, ground_speed_for(mixer, i));
-        ab_mixer_pace_idling(mixer, i);
-        mixer->live |= (guint64)(player->motion || mixer->extras[i].feeds) << i;
-        mixer->steady &= !mixer->spec->layers[i].root_motion && !player->stalled &&
-                         !(player->motion && player->motion->has_markers && !player->ended) &&
-                         !isfinite(seconds_to_end(mixer, i));
+        AbLayer *layer = &mixer->layers[i];
+        layer->player.stalled = mixer->extras[i].history.stall > 0;
+        layer->follows_speed = depends_on(layer->player.motion, mixer->speed_parameter, FALSE);
+        mixer->live |= (guint64)(layer->player.motion || mixer->extras[i].feeds) << i;
+        mixer->steady &= !mixer->spec->layers[i].root_motion && !layer->player.stalled;
+        retime_layer(mixer, i);
+    }
+}
+
+/* A mixer that is not steady may have become so, which takes all its layers to tell. */
+void ab_mixer_retime_speed(AbMixer *mixer) {
+    if (!mixer->steady) {
+        ab_mixer_retime(mixer);
+        return;
+    }
+    FOR_EACH_LIVE_LAYER (i, mixer) {
+        if (mixer->layers[i].follows_speed) {
+            retime_layer(mixer, (int)i);
+        }
     }
 }
 

@@ -1,7 +1,5 @@
 #include "animblend/anim/motion.h"
 
-#include <string.h>
-
 #include "anim/clip_rows.h"
 #include "animblend/base/error.h"
 #include "animblend/base/limits.h"
@@ -15,30 +13,25 @@ const char *ab_motion_kind_name(AbMotionKind kind) {
     return NAMES[kind];
 }
 
-AbMotion *ab_motion_new_clip(const char *name, AbClip *clip, const AbLayout *layout) {
+AbMotion *ab_motion_new_clip(const char *name, const AbClip *clip, int origin) {
     AbMotion *motion = g_new(AbMotion, 1);
     *motion = (AbMotion){.clip = clip,
+                         .origin = origin,
                          .name = g_strdup(name),
                          .duration = clip->duration,
-                         .coverage = ab_weights_new(layout),
-                         .clip_count = 1};
-    memcpy(motion->coverage, clip->coverage, layout->weight_count * sizeof(float));
+                         .coverage = clip->coverage,
+                         .clip_count = 1,
+                         .markers = clip->markers->len > 0 ? clip->markers : NULL,
+                         .has_markers = clip->markers->len > 0,
+                         .has_seams = clip->jumps_at_wrap};
     return motion;
-}
-
-void ab_motion_set_markers(AbMotion *motion, GArray *markers) {
-    g_assert(motion->clip && !motion->markers);
-    motion->has_markers = markers->len > 0;
-    motion->markers = motion->has_markers ? g_array_ref(markers) : NULL;
 }
 
 void ab_motion_free(AbMotion *motion) {
     if (motion) {
-        ab_clip_free(motion->clip);
-        g_clear_pointer(&motion->markers, g_array_unref);
         g_free(motion->name);
         g_free(motion->tree.children);
-        g_aligned_free(motion->coverage);
+        g_aligned_free(motion->clip ? NULL : motion->coverage);
         g_free(motion);
     }
 }
@@ -101,6 +94,7 @@ static void adopt_child(AbMotion *motion, AbMotionChild *child, const AbLayout *
     child->first_clock = motion->inner_clocks;
     motion->inner_clocks += inner->inner_clocks + !child->synced + ab_child_is_shifted(child);
     motion->has_markers |= inner->has_markers;
+    motion->has_seams |= inner->has_seams;
     motion->has_shifts |= inner->has_shifts || ab_child_is_shifted(child);
     motion->clip_count += inner->clip_count;
     motion->depth = MAX(motion->depth, inner->depth + 1);

@@ -72,8 +72,20 @@ void ab_player_start(AbPlayer *player, const AbMotion *motion, AbPlayMode mode) 
     }
 }
 
+typedef struct {
+    AbClock *clocks;
+    AbLeaves *leaves;
+} Retiming;
+
 static void add_to_clock(const AbLeaf *leaf, gpointer data) {
-    AbClock *clock = (AbClock *)data + leaf->lead;
+    const Retiming *retiming = data;
+    AbClock *clock = &retiming->clocks[leaf->lead];
+    int index = retiming->leaves->count++;
+    if (index < AB_FEW_LEAVES) {
+        retiming->leaves->of[index].clip = leaf->clip;
+        retiming->leaves->of[index].weight = leaf->weight;
+        retiming->leaves->of[index].clock = leaf->clock;
+    }
     if (leaf->clip->duration > 0) {
         clock->weight += leaf->weight;
         clock->seconds += leaf->weight * (float)leaf->clip->duration / leaf->speed;
@@ -108,7 +120,8 @@ static void follow_lead(const AbLeaf *leaf, gpointer data) {
     }
 }
 
-void ab_player_retime(AbPlayer *player, const float *parameters, float ground_speed) {
+void ab_player_retime(AbPlayer *player, const float *parameters, float ground_speed, AbLeaves *leaves) {
+    leaves->count = 0;
     player->velocity = (AbTravel){0};
     if (!player->motion) {
         return;
@@ -116,7 +129,7 @@ void ab_player_retime(AbPlayer *player, const float *parameters, float ground_sp
     for (int i = 0; i < player->clock_count; i++) {
         player->clocks[i] = (AbClock){.phase = player->clocks[i].phase};
     }
-    ab_motion_visit(player->motion, parameters, add_to_clock, player->clocks);
+    ab_motion_visit(player->motion, parameters, add_to_clock, &(Retiming){player->clocks, leaves});
     for (int i = 0; i < player->clock_count && !player->ended && !player->stalled; i++) {
         AbClock *clock = &player->clocks[i];
         double cycle = cycle_of(player, clock);

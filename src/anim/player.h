@@ -39,6 +39,18 @@ typedef struct {
     gboolean reversed;
 } AbLeaf;
 
+/* The clips that a motion comes to, as of its last retiming, so that a tick need not find them. */
+#define AB_FEW_LEAVES 2
+
+typedef struct {
+    int count; /* of them all; only that few are kept */
+    struct {
+        const AbClip *clip;
+        float weight;
+        int clock;
+    } of[AB_FEW_LEAVES];
+} AbLeaves;
+
 typedef void (*AbLeafFunc)(const AbLeaf *leaf, gpointer data);
 
 /* Calls `visit` for each clip that has any weight. */
@@ -50,7 +62,7 @@ void ab_player_start(AbPlayer *player, const AbMotion *motion, AbPlayMode mode);
 
 /* Sets the clocks' rates; needed after any change of motion, speed or parameters. With a
  * `ground_speed` above 0, clips that step are paced to cover that many metres a second. */
-void ab_player_retime(AbPlayer *player, const float *parameters, float ground_speed);
+void ab_player_retime(AbPlayer *player, const float *parameters, float ground_speed, AbLeaves *leaves);
 
 /* `seconds` counts at speed 1. It wraps for a loop, and stops at the ends otherwise. */
 void ab_player_seek(AbPlayer *player, double seconds);

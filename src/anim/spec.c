@@ -10,7 +10,7 @@ void ab_spec_init(AbMixerSpec *spec, const AbLayout *layout, const AbClipSet *cl
         .speed_parameter = -1,
         .most_clocks = 1,
         .clips = clips,
-        .trees = g_ptr_array_new_with_free_func((GDestroyNotify)ab_motion_free),
+        .trees = g_ptr_array_new(),
         .tree_indices = ab_name_index_new(),
         .parameter_names = g_ptr_array_new_with_free_func(g_free),
         .parameter_indices = ab_name_index_new(),
@@ -39,9 +39,9 @@ AbLayerSpec *ab_spec_insert_layer(AbMixerSpec *spec, int index, const char *name
     return layer;
 }
 
-void ab_spec_add_tree(AbMixerSpec *spec, AbMotion *tree) {
+void ab_spec_add_tree(AbMixerSpec *spec, const AbMotion *tree) {
     ab_name_index_set(spec->tree_indices, tree->name, (int)spec->trees->len);
-    g_ptr_array_add(spec->trees, tree);
+    g_ptr_array_add(spec->trees, (AbMotion *)tree);
     spec->most_clocks = MAX(spec->most_clocks, 1 + tree->inner_clocks);
 }
 

@@ -58,7 +58,7 @@ static GPtrArray *new_feed_list(void) {
 void ab_binding_new(AbCharacterView *character, AbMixer *mixer, const AbMixerSpec *spec,
                     const AbSurroundings *around) {
     g_assert(!character->binding && character->info->controller_count <= AB_MOST_CONTROLLERS);
-    Controllers *all = g_new(Controllers, 1);
+    Controllers *all = ab_arena_take(around->arena, sizeof *all);
     *all = (Controllers){
         .feeds = new_feed_list(),
         .binding = {character, mixer, spec, around, .classes = character->info->classes}};
@@ -66,15 +66,27 @@ void ab_binding_new(AbCharacterView *character, AbMixer *mixer, const AbMixerSpe
 }
 
 void ab_binding_free(AbBinding *binding) {
-    FOR_EACH_WITH (free, i, binding) {
+    FOR_EACH_OF (i, controllers_of(binding)->bound) {
+        const AbControllerClass *class = binding->classes[i];
+        gpointer self = g_steal_pointer(&binding->selves[i]);
         controllers_of(binding)->bound &= ~(1U << i);
-        binding->classes[i]->free(g_steal_pointer(&binding->selves[i]));
+        if (class->free) {
+            class->free(self);
+        }
+        if (class->state_bytes) {
+            ab_arena_give_back(binding->around->arena, self, class->state_bytes);
+        }
     }
     if (binding) {
         binding->character->binding = NULL;
         g_ptr_array_unref(controllers_of(binding)->feeds);
-        g_free(controllers_of(binding));
+        ab_arena_give_back(binding->around->arena, controllers_of(binding), sizeof(Controllers));
     }
+}
+
+gpointer ab_binding_new_state(AbBinding *binding, const AbControllerClass *class) {
+    g_assert(class->state_bytes > 0);
+    return ab_arena_take(binding->around->arena, class->state_bytes);
 }
 
 AbFeed *ab_binding_add_feed(AbBinding *binding, const AbControllerClass *class) {

@@ -22,8 +22,9 @@ void ab_grid_free(AbGrid *grid) {
     g_free(grid);
 }
 
-static int cell_of(float metres) {
-    return (int)floorf(fminf(fmaxf(metres / CELL_METRES, -FURTHEST_CELL), FURTHEST_CELL));
+static inline int cell_of(float metres) {
+    float cells = MIN(MAX(metres / CELL_METRES, -FURTHEST_CELL), FURTHEST_CELL);
+    return (int)cells - (cells < (float)(int)cells);
 }
 
 static AbGridItem **bucket_of(const AbGrid *grid, int x, int z) {
@@ -89,7 +90,7 @@ typedef struct {
     int low_x, high_x, low_z, high_z;
 } Cells;
 
-static void visit_list(const AbGridItem *item, Cells cells, AbGridFunc visit, gpointer data) {
+static inline void visit_list(const AbGridItem *item, Cells cells, AbGridFunc visit, gpointer data) {
     for (; item; item = item->next) {
         if (item->x >= cells.low_x && item->x <= cells.high_x && item->z >= cells.low_z &&
             item->z <= cells.high_z) {

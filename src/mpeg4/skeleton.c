@@ -1,6 +1,7 @@
 #include "mpeg4/skeleton.h"
 
 #include "animblend/base/names.h"
+#include "animblend/math/angle.h"
 
 static int index_of(const AbSkeleton *skeleton, int count, const char *name) {
     int joint = count - 1;
@@ -46,9 +47,10 @@ typedef struct {
     float s, c;
 } HalfAngle;
 
-static HalfAngle half_angle(gint32 value) {
+static inline HalfAngle half_angle(gint32 value) {
     float angle = (float)value * (AB_BAP_RADIANS / 2);
-    return value ? (HalfAngle){sinf(angle), cosf(angle)} : (HalfAngle){0, 1};
+    AbPhase phase = value ? ab_phase_of(ab_angle_wrap(angle)) : (AbPhase){0, 1};
+    return (HalfAngle){phase.sine, phase.cosine};
 }
 
 gboolean ab_skeleton_rotation(const AbSkeletonJoint *joint, const AbBaps *baps, AbQuat *rotation) {

@@ -8,16 +8,19 @@ struct AbBlueprint {
     GPtrArray *classes;
     AbWorld *objects;
     GArray *cues;
-    GHashTable *casts; /* by ab_cast_key() */
+    AbClipStore *store;
+    GHashTable *stocks; /* by ab_stock_key() */
+    GPtrArray *casts;
     GPtrArray *plans;
     GPtrArray *warnings;
-    gsize clip_bytes;
 };
 
 static void clear(gpointer data) {
     AbBlueprint *blueprint = data;
     g_ptr_array_unref(blueprint->plans);
-    g_hash_table_unref(blueprint->casts);
+    g_ptr_array_unref(blueprint->casts);
+    g_hash_table_unref(blueprint->stocks);
+    ab_clip_store_free(blueprint->store);
     g_ptr_array_unref(blueprint->warnings);
     g_clear_pointer(&blueprint->objects, ab_world_free);
     g_clear_pointer(&blueprint->cues, g_array_unref);
@@ -25,23 +28,61 @@ static void clear(gpointer data) {
     ab_config_free(blueprint->config);
 }
 
-static gboolean add_character(AbBlueprint *blueprint, AbLoading *loading, const xmlNode *element,
-                              GError **error) {
-    g_autofree char *key = ab_cast_key(loading, element);
-    AbCast *cast = g_hash_table_lookup(blueprint->casts, key);
-    if (!cast) {
-        cast = ab_cast_new(loading, element, error);
-        if (!cast) {
-            return FALSE;
+static AbStock *find_stock(AbBlueprint *blueprint, AbLoading *loading, const xmlNode *character,
+                           GError **error) {
+    g_autofree char *key = ab_stock_key(character);
+    AbStock *stock = g_hash_table_lookup(blueprint->stocks, key);
+    if (!stock && (stock = ab_stock_new(loading, character, error))) {
+        g_hash_table_insert(blueprint->stocks, g_steal_pointer(&key), stock);
+    }
+    return stock;
+}
+
+/* Appends each character's cast to `chosen`. */
+static gboolean find_casts(AbBlueprint *blueprint, AbLoading *loading, GPtrArray *chosen,
+                           GError **error) {
+    g_autoptr(GHashTable) casts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    AB_XML_FOR_EACH (child, blueprint->config->root) {
+        if (!ab_xml_is(child, "character")) {
+            continue;
         }
-        g_hash_table_insert(blueprint->casts, g_steal_pointer(&key), cast);
-        blueprint->clip_bytes += ab_arena_in_use(cast->arena);
+        g_autofree char *key = ab_cast_key(loading, child);
+        AbCast *cast = g_hash_table_lookup(casts, key);
+        if (!cast) {
+            AbStock *stock = find_stock(blueprint, loading, child, error);
+            cast = stock ? ab_cast_new(loading, stock, child, error) : NULL;
+            if (!cast) {
+                return FALSE;
+            }
+            g_hash_table_insert(casts, g_steal_pointer(&key), cast);
+            g_ptr_array_add(blueprint->casts, cast);
+        }
+        g_ptr_array_add(chosen, cast);
     }
-    AbPlan *plan = ab_plan_new(loading, cast, element, (int)blueprint->plans->len, error);
-    if (plan) {
-        g_ptr_array_add(blueprint->plans, plan);
+    return TRUE;
+}
+
+/* An avatar's lanes depend on the clips of all its characters, so those are listed first. */
+static gboolean add_characters(AbBlueprint *blueprint, AbLoading *loading, GError **error) {
+    g_autoptr(GPtrArray) chosen = g_ptr_array_new();
+    gboolean ok = find_casts(blueprint, loading, chosen, error);
+    for (guint i = 0; ok && i < blueprint->casts->len; i++) {
+        ok = ab_cast_load_classes(blueprint->casts->pdata[i], loading, error);
     }
-    return plan != NULL;
+    for (guint i = 0; ok && i < blueprint->casts->len; i++) {
+        ok = ab_cast_pack(blueprint->casts->pdata[i], loading, error);
+    }
+    AB_XML_FOR_EACH (child, blueprint->config->root) {
+        int index = (int)blueprint->plans->len;
+        if (ok && ab_xml_is(child, "character")) {
+            AbPlan *plan = ab_plan_new(loading, chosen->pdata[index], child, index, error);
+            if (!plan) {
+                return FALSE;
+            }
+            g_ptr_array_add(blueprint->plans, plan);
+        }
+    }
+    return ok;
 }
 
 static GPtrArray *list_classes(const AbControllerClass *const *more) {
@@ -63,8 +104,10 @@ AbBlueprint *ab_blueprint_new(AbConfig *config, const AbBlueprintOptions *option
         .config = config,
         .classes = list_classes(options->more_controllers),
         .objects = ab_objects_read(config, error),
-        .casts =
-            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)ab_cast_free),
+        .store = ab_clip_store_new(),
+        .stocks =
+            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)ab_stock_free),
+        .casts = g_ptr_array_new_with_free_func((GDestroyNotify)ab_cast_free),
         .plans = g_ptr_array_new_with_free_func((GDestroyNotify)ab_plan_free),
         .warnings = g_ptr_array_new_with_free_func(g_free),
     };
@@ -74,21 +117,23 @@ AbBlueprint *ab_blueprint_new(AbConfig *config, const AbBlueprintOptions *option
     }
     g_autoptr(GHashTable) models =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)ab_model_free);
-    g_autoptr(GList) old_casts =
-        options->previous ? g_hash_table_get_values(options->previous->casts) : NULL;
+    g_autoptr(GList) old_stocks =
+        options->previous ? g_hash_table_get_values(options->previous->stocks) : NULL;
     AbLoading loading = {.config = config,
                          .options = options,
                          .classes = ab_blueprint_classes(blueprint),
                          .objects = blueprint->objects,
                          .warnings = blueprint->warnings,
                          .models = models,
-                         .old_casts = old_casts};
-    AB_XML_FOR_EACH (child, config->root) {
-        if (ab_xml_is(child, "character") && !add_character(blueprint, &loading, child, error)) {
-            return NULL;
-        }
+                         .store = blueprint->store,
+ .old_store = options->previous ? options->previous->store : NULL,
+ .old_stocks = old_stocks};
+    gboolean loaded = add_characters(blueprint, &loading, error);
+    g_autoptr(GList) stocks = g_hash_table_get_values(blueprint->stocks);
+    for (const GList *link = stocks; link; link = link->next) {
+        ab_stock_end_loading(link->data);
     }
-    return g_steal_pointer(&blueprint);
+    return loaded ? g_steal_pointer(&blueprint) : NULL;
 }
 
 AbBlueprint *ab_blueprint_ref(AbBlueprint *blueprint) {
@@ -125,7 +170,11 @@ const GArray *ab_blueprint_cues(const AbBlueprint *blueprint) {
 }
 
 gsize ab_blueprint_clip_bytes(const AbBlueprint *blueprint) {
-    return blueprint->clip_bytes;
+    return ab_clip_store_bytes(blueprint->store);
+}
+
+int ab_blueprint_packed_count(const AbBlueprint *blueprint) {
+    return ab_clip_store_packed_count(blueprint->store);
 }
 
 const AbCharacterInfo *ab_blueprint_character(const AbBlueprint *blueprint, int index) {

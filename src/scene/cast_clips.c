@@ -1,53 +1,10 @@
-/* Reads a character's clips and brings them onto its rig. */
+/* Reads a character's clips into its stock, and names them. */
 #include <string.h>
 
 #include "animblend/base/error.h"
 #include "animblend/base/file.h"
 #include "animblend/base/names.h"
-#include "scene/clip_fit.h"
 #include "scene/gather.h"
-
-const AbModel *ab_loading_model(AbLoading *loading, const char *path, const xmlNode *humanoid,
-                                GError **error) {
-    g_autoptr(GString) key = g_string_new(path);
-    ab_append_element(key, humanoid);
-    AbModel *model = g_hash_table_lookup(loading->models, key->str);
-    if (model) {
-        return model;
-    }
-    const AbBlueprintOptions *options = loading->options;
-    model =
-        (options->load_model ? options->load_model : ab_unity_avatar_load)(path, humanoid, error);
-    if (!model) {
-        return NULL;
-    }
-    g_hash_table_insert(loading->models, g_strdup(key->str), model);
-    for (guint i = 0; path && i < model->warnings->len; i++) {
-        const char *warning = model->warnings->pdata[i];
-        g_ptr_array_add(loading->warnings, g_strdup_printf("%s: %s", path, warning));
-    }
-    return model;
-}
-
-static void clear_loose_clip(gpointer data) {
-    AbLooseClip *clip = data;
-    ab_raw_clip_free(clip->raw);
-    g_free(clip->alias);
-}
-
-/* Unity's options stand in for the attributes that the element lacks. */
-static void follow_settings(AbLooseClip *clip, const AbUnityClipSettings *settings,
-                            const AbRig *rig, const xmlNode *element) {
-    AbClipOptions *options = &clip->options;
-    if (settings->has_root && !ab_xml_text(element, "travel", NULL)) {
-        options->path = ab_unity_clip_path(settings, clip->raw, rig);
-    }
-    if (!ab_xml_text(element, "seam", NULL)) {
-        options->seam = settings->blends_loop ? clip->raw->duration : 0;
-        options->jumps_at_wrap =
-            !settings->blends_loop && ab_clip_has_seam(clip->raw, rig, &options->path);
-    }
-}
 
 static gboolean changes_curves(const xmlNode *element) {
     static const char *const ATTRIBUTES[] = {"from", "to", "travel", "seam"};
@@ -58,35 +15,25 @@ static gboolean changes_curves(const xmlNode *element) {
     return changes;
 }
 
-AbLooseClip *ab_gather_clip(AbGatherer *gatherer, const AbRawClip *source, const AbRig *source_rig,
-                            const xmlNode *element, GError **error) {
-    const AbRig *rig = gatherer->cast->rig;
-    AbLooseClip clip = {.source = source_rig};
-    clip.raw = ab_fit_clip(source, source_rig, rig, element, &clip.options, error);
-    if (!clip.raw) {
+AbListedClip *ab_gather_clip(AbGatherer *gatherer, const AbRawClip *source, const AbRig *source_rig,
+                             const xmlNode *element, GError **error) {
+    GArray *listed = gatherer->cast->listed;
+    AbListedClip clip = {.index = ab_stock_fit_clip(gatherer->stock, gatherer->loading, source,
+                                                    source_rig, element, error)};
+    if (clip.index < 0) {
         return NULL;
     }
-    if (element && clip.raw->duration > 0 && ab_raw_clip_moves(source) &&
-        !ab_raw_clip_moves(clip.raw)) {
-        g_ptr_array_add(
-            gatherer->loading->warnings,
-            g_strdup_printf("%s: clip \"%s\" stands still on this avatar, which lacks the joints "
-                            "or blendshapes that it moves; \"animblend check\" shows what each has",
-                            ab_xml_text(element, "file", ""), source->name));
-    }
-    const AbUnityClipSettings *settings = ab_unity_library_settings(gatherer->unity, source);
-    if (settings) {
-        follow_settings(&clip, settings, rig, element);
-    }
-    g_free(clip.raw->name);
-    clip.raw->name =
-        ab_name_make_unique(gatherer->names, ab_xml_text(element, "name", source->name));
+    clip.name = ab_name_make_unique(gatherer->names, ab_xml_text(element, "name", source->name));
     if (!changes_curves(element)) {
         g_hash_table_insert(gatherer->unchanged[ab_xml_flag(element, "mirror", FALSE)],
-                            (gpointer)source, clip.raw->name);
+                            (gpointer)source, clip.name);
     }
-    g_array_append_val(gatherer->clips, clip);
-    return &g_array_index(gatherer->clips, AbLooseClip, gatherer->clips->len - 1);
+    g_array_append_val(listed, clip);
+    return &g_array_index(listed, AbListedClip, listed->len - 1);
+}
+
+static AbLooseClip *loose_of(const AbGatherer *gatherer, const AbListedClip *clip) {
+    return &g_array_index(gatherer->stock->loose, AbLooseClip, clip->index);
 }
 
 /* A take of a few frames is a library of poses. */
@@ -107,7 +54,7 @@ static const AbRawClip *only_clip(const AbGatherer *gatherer, const AbModel *mod
     }
     for (guint i = 0; i < model->clips->len; i++) {
         const AbRawClip *clip = model->clips->pdata[i];
-        gboolean is_cut = ab_unity_library_settings(gatherer->unity, clip) != NULL;
+        gboolean is_cut = ab_unity_library_settings(gatherer->stock->unity, clip) != NULL;
         if (liveliness(clip) == liveliest) {
             last[is_cut] = clip;
             counts[is_cut]++;
@@ -121,17 +68,17 @@ static const AbRawClip *only_clip(const AbGatherer *gatherer, const AbModel *mod
 /* A clip that does not fit is only a warning, so long as another of its file does. */
 static gboolean add_all(AbGatherer *gatherer, const AbModel *model, const char *path,
                         const xmlNode *element, GError **error) {
-    guint count_before = gatherer->clips->len;
+    guint count_before = gatherer->cast->listed->len;
     const AbRawClip *only = element ? only_clip(gatherer, model, element) : NULL;
     for (guint i = 0; i < model->clips->len; i++) {
         g_autoptr(GError) cause = NULL;
         const AbRawClip *source = model->clips->pdata[i];
-        AbLooseClip *clip = ab_gather_clip(gatherer, source, model->rig, element, &cause);
+        AbListedClip *clip = ab_gather_clip(gatherer, source, model->rig, element, &cause);
         if (clip) {
             clip->alias = source == only ? ab_unity_stem(path) : NULL;
             continue;
         }
-        if (element && i + 1 == model->clips->len && gatherer->clips->len == count_before) {
+        if (element && i + 1 == model->clips->len && gatherer->cast->listed->len == count_before) {
             return ab_fail(error, AB_ERROR_INVALID, "%s: %s", path, cause->message);
         }
         g_ptr_array_add(gatherer->loading->warnings,
@@ -155,14 +102,14 @@ static const AbRawClip *find_clip(const AbModel *model, const char *name, GError
 
 static gboolean add_frames(AbGatherer *gatherer, const char *path, const xmlNode *element,
                            GError **error) {
-    g_autoptr(AbRawClip) source = ab_mapper_load_clip(gatherer->cast->mapper, path, error);
-    AbLooseClip *clip =
-        source ? ab_gather_clip(gatherer, source, gatherer->cast->rig, element, error) : NULL;
-    if (clip) {
-        clip->source = NULL;
+    AbStock *stock = gatherer->stock;
+    AbRawClip *source = g_hash_table_lookup(stock->frame_clips, path);
+    if (!source && (source = ab_mapper_load_clip(stock->mapper, path, error))) {
+        g_hash_table_insert(stock->frame_clips, g_strdup(path), source);
     }
-    for (guint i = 0; i < G_N_ELEMENTS(gatherer->unchanged); i++) {
-        g_hash_table_remove(gatherer->unchanged[i], source);
+    AbListedClip *clip = source ? ab_gather_clip(gatherer, source, stock->rig, element, error) : NULL;
+    if (clip) {
+        loose_of(gatherer, clip)->source = NULL;
     }
     return clip != NULL;
 }
@@ -174,7 +121,7 @@ static gboolean add_file(AbGatherer *gatherer, const xmlNode *element, GError **
     }
     const xmlNode *humanoid = ab_xml_child(element, "humanoid");
     const AbModel *model = ab_unity_makes_clips(path)
-                               ? ab_unity_library_load(gatherer->unity, path, humanoid, error)
+                               ? ab_unity_library_load(gatherer->stock->unity, path, humanoid, error)
                                : ab_loading_model(gatherer->loading, path, humanoid, error);
     if (!model) {
         return FALSE;
@@ -204,11 +151,11 @@ static gboolean add_built_in(AbGatherer *gatherer, GError **error) {
     const AbModel *mannequin = ab_loading_model(gatherer->loading, NULL, NULL, error);
     for (guint i = 0; mannequin && i < mannequin->clips->len; i++) {
         const AbRawClip *source = mannequin->clips->pdata[i];
-        AbLooseClip *clip = g_hash_table_contains(gatherer->names, source->name)
+        AbListedClip *clip = g_hash_table_contains(gatherer->names, source->name)
                                 ? NULL
                                 : ab_gather_clip(gatherer, source, mannequin->rig, NULL, NULL);
         if (clip) {
-            clip->built_in = TRUE;
+            loose_of(gatherer, clip)->built_in = TRUE;
         }
     }
     return mannequin != NULL;
@@ -227,24 +174,16 @@ static gboolean add_elements(AbGatherer *gatherer, const xmlNode *character, con
     return TRUE;
 }
 
-GArray *ab_cast_gather_clips(AbLoading *loading, AbCast *cast, const xmlNode *character,
-                             AbUnityLibrary *unity, GError **error) {
-    g_autoptr(GArray) clips = g_array_new(FALSE, FALSE, sizeof(AbLooseClip));
+gboolean ab_cast_list_clips(AbCast *cast, AbLoading *loading, GError **error) {
+    AbStock *stock = cast->stock;
     g_autoptr(GHashTable) names = ab_name_set_new();
     g_autoptr(GHashTable) plain = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) mirrored = g_hash_table_new(NULL, NULL);
-    g_array_set_clear_func(clips, clear_loose_clip);
-    const char *path = cast->avatar_path;
-    const xmlNode *humanoid = ab_xml_child(character, "humanoid");
-    const AbModel *avatar = ab_loading_model(loading, path, humanoid, NULL);
-    AbGatherer gatherer = {loading, cast, clips, names, unity, {plain, mirrored}};
-    if (path) {
-        const AbModel *cut =
-            ab_unity_lists_clips(path) ? ab_unity_library_load(unity, path, NULL, NULL) : NULL;
-        add_all(&gatherer, cut ? cut : avatar, path, NULL, NULL);
+    AbGatherer gatherer = {loading, cast, stock, names, {plain, mirrored}};
+    if (stock->own_clips) {
+        add_all(&gatherer, stock->own_clips, stock->avatar_path, NULL, NULL);
     }
-    gboolean ok = add_elements(&gatherer, character, "clips", add_file, error) &&
-                  add_elements(&gatherer, character, "controller", ab_gather_controller, error) &&
-                  (!ab_rig_has_upper_body(cast->rig) || add_built_in(&gatherer, error));
-    return ok ? g_steal_pointer(&clips) : NULL;
+    return add_elements(&gatherer, cast->element, "clips", add_file, error) &&
+           add_elements(&gatherer, cast->element, "controller", ab_gather_controller, error) &&
+           (!ab_rig_has_upper_body(stock->rig) || add_built_in(&gatherer, error));
 }

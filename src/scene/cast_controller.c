@@ -15,7 +15,7 @@ static void set(xmlNode *element, const char *attribute, const char *value) {
 static const char *use_clip(const AbRawClip *clip, const AbRig *rig, const char *wanted_name,
                             gboolean mirrored, gpointer data, GError **error) {
     AbGatherer *gatherer = data;
-    mirrored = mirrored && ab_rig_is_humanoid(gatherer->cast->rig);
+    mirrored = mirrored && ab_rig_is_humanoid(gatherer->stock->rig);
     const char *name = g_hash_table_lookup(gatherer->unchanged[mirrored], clip);
     if (name) {
         return name;
@@ -23,8 +23,8 @@ static const char *use_clip(const AbRawClip *clip, const AbRig *rig, const char 
     g_autoptr(xmlNode) element = xmlNewNode(NULL, (const xmlChar *)"clips");
     set(element, "name", wanted_name);
     set(element, "mirror", mirrored ? "on" : "off");
-    const AbLooseClip *loose = ab_gather_clip(gatherer, clip, rig, element, error);
-    return loose ? loose->raw->name : NULL;
+    const AbListedClip *listed = ab_gather_clip(gatherer, clip, rig, element, error);
+    return listed ? listed->name : NULL;
 }
 
 gboolean ab_gather_controller(AbGatherer *gatherer, const xmlNode *element, GError **error) {
@@ -33,7 +33,7 @@ gboolean ab_gather_controller(AbGatherer *gatherer, const xmlNode *element, GErr
         return ab_fail(error, AB_ERROR_INVALID, "a second <controller>; a character has one");
     }
     g_autofree char *path = ab_config_path(gatherer->loading->config, element, "file");
-    AbUnityHost host = {gatherer->unity, gatherer->names, use_clip, gatherer};
+    AbUnityHost host = {gatherer->stock->unity, gatherer->names, use_clip, gatherer};
     cast->controller = ab_unity_translate(path, &host, error);
     if (!cast->controller) {
         return FALSE;

@@ -83,7 +83,7 @@ static void describe_layer(const AbCharacter *character, int layer, JsonBuilder 
     add_number(json, "speed", state.speed);
     ab_json_begin_object(json, "parts");
     for (AbPart part = 0; part < AB_PART_COUNT; part++) {
-        int probe = character->plan->cast->probes[part];
+        int probe = character->plan->info.probes[part];
         if (probe >= 0) {
             add_number(json, ab_part_name(part), state.mask[probe]);
         }
@@ -122,7 +122,7 @@ static void describe_owners(const AbCharacter *character, JsonBuilder *json) {
     const AbPlan *plan = character->plan;
     ab_json_begin_object(json, "owners");
     for (AbPart part = 0; part < AB_PART_COUNT; part++) {
-        int owner = owner_of(character, plan->cast->probes[part]);
+        int owner = owner_of(character, plan->info.probes[part]);
         add_text(json, ab_part_name(part), owner < 0 ? NULL : plan->mixer.layers[owner].name);
     }
     json_builder_end_object(json);

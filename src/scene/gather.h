@@ -1,21 +1,19 @@
 /* Inside the gathering of one cast's clips. */
 #pragma once
 
-#include "animblend/unity/clips.h"
 #include "scene/cast.h"
 
 typedef struct {
     AbLoading *loading;
     AbCast *cast;
-    GArray *clips; /* of AbLooseClip */
+    AbStock *stock;
     GHashTable *names;
-    AbUnityLibrary *unity;
     GHashTable *unchanged[2]; /* names by source clip: of those added as they are, and mirrored */
 } AbGatherer;
 
-/* Brings a clip onto the cast's rig. `element` is its <clips>, or NULL. The result holds until the
+/* Lists a clip for the cast. `element` is its <clips>, or NULL. The result holds until the
  * next is added. */
-AbLooseClip *ab_gather_clip(AbGatherer *gatherer, const AbRawClip *source, const AbRig *source_rig,
+AbListedClip *ab_gather_clip(AbGatherer *gatherer, const AbRawClip *source, const AbRig *source_rig,
                             const xmlNode *element, GError **error);
 
 /* Sets the cast's `controller` from a <controller>, and adds the clips that it plays. */

@@ -28,6 +28,9 @@ const AbWorld *ab_blueprint_objects(const AbBlueprint *blueprint);
 /* The size of all its packed clips. */
 gsize ab_blueprint_clip_bytes(const AbBlueprint *blueprint);
 
+/* How many clips it had to pack; the others were the same as one before. */
+int ab_blueprint_packed_count(const AbBlueprint *blueprint);
+
 /* --- While it is being made. --- */
 
 /* Loops over those elements. */
@@ -42,6 +45,7 @@ gboolean ab_plan_read_parameters(AbPlan *plan, GError **error);
 /* Warns of each <parameter> that nothing has turned out to read. */
 void ab_plan_check_parameters(const AbPlan *plan, GPtrArray *warnings);
 
+const AbMotion *ab_plan_add_tree(AbPlan *plan, const char *name, const AbTree *tree, GError **error);
 gboolean ab_plan_read_trees(AbPlan *plan, GError **error);
 gboolean ab_plan_read_layers(AbPlan *plan, const AbLoading *loading, GError **error);
 

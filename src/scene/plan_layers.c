@@ -30,11 +30,7 @@ static const AbMotion *default_tree(AbPlan *plan, GError **error) {
                    .parameters = {ab_spec_use_parameter(&plan->mixer, "speed"), -1},
                    .child_count = children[1].motion ? 2 : 1,
                    .children = children};
-    AbMotion *motion = ab_motion_new_tree(DEFAULT_TREE, &tree, plan->cast->layout, error);
-    if (motion) {
-        ab_spec_add_tree(&plan->mixer, motion);
-    }
-    return motion;
+    return ab_plan_add_tree(plan, DEFAULT_TREE, &tree, error);
 }
 
 /* After a controller's layers, or else after the base layer, which this adds. */

@@ -7,7 +7,7 @@
 const float *ab_plan_parts_mask(AbPlan *plan, AbPartSet parts) {
     float *weights = ab_weights_new(plan->cast->layout);
     ab_weights_set_parts(plan->cast->layout, weights, parts, 1);
-    return ab_cast_share_mask(plan->cast, weights);
+    return ab_stock_share_mask(plan->cast->stock, weights);
 }
 
 /* By its name in the file, or else by its humanoid role. */
@@ -61,8 +61,8 @@ static gboolean apply_file(const AbCast *cast, float *weights, const char *path,
         return FALSE;
     }
     ab_weights_set_parts(cast->layout, weights, ab_unity_mask_body(mask), 1);
-    g_autofree float *joints = ab_unity_mask_joints(mask, cast->rig, cast->avatar_path);
-    for (int joint = 0; joint < cast->rig->joint_count; joint++) {
+    g_autofree float *joints = ab_unity_mask_joints(mask, cast->stock->rig, cast->stock->avatar_path);
+    for (int joint = 0; joint < cast->stock->rig->joint_count; joint++) {
         for (AbChannelKind kind = 0; kind < AB_CHANNEL_SHAPE; kind++) {
             ab_weights_set(cast->layout, weights, kind, joint, joints[joint]);
         }
@@ -88,7 +88,7 @@ static const float *read_mask(AbCast *cast, const AbConfig *config, const xmlNod
             return NULL;
         }
     }
-    return ab_cast_share_mask(cast, weights);
+    return ab_stock_share_mask(cast->stock, weights);
 }
 
 GHashTable *ab_plan_read_masks(AbPlan *plan, const AbConfig *config, GError **error) {

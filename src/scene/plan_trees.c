@@ -32,7 +32,7 @@ static const AbMotion *read_child_motion(Reader *reader, const xmlNode *child, G
         return read_tree(reader, tree, error);
     }
     const AbMotion *motion = name ? ab_spec_find_motion(&reader->plan->mixer, name, error)
-                                  : ab_cast_expression_clip(reader->plan->cast, shape, error);
+                                  : ab_stock_expression_clip(reader->plan->cast->stock, shape, error);
     if (!motion) {
         ab_xml_locate_error(error, child);
     }
@@ -115,10 +115,8 @@ static const AbMotion *read_tree(Reader *reader, const xmlNode *element, GError 
     tree.parameters[0] =
         use_parameter(plan, element, tree.kind == AB_MOTION_1D ? "parameter" : "x");
     tree.parameters[1] = use_parameter(plan, element, "y");
-    motion = ab_motion_new_tree(name, &tree, plan->cast->layout, error);
-    if (motion) {
-        ab_spec_add_tree(&plan->mixer, motion);
-    } else {
+    motion = ab_plan_add_tree(plan, name, &tree, error);
+    if (!motion) {
         ab_xml_locate_error(error, element);
     }
     return motion;
@@ -128,6 +126,15 @@ static const AbMotion *read_tree(Reader *reader, const xmlNode *element, GError 
 static gboolean is_users_clip(const AbCast *cast, const char *name) {
     int index = ab_name_index_find(cast->clips.indices, name);
     return index >= 0 && index < cast->clips.built_in_from;
+}
+
+const AbMotion *ab_plan_add_tree(AbPlan *plan, const char *name, const AbTree *tree, GError **error) {
+    AbMotion *own = ab_motion_new_tree(name, tree, plan->cast->layout, error);
+    const AbMotion *shared = own ? ab_stock_share_tree(plan->cast->stock, own) : NULL;
+    if (shared) {
+        ab_spec_add_tree(&plan->mixer, shared);
+    }
+    return shared;
 }
 
 gboolean ab_plan_read_trees(AbPlan *plan, GError **error) {

@@ -92,6 +92,7 @@ static void prefetch_after(const AbScene *scene, AbCharacter *const *posing, gbo
         ab_binding_prefetch(posing[2]->view.binding);
     }
     if (next->view.binding) {
+        ab_mixer_prefetch_trees(next->mixer);
         ab_binding_prefetch_controllers(next->view.binding);
         ab_prefetch(next->pose, next->view.layout->size * sizeof(float));
     }

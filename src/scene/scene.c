@@ -33,6 +33,7 @@ AbScene *ab_scene_new(AbBlueprint *blueprint, const AbSceneListener *listener) {
         .configured = g_ptr_array_new(),
         .workspaces = g_ptr_array_new_with_free_func((GDestroyNotify)ab_workspace_free),
     };
+    scene->around.arena = scene->arena;
     ab_scene_fit_workspaces(scene);
     ab_objects_update(scene->around.world, NULL, ab_blueprint_objects(blueprint));
     g_ptr_array_set_size(scene->configured, ab_blueprint_character_count(blueprint));
@@ -115,6 +116,7 @@ static void prefetch_busy(AbCharacter *const *attended) {
     ab_prefetch(attended[3], sizeof(AbCharacter));
     ab_mixer_prefetch(attended[2]->mixer);
     ab_binding_prefetch(attended[2]->view.binding);
+    ab_mixer_prefetch_trees(attended[1]->mixer);
     ab_binding_prefetch_controllers(attended[1]->view.binding);
 }
 

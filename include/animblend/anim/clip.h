@@ -24,6 +24,10 @@ void ab_clip_mark_live(const AbRawClip *raw, const AbRig *rig, const AbClipOptio
  * would be too large. */
 AbClip *ab_clip_pack(const AbRawClip *raw, const AbLayout *layout, const AbClipOptions *options,
                      AbArena *arena, GError **error);
+
+/* For a layout that is the same as the clip's own. */
+AbClip *ab_clip_copy(const AbClip *clip, const AbLayout *layout, AbArena *arena);
+
 void ab_clip_free(AbClip *clip);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbClip, ab_clip_free)
 

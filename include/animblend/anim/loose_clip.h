@@ -8,5 +8,5 @@ typedef struct {
     AbClipOptions options;
     const AbRig *source; /* that it was made on, borrowed while loading; NULL for GRETA's frames */
     gboolean built_in;
-    char *alias; /* a second name, which holds unless a clip of the user's has it; or NULL */
+    const AbClip *packed; /* NULL until it is */
 } AbLooseClip;

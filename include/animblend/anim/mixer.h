@@ -62,9 +62,10 @@ gboolean ab_mixer_is_ending(const AbMixer *mixer);
  * advanced or changed, a second call gives the same pose and has no other effect. */
 void ab_mixer_pose(AbMixer *mixer, AbWorkspace *workspace, float *pose);
 
-/* Hints for a mixer that will be posed shortly; they change nothing. The first fetches the mixer,
- * and the second, which reads it, what its clips hold `seconds` on. Trees are left out. */
+/* Hints for a mixer that will be posed shortly; they change nothing. The first fetches the mixer.
+ * The others read it, and fetch what trees need besides, and what its clips hold `seconds` on. */
 void ab_mixer_prefetch(const AbMixer *mixer);
+void ab_mixer_prefetch_trees(const AbMixer *mixer);
 void ab_mixer_prefetch_clips(const AbMixer *mixer, double seconds);
 
 /* --- Changes --- */
@@ -125,6 +126,8 @@ typedef struct {
 
 AbLayerState ab_mixer_layer(const AbMixer *mixer, int layer);
 float ab_mixer_parameter(const AbMixer *mixer, int parameter);
+float ab_mixer_ground_speed(const AbMixer *mixer); /* the speed parameter; 0 without one */
+const AbMotion *ab_mixer_motion(const AbMixer *mixer, int layer); /* quicker than the whole state */
 float ab_mixer_held_shape(const AbMixer *mixer, int shape); /* NAN if it is not held */
 const float *ab_mixer_held_shapes(const AbMixer *mixer);    /* all of them; NULL if none is */
 
@@ -134,6 +137,10 @@ void ab_mixer_shares(const AbMixer *mixer, int weight_index, float *shares);
 
 /* The total of those shares for the layers that show a source. */
 float ab_mixer_source_share(const AbMixer *mixer, int weight_index, const char *source);
+
+/* The same for several channels. An index of -1 gives 0. */
+void ab_mixer_source_shares(const AbMixer *mixer, const char *source, const int *weight_indices,
+                            int count, float *shares);
 
 /* The length of the latest fade. */
 float ab_mixer_last_fade(const AbMixer *mixer);

@@ -47,7 +47,8 @@ static inline gboolean ab_child_is_shifted(const AbMotionChild *child) {
 }
 
 struct AbMotion {
-    AbClip *clip; /* NULL for a tree */
+    const AbClip *clip; /* borrowed; NULL for a tree */
+    int origin; /* of a clip: its place among those that controllers were shown, or -1 */
     char *name;
     AbTree tree;
     double duration;  /* of a tree: its longest child's */
@@ -55,16 +56,13 @@ struct AbMotion {
     int inner_clocks; /* besides the one that it is given */
     int clip_count;
     int depth;
-    GArray *markers;      /* of a clip: AbMarker; NULL if it has none */
+    const GArray *markers; /* of a clip: AbMarker; NULL if it has none */
     gboolean has_markers; /* in any of its clips */
+    gboolean has_seams; /* any of them jumps where it loops */
     gboolean has_shifts;  /* a child at any depth is reversed or offset */
 };
 
-/* Takes the clip. */
-AbMotion *ab_motion_new_clip(const char *name, AbClip *clip, const AbLayout *layout);
-
-/* Shares a raw clip's markers. */
-void ab_motion_set_markers(AbMotion *motion, GArray *markers);
+AbMotion *ab_motion_new_clip(const char *name, const AbClip *clip, int origin);
 
 /* Copies the tree. Refuses children that coincide, and trees past the limits. */
 AbMotion *ab_motion_new_tree(const char *name, const AbTree *tree, const AbLayout *layout,

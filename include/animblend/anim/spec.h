@@ -29,7 +29,7 @@ typedef struct {
     gboolean hidden; /* a controller's own: commands, resets, reloads and the status skip it */
 } AbLayerSpec;
 
-/* An avatar's clips, which its characters share. */
+/* A character's clips, which are borrowed. */
 typedef struct {
     GPtrArray *all; /* of AbMotion, in load order */
     AbNameIndex *indices;
@@ -63,8 +63,8 @@ void ab_spec_clear(AbMixerSpec *spec);
 AbLayerSpec *ab_spec_insert_layer(AbMixerSpec *spec, int index, const char *name,
                                   const float *mask);
 
-/* Takes the tree. */
-void ab_spec_add_tree(AbMixerSpec *spec, AbMotion *tree);
+/* Borrows the tree. */
+void ab_spec_add_tree(AbMixerSpec *spec, const AbMotion *tree);
 
 /* Each gives the parameter's index; a new one starts at 0. The last two mark it as read. */
 int ab_spec_add_parameter(AbMixerSpec *spec, const char *name);

@@ -9,6 +9,7 @@
 /* What all the characters of a scene share. */
 typedef struct {
     AbWorld *world;
+    AbArena *arena;
     AbSceneListener listener;
     double rate; /* ticks per second */
     gint64 now;  /* the latest tick that any input or step has reached */
@@ -50,6 +51,10 @@ static inline void ab_binding_emit(const AbBinding *binding, const char *name, c
 static inline void ab_binding_place(const AbBinding *binding, AbPlacement placement) {
     ab_world_place(binding->around->world, binding->character, placement);
 }
+
+/* For the first `bind` of a class that has a `state_bytes`: that much zeroed memory. It lies with
+ * the rest of the crowd's, and the binding frees it. */
+gpointer ab_binding_new_state(AbBinding *binding, const AbControllerClass *class);
 
 /* For `bind`: a new feed, shown by every layer whose source is the class, above its earlier feeds.
  * The binding owns it, until the next `bind` has returned. */

@@ -16,7 +16,7 @@ typedef struct {
     const AbRig *rig;
     const AbMapper *mapper;
     const char *avatar_path; /* NULL for the mannequin */
-    const GArray *clips;     /* of AbLooseClip, in the order of the AbClipSet to be */
+    const GArray *clips;     /* of AbLooseClip, of all its characters; see AbMotion.origin */
     const xmlNode *element;  /* the class's, if it has `element_is_shared`; may be NULL */
     gboolean shown;          /* a layer has the class as its source */
     gboolean exact;          /* as in AbCharacterInfo */
@@ -46,7 +46,7 @@ struct AbControllerClass {
     /* --- Loading, on any thread. A failure gives NULL. The results are read-only afterwards. ---
      */
 
-    /* Once for all the characters that have the same avatar and clips. */
+    /* Once for all the characters that have the same avatar, and agree in `shown`. */
     gpointer (*load_shared)(const AbAvatarLoading *loading, GError **error);
     GDestroyNotify free_shared;
     gboolean element_is_shared; /* `load_shared` reads it, so it must be the same for them too */
@@ -96,11 +96,12 @@ struct AbControllerClass {
     void (*apply)(gpointer self, AbPosing *posing, float seconds);
 
     /* In place of that, for what crowds do: the same for several characters at once, in kernels.
-     * They have one layout, and so the same results of `load_shared`. */
+     * They have one avatar and one layout. */
     void (*apply_together)(const AbRows *selves, AbTroupe *troupe);
 
-    /* How much, from the start of its state, most ticks touch. That is fetched ahead of use. */
-    gsize hot_bytes;
+    /* For what crowds do too: the size of its state, which comes from ab_binding_new_state(); and
+     * how much of that, from its start, most ticks touch. That is fetched ahead of use. */
+    gsize state_bytes, hot_bytes;
 
     /* --- Questions --- */
 

@@ -44,6 +44,11 @@ INLINE Phases phases_of(Floats angle) {
     return (Phases){flip(AB_SINE_SERIES(x, s), odd), flip(AB_COSINE_SERIES(s), odd)};
 }
 
+/* Of twice the angle. */
+INLINE Phases doubled(Phases half) {
+    return (Phases){2 * half.sine * half.cosine, 1 - 2 * half.sine * half.sine};
+}
+
 /* As atan2f(). It folds the angle to within pi / 8 of 0, where eight terms of the series do. */
 static inline Floats arc_tangent(Floats y, Floats x) {
     Floats low = minimum(absolute(x), absolute(y));

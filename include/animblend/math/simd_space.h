@@ -149,6 +149,12 @@ INLINE Quats about_axis(Vec3s axis, Floats angle) {
     return (Quats){axis.x * half.sine, axis.y * half.sine, axis.z * half.sine, half.cosine};
 }
 
+/* About X and then about Y, from the halves of those angles. */
+INLINE Quats pitch_then_yaw(Phases pitch, Phases yaw) {
+    return (Quats){yaw.cosine * pitch.sine, yaw.sine * pitch.cosine, -yaw.sine * pitch.sine,
+                   yaw.cosine * pitch.cosine};
+}
+
 /* The shortest rotation between unit vectors; about `spare` where they are opposite. */
 INLINE Quats arc_between(Vec3s from, Vec3s to, Vec3s spare) {
     Vec3s normal = cross3(from, to);

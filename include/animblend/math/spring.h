@@ -19,8 +19,9 @@ static inline AbSpringStep ab_spring_step(float stiffness, float seconds) {
 static inline void ab_spring_move(float *value, float *velocity, float target, AbSpringStep step) {
     float gap = *value - target;
     float push = (*velocity + step.stiffness * gap) * step.seconds;
-    *value = target + (gap + push) * step.decay;
-    *velocity = (*velocity - step.stiffness * push) * step.decay;
+    float left = fabsf(gap) + fabsf(*velocity) > AB_SPRING_AT_REST ? step.decay : 0;
+    *value = target + (gap + push) * left;
+    *velocity = (*velocity - step.stiffness * push) * left;
 }
 
 static inline void ab_spring_follow(float *value, float *velocity, float target, float stiffness,

@@ -117,7 +117,7 @@ static void start_life(Alive *alive) {
 
 static gpointer bind(gpointer self, gconstpointer data, AbBinding *binding) {
     const Settings *settings = data;
-    Alive *alive = self ? self : g_new0(Alive, 1);
+    Alive *alive = self ? self : ab_binding_new_state(binding, &AB_ALIVE_CONTROLLER);
     gboolean switched = settings->configured != alive->settings.configured;
     gboolean reseeded = settings->seed != alive->settings.seed;
     alive->binding = binding;
@@ -261,10 +261,10 @@ const AbControllerClass AB_ALIVE_CONTROLLER = {
     .load = load,
     .free_settings = g_free,
     .bind = bind,
-    .free = g_free,
     .reset = reset,
     .prepare = prepare,
     .apply_together = apply,
+    .state_bytes = sizeof(Alive),
     .hot_bytes = sizeof(Alive),
     .describe = describe,
     .describe_unbound = describe_unbound,

@@ -66,14 +66,9 @@ static float follow(AbFollower *follower, float goal, float stiffness, float sec
     return follower->value;
 }
 
-static gboolean steps_on_the_spot(const AbBinding *binding) {
-    int speed = binding->spec->speed_parameter;
-    return speed >= 0 && fabsf(ab_mixer_parameter(binding->mixer, speed)) > SLOWEST_WALK;
-}
-
 static AbTrunkLife move_trunk(AbLife *life, const AbLiving *body, const AbSituation *now,
                               float seconds) {
-    gboolean resting = !body->moving && !steps_on_the_spot(body->binding);
+    gboolean resting = !body->moving && fabsf(ab_mixer_ground_speed(body->binding->mixer)) <= SLOWEST_WALK;
     gboolean standing = resting && body->standing;
     if (!life->begun) {
         life->standing.value = (float)standing;

@@ -6,15 +6,38 @@
 #define SHORTEST_USUAL_LEGS 0.75F
 #define LONGEST_USUAL_LEGS 1.05F
 
+typedef struct {
+    AbBodySettings plain;
+    GHashTable *variants; /* of AbBodySettings, by their bytes, so that a crowd reads the same ones */
+} Shared;
+
 static gpointer load_shared(const AbAvatarLoading *loading, G_GNUC_UNUSED GError **error) {
-    AbBodySettings *shared = g_new0(AbBodySettings, 1);
-    shared->has_legs = !loading->exact && ab_legs_measure(loading->rig, &shared->legs);
-    if (shared->has_legs) {
-        ab_figure_mark_live(&shared->legs, loading->rig, loading->live);
+    Shared *shared = g_new0(Shared, 1);
+    AbBodySettings *plain = &shared->plain;
+    plain->has_legs = !loading->exact && ab_legs_measure(loading->rig, &plain->legs);
+    if (plain->has_legs) {
+        ab_figure_mark_live(&plain->legs, loading->rig, loading->live);
     } else {
-        shared->legs = (AbLegs){.size = 1};
+        plain->legs = (AbLegs){.size = 1};
     }
+    shared->variants =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
     return shared;
+}
+
+static void free_shared(gpointer shared) {
+    g_hash_table_unref(((Shared *)shared)->variants);
+    g_free(shared);
+}
+
+static gpointer share_settings(const Shared *shared, const AbBodySettings *settings) {
+    g_autoptr(GBytes) own = g_bytes_new(settings, sizeof *settings);
+    GBytes *known = g_hash_table_lookup(shared->variants, own);
+    if (!known) {
+        known = g_steal_pointer(&own);
+        g_hash_table_add(shared->variants, known);
+    }
+    return (gpointer)g_bytes_get_data(known, NULL);
 }
 
 static gboolean check_seat(const AbCharacterLoading *loading, const AbBodySettings *settings,
@@ -40,7 +63,7 @@ static gboolean check_seat(const AbCharacterLoading *loading, const AbBodySettin
 }
 
 static gpointer load(AbCharacterLoading *loading, GError **error) {
-    AbBodySettings settings = *(const AbBodySettings *)loading->shared;
+    AbBodySettings settings = ((const Shared *)loading->shared)->plain;
     float height = settings.legs.pelvis.y;
     settings.plants = settings.has_legs && ab_xml_flag(loading->element, "plant", TRUE);
     gboolean scaled =
@@ -61,7 +84,7 @@ static gpointer load(AbCharacterLoading *loading, GError **error) {
         settings.clips_travel |= loading->spec->layers[i].root_motion;
     }
     loading->from_start = settings.seat || settings.clips_travel;
-    return g_memdup2(&settings, sizeof settings);
+    return share_settings(loading->shared, &settings);
 }
 
 /* Returns FALSE, with the cause, if it has a seat but cannot take it. */
@@ -102,7 +125,7 @@ static void change_legs(AbBody *body) {
 
 static gpointer bind(gpointer self, gconstpointer data, AbBinding *binding) {
     const AbBodySettings *settings = data;
-    AbBody *body = self ? self : g_new0(AbBody, 1);
+    AbBody *body = self ? self : ab_binding_new_state(binding, &AB_BODY_CONTROLLER);
     gboolean alike = !self || same_legs(body->settings, settings);
     body->binding = binding;
     body->settings = settings;
@@ -128,7 +151,6 @@ static void free_body(gpointer self) {
     AbBody *body = self;
     interrupt(body);
     g_free(body->via);
-    g_free(body);
 }
 
 static void announce_posture(const AbBody *body, gboolean was_seated) {
@@ -225,9 +247,8 @@ const AbControllerClass AB_BODY_CONTROLLER = {
     .name = "feet",
     .commands = AB_BODY_COMMANDS,
     .load_shared = load_shared,
-    .free_shared = g_free,
+    .free_shared = free_shared,
     .load = load,
-    .free_settings = g_free,
     .bind = bind,
     .free = free_body,
     .placed = placed,
@@ -236,6 +257,7 @@ const AbControllerClass AB_BODY_CONTROLLER = {
     .steer = steer,
     .prepare = prepare,
     .apply_together = ab_body_apply,
+    .state_bytes = sizeof(AbBody),
     .hot_bytes = G_STRUCT_OFFSET(AbBody, journey.course.samples),
     .is_quiet = is_quiet,
     .describe = ab_body_describe,

@@ -37,7 +37,7 @@ void ab_body_add_layers(AbCharacterLoading *loading) {
 
 static const AbMotion *base_motion(const AbBody *body) {
     return body->layers.base < 0 ? NULL
-                                 : ab_mixer_layer(body->binding->mixer, body->layers.base).motion;
+                                 : ab_mixer_motion(body->binding->mixer, body->layers.base);
 }
 
 void ab_body_find_layers(AbBody *body) {
@@ -49,11 +49,12 @@ void ab_body_find_layers(AbBody *body) {
 }
 
 static float speed_of(const AbBody *body) {
-    return (float)ab_point_length(ab_body_forecast(body->binding->character, 0).velocity);
+    return body->gliding ? body->walker.speed
+                         : (float)ab_point_length(ab_moment_velocity(ab_course_moment(&body->journey.course, body->time)));
 }
 
 static void show(AbMixer *mixer, int layer, const AbMotion *motion, float weight) {
-    if (ab_mixer_layer(mixer, layer).motion != motion) {
+    if (ab_mixer_motion(mixer, layer) != motion) {
         ab_mixer_play(mixer, layer, motion, AB_PLAY_LOOP, 0);
     }
     ab_mixer_set_weight(mixer, layer, ab_clamp(weight, 0, 1));
@@ -107,10 +108,11 @@ void ab_body_drive_layers(AbBody *body, double seconds) {
     AbMixer *mixer = body->binding->mixer;
     gboolean steps = body->moving && body->posing && seconds > 0;
     if (body->moving || body->gliding) {
-        ab_mixer_set_ground_speed(mixer, body->gliding ? body->walker.speed : speed_of(body), TRUE);
-    }
-    if (steps) {
-        choose_gait(body, speed_of(body), (float)seconds);
+        float speed = speed_of(body);
+        ab_mixer_set_ground_speed(mixer, speed, TRUE);
+        if (steps) {
+            choose_gait(body, speed, (float)seconds);
+        }
     }
     if (body->settings->has_legs) {
         show_layers(body);

@@ -103,14 +103,14 @@ static gboolean needs_to_see(const AbBody *body) {
     return body->settings->has_legs && (shows_figure(body) || waits || body->clip_walks);
 }
 
-/* Returns whether it has one to show. */
-static gboolean make_figure(AbBody *body, const AbSeen *seen, float seconds) {
+/* Returns whether it has one to show. While the steps have the feet, those are left as soles. */
+static gboolean begin_figure(AbBody *body, const AbSeen *seen, float seconds, AbSole soles[2]) {
     hold_feet(body, seen, seconds);
     body->seen = *seen;
     body->fade.age += seconds;
     if (body->posing) {
         ab_carriage_figure(&body->carriage, &body->steps, body->root, body->time, seen,
-                           &body->shown);
+                           &body->shown, soles);
     } else if (body->clip_walks || ab_footholds_show(&body->footholds)) {
         body->shown = ab_footholds_figure(&body->footholds, &body->settings->legs, seen,
                                           ab_body_spot(body), body->clip_walks, seconds);
@@ -120,15 +120,48 @@ static gboolean make_figure(AbBody *body, const AbSeen *seen, float seconds) {
         body->fade.seconds = 0;
         return FALSE;
     }
+    return TRUE;
+}
+
+static void finish_figure(AbBody *body) {
     if (body->sitting.posture != AB_POSTURE_STANDING) {
         add_seat(body, &body->shown);
     }
     if (is_fading(body)) {
-        AbFigure from = body->fade.from_layers ? ab_figure_plain(seen) : body->fade.from;
+        AbFigure from = body->fade.from_layers ? ab_figure_plain(&body->seen) : body->fade.from;
         body->shown =
             ab_figure_mix(&from, &body->shown, ab_smooth(0, body->fade.seconds, body->fade.age));
     }
-    return TRUE;
+}
+
+/* Returns a bit for each of the troupe that has a figure to show. */
+static guint make_figures(const AbRows *selves, const AbTroupe *troupe, const AbLegs *legs,
+                          const AbSeen *seen) {
+    AbSole soles[AB_MOST_LANES][2];
+    AbRows from;
+    AbRows to;
+    int stepping = 0;
+    guint showing = 0;
+    for (int i = 0; i < troupe->count; i++) {
+        AbBody *body = selves->of[i];
+        if (body->has_seen && begin_figure(body, &seen[i], troupe->seconds[i], soles[i])) {
+            showing |= 1U << i;
+            from.of[stepping] = soles[i];
+            to.of[stepping] = body->shown.feet;
+            stepping += body->posing;
+        }
+    }
+    if (stepping > 0) {
+        ab_rows_pad(&from, stepping);
+        ab_rows_pad(&to, stepping);
+        AB_CHOSEN(ab_feet_place)(legs, from, to);
+    }
+    for (int i = 0; i < troupe->count; i++) {
+        if (showing >> i & 1) {
+            finish_figure(selves->of[i]);
+        }
+    }
+    return showing;
 }
 
 void ab_body_apply(const AbRows *selves, AbTroupe *troupe) {
@@ -147,11 +180,7 @@ void ab_body_apply(const AbRows *selves, AbTroupe *troupe) {
     }
     ab_rows_pad(&rows, troupe->count);
     AB_CHOSEN(ab_figures_see)(troupe, legs, rows);
-    guint showing = 0;
-    for (int i = 0; i < troupe->count; i++) {
-        AbBody *body = selves->of[i];
-        showing |= (guint)(body->has_seen && make_figure(body, &seen[i], troupe->seconds[i])) << i;
-    }
+    guint showing = make_figures(selves, troupe, legs, seen);
     if (showing) {
         AB_CHOSEN(ab_figures_pose)(troupe, legs, AB_ROWS_OF(selves, AbBody, shown), showing);
     }

@@ -2,6 +2,7 @@
 #include "control/body/carriage.h"
 
 #include "animblend/math/spring.h"
+#include "control/body/step_curves.h"
 
 #define STIFFNESS 10.0F
 #define TURN_STIFFNESS 16.0F
@@ -22,8 +23,8 @@
 #define PASSING 0.5F /* the share of its swing at which a foot passes the other */
 #define RUNNING_CROUCH 0.025F
 
-static void follow(AbEased *eased, float target, float stiffness, float seconds) {
-    ab_spring_follow(&eased->value, &eased->rate, target, stiffness, seconds);
+static inline void follow(AbEased *eased, float target, AbSpringStep step) {
+    ab_spring_move(&eased->value, &eased->rate, target, step);
 }
 
 static float sway_target(const AbSteps *steps, const AbCourse *course, const AbSpot *end,
@@ -33,19 +34,19 @@ static float sway_target(const AbSteps *steps, const AbCourse *course, const AbS
         return 0;
     }
     const AbStep *step = &steps->of[side];
-    AbRootState root = ab_course_at(course, MAX(time + LOOK_AHEAD, step->land));
+    AbMoment root = ab_course_moment(course, MAX(time + LOOK_AHEAD, step->land));
     float furthest = FURTHEST_FOOT * steps->legs->size;
-    float foot = (float)ab_spot_within(ab_root_spot(&root), step->to).at.x;
+    float foot = (float)ab_point_to_axes(ab_point_sub(step->to.at, ab_moment_place(root)), ab_point_ahead(ab_moment_yaw(root))).x;
     return ab_clamp(foot, -furthest, furthest) * ab_mix(SLOW_SWAY, BRISK_SWAY, briskness) *
            (1 - steps->run / 2);
 }
 
 /* How far the feet are turned, on average, from how they would stand. */
-static float feet_turn(const AbSteps *steps, const AbRootState *root, double time) {
+static float feet_turn(const AbSteps *steps, float root_yaw, double time) {
     float total = 0;
     for (AbSide side = AB_SIDE_LEFT; side <= AB_SIDE_RIGHT; side++) {
-        total += ab_turn_between(root->yaw + steps->stance[side].yaw,
-                                 ab_steps_foot(steps, side, time).print.yaw);
+        total += ab_turn_between(root_yaw + steps->stance[side].yaw,
+                                 ab_step_yaw(&steps->of[side], time));
     }
     return total / 2;
 }
@@ -53,26 +54,24 @@ static float feet_turn(const AbSteps *steps, const AbRootState *root, double tim
 void ab_carriage_advance(AbCarriage *carriage, const AbSteps *steps, const AbCourse *course,
                          const AbSpot *end, double time, float seconds) {
     float tempo = sqrtf(steps->legs->size);
-    float stiffness = STIFFNESS / tempo;
-    AbRootState now = ab_course_at(course, time);
-    AbRootState soon = ab_course_at(course, time + LOOK_AHEAD * tempo);
-    float speed = (float)ab_point_length(soon.velocity) / tempo;
-    AbPoint push = ab_point_to_axes(soon.acceleration, ab_point_ahead(soon.yaw));
-    float head = ab_turn_between(now.yaw, ab_course_at(course, time + HEAD_LEAD * tempo).yaw);
+    AbSpringStep usual = ab_spring_step(STIFFNESS / tempo, seconds);
+    AbSpringStep turning = ab_spring_step(TURN_STIFFNESS / tempo, seconds);
+    AbMoment soon = ab_course_moment(course, time + LOOK_AHEAD * tempo);
+    float speed = (float)ab_point_length(ab_moment_velocity(soon)) / tempo;
+    AbPoint push = ab_point_to_axes(ab_moment_acceleration(soon), ab_point_ahead(ab_moment_yaw(soon)));
+    float head = ab_turn_between(ab_moment_yaw(ab_course_moment(course, time)),
+                                 ab_moment_yaw(ab_course_moment(course, time + HEAD_LEAD * tempo)));
     double near = time + LOOK_AHEAD * tempo / 2;
-    AbRootState hips = ab_course_at(course, near);
+    float hips = ab_moment_yaw(ab_course_moment(course, near));
 
-    follow(&carriage->effort, 1, stiffness, seconds);
-    follow(&carriage->stride, ab_smooth(0, FULL_STRIDE_FROM, speed), stiffness, seconds);
-    follow(&carriage->sway, sway_target(steps, course, end, time, MIN(speed, 1)), stiffness,
-           seconds);
-    follow(&carriage->run, steps->run, stiffness, seconds);
-    follow(&carriage->lean, LEAN_PER_PUSH * (float)push.z, stiffness, seconds);
-    follow(&carriage->tilt, LEAN_PER_PUSH * (float)push.x, stiffness, seconds);
-    follow(&carriage->head_turn, ab_clamp(HEAD_SHARE * head, -MOST_HEAD_TURN, MOST_HEAD_TURN),
-           TURN_STIFFNESS / tempo, seconds);
-    follow(&carriage->pelvis_turn, PELVIS_WITH_FEET * feet_turn(steps, &hips, near),
-           TURN_STIFFNESS / tempo, seconds);
+    follow(&carriage->effort, 1, usual);
+    follow(&carriage->stride, ab_smooth(0, FULL_STRIDE_FROM, speed), usual);
+    follow(&carriage->sway, sway_target(steps, course, end, time, MIN(speed, 1)), usual);
+    follow(&carriage->run, steps->run, usual);
+    follow(&carriage->lean, LEAN_PER_PUSH * (float)push.z, usual);
+    follow(&carriage->tilt, LEAN_PER_PUSH * (float)push.x, usual);
+    follow(&carriage->head_turn, ab_clamp(HEAD_SHARE * head, -MOST_HEAD_TURN, MOST_HEAD_TURN), turning);
+    follow(&carriage->pelvis_turn, PELVIS_WITH_FEET * feet_turn(steps, hips, near), turning);
     carriage->phase += carriage->phase_rate * seconds;
 }
 
@@ -83,7 +82,7 @@ gboolean ab_carriage_relax(AbCarriage *carriage, float effort, float size, float
     gboolean moving = FALSE;
     for (guint i = 0; i < G_N_ELEMENTS(all); i++) {
         float target = all[i] == &carriage->effort ? effort : 0;
-        follow(all[i], target, STIFFNESS / sqrtf(size), seconds);
+        ab_spring_follow(&all[i]->value, &all[i]->rate, target, STIFFNESS / sqrtf(size), seconds);
         if (fabsf(all[i]->value - target) < AT_REST && fabsf(all[i]->rate) < STIFFNESS * AT_REST) {
             *all[i] = (AbEased){target, 0};
         }
@@ -105,7 +104,7 @@ void ab_carriage_keep_step(AbCarriage *carriage, const AbSteps *steps, double ti
 }
 
 void ab_carriage_figure(const AbCarriage *carriage, const AbSteps *steps, AbSpot root, double time,
-                        const AbSeen *seen, AbFigure *figure) {
+                        const AbSeen *seen, AbFigure *figure, AbSole soles[2]) {
     const AbLegs *legs = steps->legs;
     AbVec3 walking = {legs->pelvis.x,
                       ab_steps_top(legs) - RUNNING_CROUCH * legs->size * carriage->run.value,
@@ -123,9 +122,9 @@ void ab_carriage_figure(const AbCarriage *carriage, const AbSteps *steps, AbSpot
     AbPoint ahead = ab_point_ahead(root.yaw);
     for (AbSide side = AB_SIDE_LEFT; side <= AB_SIDE_RIGHT; side++) {
         AbFootPose foot = ab_steps_foot(steps, side, time);
-        foot.print = (AbSpot){ab_point_to_axes(ab_point_sub(foot.print.at, root.at), ahead),
-                              ab_turn_between(root.yaw, foot.print.yaw)};
-        figure->feet[side] = ab_foot_place(&legs->of[side], &foot);
+        AbPoint at = ab_point_to_axes(ab_point_sub(foot.print.at, root.at), ahead);
+        soles[side] = (AbSole){(float)at.x, (float)at.z, ab_turn_between(root.yaw, foot.print.yaw),
+                               foot.pitch, foot.toe_bend, foot.clearance, foot.swing};
         figure->arm_swings[side] = 0;
     }
 }

@@ -28,5 +28,6 @@ gboolean ab_carriage_relax(AbCarriage *carriage, float effort, float size, float
 /* Call it for each step that is planned. */
 void ab_carriage_keep_step(AbCarriage *carriage, const AbSteps *steps, double time);
 
+/* Sets all of the figure but its feet, which it gives as soles. */
 void ab_carriage_figure(const AbCarriage *carriage, const AbSteps *steps, AbSpot root, double time,
-                        const AbSeen *seen, AbFigure *figure);
+                        const AbSeen *seen, AbFigure *figure, AbSole soles[2]);

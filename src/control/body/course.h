@@ -26,9 +26,18 @@ static inline AbSpot ab_root_spot(const AbRootState *root) {
 
 void ab_course_begin(AbCourse *course, double time, AbRootState root);
 
+static inline const AbRootState *ab_course_sample(const AbCourse *course, int index) {
+    return &course->samples[(guint)(course->first + index) % AB_COURSE_SAMPLES];
+}
+
 /* The last sample, and its time. */
-const AbRootState *ab_course_end(const AbCourse *course);
-double ab_course_end_time(const AbCourse *course);
+static inline const AbRootState *ab_course_end(const AbCourse *course) {
+    return ab_course_sample(course, course->count - 1);
+}
+
+static inline double ab_course_end_time(const AbCourse *course) {
+    return course->start + (course->count - 1) * AB_COURSE_STEP;
+}
 
 /* Adds a sample; there must be room. */
 void ab_course_push(AbCourse *course, AbRootState root);
@@ -45,3 +54,52 @@ void ab_course_pass_leg(AbCourse *course);
 
 /* Between samples it is interpolated, and past the last it keeps its velocity. */
 AbRootState ab_course_at(const AbCourse *course, double time);
+
+/* The same in parts, for callers that need only some. */
+typedef struct {
+    const AbRootState *from, *to;
+    double share;  /* of the way between them */
+    double beyond; /* seconds past the last */
+} AbMoment;
+
+static inline AbMoment ab_course_moment(const AbCourse *course, double time) {
+    double position = MAX((time - course->start) * (1 / AB_COURSE_STEP), 0);
+    if (position >= course->count - 1) {
+        const AbRootState *end = ab_course_end(course);
+        return (AbMoment){end, end, 0, time - ab_course_end_time(course)};
+    }
+    int index = (int)position;
+    return (AbMoment){ab_course_sample(course, index), ab_course_sample(course, index + 1),
+                      position - index, 0};
+}
+
+/* What the cubic through two samples adds to the first, given their difference and their rates. */
+static inline double ab_moment_cubic(AbMoment moment, double change, double from_rate,
+                                     double to_rate) {
+    double t = moment.share;
+    double bow = AB_COURSE_STEP * t * (1 - t);
+    return change * (t * t * (3 - 2 * t)) + from_rate * (bow * (1 - t)) - to_rate * (bow * t);
+}
+
+static inline AbPoint ab_moment_place(AbMoment moment) {
+    const AbRootState *from = moment.from;
+    const AbRootState *to = moment.to;
+    AbPoint change = ab_point_sub(to->at, from->at);
+    AbPoint way = {ab_moment_cubic(moment, change.x, from->velocity.x, to->velocity.x),
+                   ab_moment_cubic(moment, change.z, from->velocity.z, to->velocity.z)};
+    return ab_point_add(ab_point_add(from->at, way, 1), from->velocity, moment.beyond);
+}
+
+static inline AbPoint ab_moment_velocity(AbMoment moment) {
+    return ab_point_lerp(moment.from->velocity, moment.to->velocity, moment.share);
+}
+
+static inline AbPoint ab_moment_acceleration(AbMoment moment) {
+    return ab_point_lerp(moment.from->acceleration, moment.to->acceleration, moment.share);
+}
+
+static inline float ab_moment_yaw(AbMoment moment) {
+    const AbRootState *from = moment.from;
+    return from->yaw + (float)ab_moment_cubic(moment, ab_turn_between(from->yaw, moment.to->yaw),
+                                              from->turn_rate, moment.to->turn_rate);
+}

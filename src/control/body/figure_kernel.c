@@ -31,6 +31,11 @@ typedef struct {
     Floats pelvis_turn, chest_turn, head_turn, lean, tilt, arm_swings[2], effort;
 } Figures;
 
+typedef struct {
+    Floats x, z, yaw, pitch, toe_bend, clearance, swing;
+} Soles;
+
+ASSERT_TWINS(Soles, AbSole);
 ASSERT_TWINS(Seens, AbSeen);
 ASSERT_TWINS(Figures, AbFigure);
 
@@ -51,6 +56,37 @@ void KERNEL(ab_figures_see)(AbTroupe *troupe, const AbLegs *legs, AbRows rows) {
 static Floats soft_minimum(Floats a, Floats b, Floats width) {
     Floats overlap = width - absolute(a - b);
     return minimum(a, b) - only(overlap > 0, overlap * overlap / (4 * width));
+}
+
+/* A point in the foot's own upright plane, turned heel up by the angle whose half is given. */
+INLINE Vec3s pitched(AbVec3 point, Phases half) {
+    Phases whole = doubled(half);
+    return (Vec3s){splat(0), point.y * whole.cosine - point.z * whole.sine,
+                   point.y * whole.sine + point.z * whole.cosine};
+}
+
+static FootPlaces place_foot(const AbLeg *leg, const Soles *sole) {
+    Phases yaw = phases_of(sole->yaw * 0.5F);
+    Phases pitch = phases_of(sole->pitch * 0.5F);
+    Phases toes = leg->toes < 0 ? pitch : phases_of((sole->pitch - sole->toe_bend) * 0.5F);
+    Vec3s heel = pitched(leg->heel, pitch);
+    Vec3s ball = pitched(leg->ball, pitch);
+    Floats tip = ball.y + pitched(ab_vec3_sub(leg->tip, leg->ball), toes).y;
+    Floats air = 4 * sole->swing * (1 - sole->swing);
+    Floats depth = soft_minimum(heel.y, tip, AB_SOLE_EASING * leg->limb.length * air * air);
+    Floats roll = choose(sole->pitch > 0, leg->ball.z - ball.z, leg->heel.z - heel.z);
+    Phases heading = doubled(yaw);
+    return (FootPlaces){
+        {sole->x + roll * heading.sine, sole->clearance - depth, sole->z + roll * heading.cosine},
+        multiply(pitch_then_yaw(pitch, yaw), quats_of(leg->flat)),
+        multiply(pitch_then_yaw(toes, yaw), quats_of(leg->flat_toes)), air * air};
+}
+
+void KERNEL(ab_feet_place)(const AbLegs *legs, AbRows soles, AbRows places) {
+    Soles both[2];
+    GATHER(&both, &soles);
+    FootPlaces feet[] = {place_foot(&legs->of[0], &both[0]), place_foot(&legs->of[1], &both[1])};
+    SCATTER(&feet, &places);
 }
 
 /* How far it can put its ankle: nearly straight, or without effort as straight as it is. */

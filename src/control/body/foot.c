@@ -2,9 +2,6 @@
 
 #include "control/body/obstacle.h"
 
-/* Of the leg's length: in mid-swing the lowest point passes from toe to heel, with no corner. */
-#define SOLE_EASING 0.05F
-
 /* A point in the foot's own upright plane, turned heel up by the angle whose half is given. */
 static inline AbVec3 pitched(AbVec3 point, AbPhase half) {
     AbPhase whole = ab_phase_doubled(half);
@@ -27,7 +24,7 @@ AbFootPlace ab_foot_place(const AbLeg *leg, const AbFootPose *pose) {
     AbVec3 ball = pitched(leg->ball, pitch);
     float tip = ball.y + pitched(ab_vec3_sub(leg->tip, leg->ball), toes).y;
     float air = 4 * pose->swing * (1 - pose->swing);
-    float height = ab_soft_max(-heel.y, -tip, SOLE_EASING * air * air * leg->limb.length);
+    float height = ab_soft_max(-heel.y, -tip, AB_SOLE_EASING * air * air * leg->limb.length);
     float roll = pose->pitch > 0 ? leg->ball.z - ball.z : leg->heel.z - heel.z;
     AbPhase heading = ab_phase_doubled(yaw);
     return (AbFootPlace){{(float)pose->print.at.x + roll * heading.sine, height + pose->clearance,

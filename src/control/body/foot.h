@@ -19,6 +19,17 @@ typedef struct {
     float air; /* 0..1: how free it is to fall short, instead of pulling the pelvis down */
 } AbFootPlace;
 
+/* An AbFootPose as seen from the root, in floats, so that it can be gathered into lanes. */
+typedef struct {
+    float x, z, yaw, pitch, toe_bend, clearance, swing;
+} AbSole;
+
+/* Of the leg's length: in mid-swing the lowest point passes from toe to heel, with no corner. */
+#define AB_SOLE_EASING 0.05F
+
+/* As the next function, for a troupe: from a pair of AbSole to a pair of AbFootPlace. */
+AB_KERNEL_FUNCTION(ab_feet_place, const AbLegs *legs, AbRows soles, AbRows places);
+
 /* The print is given as seen from the root. */
 AbFootPlace ab_foot_place(const AbLeg *leg, const AbFootPose *pose);
 AbSpot ab_foot_print(const AbLeg *leg, const AbFootPlace *foot);

@@ -1,5 +1,5 @@
 /* A foot's pose, and the pelvis's height, at any moment of the steps that are planned. */
-#include "control/body/steps.h"
+#include "control/body/step_curves.h"
 
 #define HEEL_SINKS 0.4F       /* seconds, if the step that it rose for does not come */
 #define PIVOT_HEEL 0.16F      /* of a pivot's angle, by which the heel is raised for it */
@@ -38,15 +38,19 @@ static float kick_shape(float s, float easing) {
     return 12.2F * s * left * left * ab_smooth(0, easing, s);
 }
 
-static AbFootPose swinging(const AbStep *step, float size, double time) {
+static inline float share_along(const AbStep *step, float swing) {
+    return ab_mix(ab_smoother(0, 1, swing), ab_smooth(0, 1, swing), step->evenness);
+}
+
+static inline AbFootPose swinging(const AbStep *step, float size, double time) {
     float seconds = (float)(step->land - step->lift);
     float s = (float)(time - step->lift) / seconds;
     float easing = MIN(LIFT_SECONDS * sqrtf(size) / seconds, LONGEST_LIFT);
-    float along = ab_mix(ab_smoother(0, 1, s), ab_smooth(0, 1, s), step->evenness);
+    float along = share_along(step, s);
     AbPoint at = ab_point_lerp(step->from.at, step->to.at, along);
     float pitch = die_away(step->push, step->push_slope, s) + step->strike * ab_smooth(0, 1, s) +
                   step->flick * early_bump(s);
-    float arch = (1 + sinf(AB_PI * s)) / 2 * ab_smooth(0, easing, s) * ab_smooth(1, 1 - easing, s);
+    float arch = (1 + ab_phase_of(AB_PI * s).sine) / 2 * ab_smooth(0, easing, s) * ab_smooth(1, 1 - easing, s);
     return (AbFootPose){
         .print = {ab_point_add(at, step->bow, 4 * along * (1 - along)),
                   step->from.yaw + along * ab_turn_between(step->from.yaw, step->to.yaw)},
@@ -61,6 +65,17 @@ AbSpot ab_step_pivoted(const AbLeg *leg, AbSpot print, float angle) {
     AbPoint ball = ab_point_add(print.at, ab_point_ahead(print.yaw), leg->ball.z);
     float yaw = print.yaw + angle;
     return (AbSpot){ab_point_add(ball, ab_point_ahead(yaw), -leg->ball.z), yaw};
+}
+
+float ab_step_yaw(const AbStep *step, double time) {
+    const AbPivot *pivot = &step->pivot;
+    if (time < step->land) {
+        float along = share_along(step, (float)(time - step->lift) / (float)(step->land - step->lift));
+        return step->from.yaw + along * ab_turn_between(step->from.yaw, step->to.yaw);
+    }
+    gboolean pivots = pivot->angle != 0 && time < pivot->start + pivot->seconds;
+    float done = pivots ? ab_smooth(0, pivot->seconds, (float)(time - pivot->start)) : 1;
+    return step->to.yaw + (done - 1) * pivot->angle;
 }
 
 AbFootPose ab_steps_foot(const AbSteps *steps, AbSide side, double time) {

@@ -16,10 +16,7 @@ static inline Angles angles_of(Vec3s direction) {
 
 /* Takes +Z to that direction. */
 static inline Quats rotation_by(Angles angles) {
-    Phases yaw = phases_of(angles.yaw * 0.5F);
-    Phases pitch = phases_of(angles.pitch * 0.5F);
-    return (Quats){yaw.cosine * pitch.sine, yaw.sine * pitch.cosine, -yaw.sine * pitch.sine,
-                   yaw.cosine * pitch.cosine};
+    return pitch_then_yaw(phases_of(angles.pitch * 0.5F), phases_of(angles.yaw * 0.5F));
 }
 
 /* Blends the gaze's blendshapes, by `weight`, to show that turn. */

@@ -65,7 +65,7 @@ static void reset(gpointer self, float fade) {
 
 static gpointer bind(gpointer self, gconstpointer data, AbBinding *binding) {
     const Settings *settings = data;
-    AbGazeController *gaze = self ? self : g_new0(AbGazeController, 1);
+    AbGazeController *gaze = self ? self : ab_binding_new_state(binding, &AB_GAZE_CONTROLLER);
     gboolean has_head = binding->character->layout->rig->role_joints[AB_ROLE_HEAD] >= 0;
     gaze->binding = binding;
     gaze->eyes = has_head ? settings->eyes : NULL;
@@ -189,10 +189,10 @@ const AbControllerClass AB_GAZE_CONTROLLER = {
     .load = load,
     .free_settings = g_free,
     .bind = bind,
-    .free = g_free,
     .reset = reset,
     .prepare = prepare,
     .apply_together = apply,
+    .state_bytes = sizeof(AbGazeController),
     .hot_bytes = sizeof(AbGazeController),
     .describe = describe,
     .describe_unbound = describe_unbound,

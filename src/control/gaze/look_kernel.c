@@ -10,7 +10,7 @@ static const float STIFFNESS[AB_LOOK_PARTS] = {5, 8, 20};
  * a head that stays turned is brought round. */
 #define POSTURE_STIFFNESS 3.0F
 
-#define NEAREST_FOCUS 0.05F /* metres */
+#define NEAREST_FOCUS 0.15F /* metres; any nearer, and a small move would swing the eyes */
 #define AT_REST 1e-4F
 #define FASTEST_EYES (450 * AB_DEGREE) /* a second, in their sockets */
 
@@ -230,7 +230,7 @@ static Vec3s pace_eyes(Looks *looks, Quats facing, Floats seconds) {
     Floats share = choose(turn > most, most / turn, splat(1));
     now->socket = (Angles){mix(was.yaw, wanted.yaw, share), mix(was.pitch, wanted.pitch, share)};
     Vec3s paced = front_of(multiply(facing, rotation_by(now->socket)));
-    return add3(now->origin, scale3(paced, distance3(focus, now->origin)));
+    return add3(now->origin, scale3(paced, at_least(distance3(focus, now->origin), NEAREST_FOCUS)));
 }
 
 static void aim_eye_bone(const Looks *looks, int joint, Quats facing, Vec3s point, Ints where) {

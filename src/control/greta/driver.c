@@ -109,11 +109,11 @@ static gboolean prepare(gpointer self, float seconds) {
     const AbCharacterInfo *info = binding->character->info;
     float fade = info->exact ? 0 : ab_mixer_last_fade(binding->mixer);
     float reach = fade > seconds ? seconds / fade : 1;
+    float shares[AB_PART_COUNT];
+    ab_mixer_source_shares(binding->mixer, "greta", info->probes, AB_PART_COUNT, shares);
     for (AbPart part = 0; part < AB_PART_COUNT; part++) {
-        int probe = info->probes[part];
-        float share = probe < 0 ? 0 : ab_mixer_source_share(binding->mixer, probe, "greta");
         float *weight = &binding->character->greta_weights[part];
-        *weight = ab_clamp(share, *weight - reach, *weight + reach);
+        *weight = ab_clamp(shares[part], *weight - reach, *weight + reach);
     }
     return TRUE;
 }

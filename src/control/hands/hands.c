@@ -54,7 +54,6 @@ static gpointer load(AbCharacterLoading *loading, G_GNUC_UNUSED GError **error) 
                                 .avoid = ab_xml_flag(loading->element, "avoid", TRUE),
                                 .contacts = ab_xml_flag(loading->element, "contacts", TRUE),
                                 .clips = ab_xml_flag(loading->element, "clips", FALSE)};
-    ab_physique_know_clips(loading->shared, loading->spec->clips);
     const xmlNode *character = loading->info->element;
     settings.has_greta = ab_xml_child(character, "greta") != NULL;
     gboolean will_need = settings.has_greta || ab_xml_text(character, "seat", NULL);

@@ -36,7 +36,6 @@ AbPhysique *ab_physique_new(const AbAvatarLoading *loading) {
     AbHand *hands = physique->hands;
     physique->rig = rig;
     physique->clips = g_new0(AbClipOrigin, loading->clips->len);
-    physique->by_motion = g_hash_table_new(NULL, NULL);
     for (AbSide side = 0; side < AB_ARMS && !loading->exact; side++) {
         hands[side].exists = ab_arm_init(&hands[side].arm, rig, side);
         if (hands[side].exists) {
@@ -66,15 +65,8 @@ AbPhysique *ab_physique_new(const AbAvatarLoading *loading) {
 }
 
 void ab_physique_free(AbPhysique *physique) {
-    g_hash_table_unref(physique->by_motion);
     g_free(physique->clips);
     g_free(physique);
-}
-
-void ab_physique_know_clips(AbPhysique *physique, const AbClipSet *clips) {
-    for (guint i = g_hash_table_size(physique->by_motion); i < clips->all->len; i++) {
-        g_hash_table_insert(physique->by_motion, clips->all->pdata[i], &physique->clips[i]);
-    }
 }
 
 static int heaviest_child(const AbTree *tree, const AbMixer *mixer) {
@@ -105,7 +97,7 @@ static const AbClipOrigin *origin_of(const AbPhysique *physique, const AbMixer *
     while (motion && !motion->clip) {
         motion = motion->tree.children[heaviest_child(&motion->tree, mixer)].motion;
     }
-    return motion ? g_hash_table_lookup(physique->by_motion, motion) : NULL;
+    return motion && motion->origin >= 0 ? &physique->clips[motion->origin] : NULL;
 }
 
 AbMovers ab_physique_movers(const AbPhysique *physique, const AbBinding *binding, AbSide side,

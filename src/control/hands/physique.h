@@ -24,16 +24,12 @@ typedef struct {
     AbCarriers carriers;
     AbBuild greta;
 
-    AbClipOrigin *clips;   /* in the order of the AbClipSet */
-    GHashTable *by_motion; /* borrows them */
+    AbClipOrigin *clips;   /* by AbMotion.origin */
 } AbPhysique;
 
 /* Reads the avatar's mesh, so it blocks. */
 AbPhysique *ab_physique_new(const AbAvatarLoading *loading);
 void ab_physique_free(AbPhysique *physique);
-
-/* Completes it, once the clips have been packed. */
-void ab_physique_know_clips(AbPhysique *physique, const AbClipSet *clips);
 
 /* What is moving an arm, as shares of it. */
 typedef struct {

@@ -41,7 +41,7 @@ gboolean ab_mapper_can_blink(const AbMapper *mapper) {
 }
 
 static gpointer bind(gpointer self, gconstpointer face, AbBinding *binding) {
-    AbHead *head = self ? self : g_new0(AbHead, 1);
+    AbHead *head = self ? self : ab_binding_new_state(binding, &AB_HEAD_CONTROLLER);
     head->binding = binding;
     head->face = face;
     return head;
@@ -152,10 +152,10 @@ const AbControllerClass AB_HEAD_CONTROLLER = {
     .load_shared = load_shared,
     .free_shared = free_shared,
     .bind = bind,
-    .free = g_free,
     .reset = reset,
     .prepare = prepare,
     .apply_together = apply,
+    .state_bytes = sizeof(AbHead),
     .hot_bytes = sizeof(AbHead),
     .has_work = has_work,
 };

@@ -104,10 +104,13 @@ static gboolean prepare(gpointer self, float seconds) {
     return is_moving(lips);
 }
 
-static float free_share(const Lips *lips, const AbLayout *layout, const Channel *channel) {
+static float free_share(const Lips *lips, const AbLayout *layout, const Channel *channel, gboolean tracked) {
     const AbMixer *mixer = lips->binding->mixer;
     if (channel->kind == AB_CHANNEL_SHAPE && !isnan(ab_mixer_held_shape(mixer, channel->target))) {
         return 0;
+    }
+    if (!tracked) {
+        return 1;
     }
     int index = ab_weights_index(layout, channel->kind, channel->target);
     return 1 - ab_mixer_source_share(mixer, index, AB_FACE_CONTROLLER.name);
@@ -150,9 +153,10 @@ static void apply(gpointer self, AbPosing *posing, float seconds) {
     if (!lips->following) {
         return;
     }
+    gboolean tracked = ab_binding_controller(lips->binding, &AB_FACE_CONTROLLER) != NULL;
     for (guint i = 0; i < lips->channels->len; i++) {
         Channel *channel = &g_array_index(lips->channels, Channel, i);
-        channel->share = approach(channel->share, free_share(lips, posing->layout, channel), step);
+        channel->share = approach(channel->share, free_share(lips, posing->layout, channel, tracked), step);
         read_channel(posing, channel, lips->local);
     }
     AbSpokenLips spoken = {lips->shown.visemes, ease(lips->speaking)};
