@@ -1,4 +1,4 @@
-/* For kernels: the legs of a troupe, in model space. They bend as control/limb.h bends one limb. */
+/* For kernels: the legs of a troupe, in model space. */
 #pragma once
 
 #include "animblend/anim/troupe_joints.h"

@@ -98,7 +98,7 @@ static gboolean enter(Reader *reader, const xmlNode *element, GError **error) {
 static const AbMotion *read_tree(Reader *reader, const xmlNode *element, GError **error) {
     AbPlan *plan = reader->plan;
     const char *name = ab_xml_text(element, "name", "");
-    AbMotion *motion = (AbMotion *)ab_spec_find_tree(&plan->mixer, name);
+    const AbMotion *motion = ab_spec_find_tree(&plan->mixer, name);
     if (motion || !enter(reader, element, error)) {
         return motion;
     }

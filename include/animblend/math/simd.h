@@ -186,10 +186,12 @@ static inline void scatter_floats(const Floats *vectors, gsize count, const AbRo
     }
 }
 
+#define VECTORS_IN(twin) (sizeof *(twin) / (sizeof(Floats)))
+
 /* `twin` points to a struct that has a vector wherever each row's struct has a float. */
-#define GATHER(twin, rows) gather_floats((Floats *)(twin), sizeof *(twin) / sizeof(Floats), rows)
+#define GATHER(twin, rows) gather_floats((Floats *)(twin), VECTORS_IN(twin), rows)
 #define SCATTER(twin, rows)                                                                        \
-    scatter_floats((const Floats *)(twin), sizeof *(twin) / sizeof(Floats), rows)
+    scatter_floats((const Floats *)(twin), VECTORS_IN(twin), rows)
 #define ASSERT_TWINS(Vectors, Plain)                                                               \
     G_STATIC_ASSERT(sizeof(Vectors) == WIDTH * sizeof(Plain) && sizeof(Plain) >= 4 * sizeof(float))
 
@@ -201,4 +203,4 @@ static inline void choose_floats(Ints mask, Floats *own, const Floats *other, gs
 }
 
 #define TAKE_WHERE(mask, own, other)                                                               \
-    choose_floats(mask, (Floats *)(own), (const Floats *)(other), sizeof *(own) / sizeof(Floats))
+    choose_floats(mask, (Floats *)(own), (const Floats *)(other), VECTORS_IN(own))
