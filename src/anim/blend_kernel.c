@@ -308,7 +308,8 @@ static gboolean override_between(const AbLayout *layout, float *pose, const floa
     FOR_VECTORS (in.scalars) {
         gsize weight = scalar_weights + lane;
         Floats k = load(blend.mask + weight) * load(coverage + weight) * blend.weight;
-        Floats value = mix(input_scalars(&in, lane), load(to + scalar_offset + lane), splat(fraction));
+        Floats value =
+            mix(input_scalars(&in, lane), load(to + scalar_offset + lane), splat(fraction));
         store(pose + scalar_offset + lane, mix(load(pose + scalar_offset + lane), value, k));
     }
     return any(any_near);

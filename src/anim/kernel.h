@@ -48,8 +48,8 @@ typedef struct {
 typedef struct {
     /* Writes the blocks that the sample has, whatever its coverage. */
     void (*set_sample)(const AbLayout *, float *pose, const AbSample *);
-    /* Writes the whole pose: the rest pose under one sample; or under two that have the same blocks,
-     * of which the second has that share. */
+    /* Writes the whole pose: the rest pose under one sample; or under two that have the same
+     * blocks, of which the second has that share. */
     void (*start_sample)(const AbLayout *, float *pose, const AbSample *);
     void (*start_samples)(const AbLayout *, float *pose, const AbSample *, const AbSample *,
                           float share);
@@ -58,7 +58,8 @@ typedef struct {
     void (*add_sample)(const AbLayout *, float *pose, const AbSample *, const AbBlend *);
     gboolean (*override_pose)(const AbLayout *, float *pose, const float *in, const float *coverage,
                               const AbBlend *);
-    /* As `slerp` and then `override_pose`, on a pose of any length. It skips blocks of no weight. */
+    /* As `slerp` and then `override_pose`, on a pose of any length. It skips blocks of no weight.
+     */
     gboolean (*override_between)(const AbLayout *, float *pose, const float *from, const float *to,
                                  float fraction, const float *coverage, const AbBlend *);
     void (*add_pose)(const AbLayout *, float *pose, const float *in, const float *coverage,

@@ -25,7 +25,7 @@ static void reset_layer(AbMixer *mixer, int index) {
                        .weight = spec->weight,
                        .shows_feeds = spec->source != NULL,
                        .additive = (guint8)spec->additive,
-.always = (guint8)spec->always,
+                       .always = (guint8)spec->always,
                        .model_space = (guint8)spec->model_space};
     set_mask(mixer->layout, layer, spec->mask);
     ab_player_start(&layer->player, spec->motion, AB_PLAY_LOOP);

@@ -25,7 +25,9 @@ static inline AbLeaf gait_of(const AbMixer *mixer, int index) {
         return leaf;
     }
     for (int i = 0; i < leaves->count; i++) {
-        keep_heaviest(&(AbLeaf){leaves->of[i].clip, leaves->of[i].weight, .clock = leaves->of[i].clock}, &leaf);
+        keep_heaviest(
+            &(AbLeaf){leaves->of[i].clip, leaves->of[i].weight, .clock = leaves->of[i].clock},
+            &leaf);
     }
     return leaf;
 }

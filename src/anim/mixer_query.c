@@ -64,7 +64,9 @@ void ab_mixer_shares(const AbMixer *mixer, int weight_index, float *shares) {
     for (int i = mixer->layer_count - 1; i >= 0; i--) {
         const AbLayer *layer = &mixer->layers[i];
         gboolean live = (mixer->live >> i & 1) != 0;
-        float k = live ? layer->weight * layer->mask[weight_index] * coverage_at(mixer, i, weight_index) : 0;
+        float k =
+            live ? layer->weight * layer->mask[weight_index] * coverage_at(mixer, i, weight_index)
+                 : 0;
         shares[i] = k * uncovered;
         uncovered -= layer->additive ? 0 : shares[i];
     }

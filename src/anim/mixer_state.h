@@ -61,7 +61,7 @@ struct AbMixer {
     AbArena *arena;
     AbLayerExtra *extras;
     AbMovingPose watched; /* the layers' rotations, `watched_age` seconds ago */
-    int speed_parameter; /* the spec's */
+    int speed_parameter;  /* the spec's */
     gboolean walking;
     gboolean changing; /* inside a bracket */
     float last_fade;

@@ -120,7 +120,8 @@ static void follow_lead(const AbLeaf *leaf, gpointer data) {
     }
 }
 
-void ab_player_retime(AbPlayer *player, const float *parameters, float ground_speed, AbLeaves *leaves) {
+void ab_player_retime(AbPlayer *player, const float *parameters, float ground_speed,
+                      AbLeaves *leaves) {
     leaves->count = 0;
     player->velocity = (AbTravel){0};
     if (!player->motion) {

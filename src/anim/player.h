@@ -62,7 +62,8 @@ void ab_player_start(AbPlayer *player, const AbMotion *motion, AbPlayMode mode);
 
 /* Sets the clocks' rates; needed after any change of motion, speed or parameters. With a
  * `ground_speed` above 0, clips that step are paced to cover that many metres a second. */
-void ab_player_retime(AbPlayer *player, const float *parameters, float ground_speed, AbLeaves *leaves);
+void ab_player_retime(AbPlayer *player, const float *parameters, float ground_speed,
+                      AbLeaves *leaves);
 
 /* `seconds` counts at speed 1. It wraps for a loop, and stops at the ends otherwise. */
 void ab_player_seek(AbPlayer *player, double seconds);

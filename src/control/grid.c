@@ -90,7 +90,8 @@ typedef struct {
     int low_x, high_x, low_z, high_z;
 } Cells;
 
-static inline void visit_list(const AbGridItem *item, Cells cells, AbGridFunc visit, gpointer data) {
+static inline void visit_list(const AbGridItem *item, Cells cells, AbGridFunc visit,
+                              gpointer data) {
     for (; item; item = item->next) {
         if (item->x >= cells.low_x && item->x <= cells.high_x && item->z >= cells.low_z &&
             item->z <= cells.high_z) {

@@ -126,8 +126,8 @@ AbBlueprint *ab_blueprint_new(AbConfig *config, const AbBlueprintOptions *option
                          .warnings = blueprint->warnings,
                          .models = models,
                          .store = blueprint->store,
- .old_store = options->previous ? options->previous->store : NULL,
- .old_stocks = old_stocks};
+                         .old_store = options->previous ? options->previous->store : NULL,
+                         .old_stocks = old_stocks};
     gboolean loaded = add_characters(blueprint, &loading, error);
     g_autoptr(GList) stocks = g_hash_table_get_values(blueprint->stocks);
     for (const GList *link = stocks; link; link = link->next) {

@@ -71,7 +71,8 @@ gboolean ab_cast_pack(AbCast *cast, const AbLoading *loading, GError **error) {
         }
         ab_name_index_set(cast->clips.indices, motion->name, (int)i);
         g_ptr_array_add(cast->clips.all, motion);
-        cast->clips.built_in_from += !g_array_index(stock->loose, AbLooseClip, clip->index).built_in;
+        cast->clips.built_in_from +=
+            !g_array_index(stock->loose, AbLooseClip, clip->index).built_in;
     }
     add_aliases(&cast->clips, cast->listed);
     g_clear_pointer(&cast->listed, g_array_unref);

@@ -107,7 +107,8 @@ static gboolean add_frames(AbGatherer *gatherer, const char *path, const xmlNode
     if (!source && (source = ab_mapper_load_clip(stock->mapper, path, error))) {
         g_hash_table_insert(stock->frame_clips, g_strdup(path), source);
     }
-    AbListedClip *clip = source ? ab_gather_clip(gatherer, source, stock->rig, element, error) : NULL;
+    AbListedClip *clip =
+        source ? ab_gather_clip(gatherer, source, stock->rig, element, error) : NULL;
     if (clip) {
         loose_of(gatherer, clip)->source = NULL;
     }
@@ -120,9 +121,10 @@ static gboolean add_file(AbGatherer *gatherer, const xmlNode *element, GError **
         return add_frames(gatherer, path, element, error);
     }
     const xmlNode *humanoid = ab_xml_child(element, "humanoid");
-    const AbModel *model = ab_unity_makes_clips(path)
-                               ? ab_unity_library_load(gatherer->stock->unity, path, humanoid, error)
-                               : ab_loading_model(gatherer->loading, path, humanoid, error);
+    const AbModel *model =
+        ab_unity_makes_clips(path)
+            ? ab_unity_library_load(gatherer->stock->unity, path, humanoid, error)
+            : ab_loading_model(gatherer->loading, path, humanoid, error);
     if (!model) {
         return FALSE;
     }
@@ -152,8 +154,8 @@ static gboolean add_built_in(AbGatherer *gatherer, GError **error) {
     for (guint i = 0; mannequin && i < mannequin->clips->len; i++) {
         const AbRawClip *source = mannequin->clips->pdata[i];
         AbListedClip *clip = g_hash_table_contains(gatherer->names, source->name)
-                                ? NULL
-                                : ab_gather_clip(gatherer, source, mannequin->rig, NULL, NULL);
+                                 ? NULL
+                                 : ab_gather_clip(gatherer, source, mannequin->rig, NULL, NULL);
         if (clip) {
             loose_of(gatherer, clip)->built_in = TRUE;
         }

@@ -14,7 +14,7 @@ typedef struct {
 /* Lists a clip for the cast. `element` is its <clips>, or NULL. The result holds until the
  * next is added. */
 AbListedClip *ab_gather_clip(AbGatherer *gatherer, const AbRawClip *source, const AbRig *source_rig,
-                            const xmlNode *element, GError **error);
+                             const xmlNode *element, GError **error);
 
 /* Sets the cast's `controller` from a <controller>, and adds the clips that it plays. */
 gboolean ab_gather_controller(AbGatherer *gatherer, const xmlNode *element, GError **error);

@@ -45,7 +45,8 @@ gboolean ab_plan_read_parameters(AbPlan *plan, GError **error);
 /* Warns of each <parameter> that nothing has turned out to read. */
 void ab_plan_check_parameters(const AbPlan *plan, GPtrArray *warnings);
 
-const AbMotion *ab_plan_add_tree(AbPlan *plan, const char *name, const AbTree *tree, GError **error);
+const AbMotion *ab_plan_add_tree(AbPlan *plan, const char *name, const AbTree *tree,
+                                 GError **error);
 gboolean ab_plan_read_trees(AbPlan *plan, GError **error);
 gboolean ab_plan_read_layers(AbPlan *plan, const AbLoading *loading, GError **error);
 

@@ -61,7 +61,8 @@ static gboolean apply_file(const AbCast *cast, float *weights, const char *path,
         return FALSE;
     }
     ab_weights_set_parts(cast->layout, weights, ab_unity_mask_body(mask), 1);
-    g_autofree float *joints = ab_unity_mask_joints(mask, cast->stock->rig, cast->stock->avatar_path);
+    g_autofree float *joints =
+        ab_unity_mask_joints(mask, cast->stock->rig, cast->stock->avatar_path);
     for (int joint = 0; joint < cast->stock->rig->joint_count; joint++) {
         for (AbChannelKind kind = 0; kind < AB_CHANNEL_SHAPE; kind++) {
             ab_weights_set(cast->layout, weights, kind, joint, joints[joint]);

@@ -31,8 +31,9 @@ static const AbMotion *read_child_motion(Reader *reader, const xmlNode *child, G
     if (tree) {
         return read_tree(reader, tree, error);
     }
-    const AbMotion *motion = name ? ab_spec_find_motion(&reader->plan->mixer, name, error)
-                                  : ab_stock_expression_clip(reader->plan->cast->stock, shape, error);
+    const AbMotion *motion =
+        name ? ab_spec_find_motion(&reader->plan->mixer, name, error)
+             : ab_stock_expression_clip(reader->plan->cast->stock, shape, error);
     if (!motion) {
         ab_xml_locate_error(error, child);
     }
@@ -128,7 +129,8 @@ static gboolean is_users_clip(const AbCast *cast, const char *name) {
     return index >= 0 && index < cast->clips.built_in_from;
 }
 
-const AbMotion *ab_plan_add_tree(AbPlan *plan, const char *name, const AbTree *tree, GError **error) {
+const AbMotion *ab_plan_add_tree(AbPlan *plan, const char *name, const AbTree *tree,
+                                 GError **error) {
     AbMotion *own = ab_motion_new_tree(name, tree, plan->cast->layout, error);
     const AbMotion *shared = own ? ab_stock_share_tree(plan->cast->stock, own) : NULL;
     if (shared) {

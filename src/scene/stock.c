@@ -81,9 +81,10 @@ static gboolean bind_avatar(AbStock *stock, AbLoading *loading, const xmlNode *c
     stock->unity = ab_unity_library_new(avatar, stock->avatar_path,
                                         ab_xml_child(character, "humanoid"), loading->warnings);
     if (stock->avatar_path) {
-        const AbModel *cut = ab_unity_lists_clips(stock->avatar_path)
-                                 ? ab_unity_library_load(stock->unity, stock->avatar_path, NULL, NULL)
-                                 : NULL;
+        const AbModel *cut =
+            ab_unity_lists_clips(stock->avatar_path)
+                ? ab_unity_library_load(stock->unity, stock->avatar_path, NULL, NULL)
+                : NULL;
         stock->own_clips = cut ? cut : avatar;
     }
     AbMapperOptions options = {.profile = ab_xml_text(character, "profile", NULL),

@@ -63,7 +63,8 @@ int ab_stock_fit_clip(AbStock *stock, const AbLoading *loading, const AbRawClip 
 
 /* A motion's name with its NUL, and then whatever else tells it apart. */
 static GByteArray *motion_key(const char *name, gconstpointer contents, gsize size) {
-    GByteArray *key = g_byte_array_append(g_byte_array_new(), (const guint8 *)name, strlen(name) + 1);
+    GByteArray *key =
+        g_byte_array_append(g_byte_array_new(), (const guint8 *)name, strlen(name) + 1);
     return g_byte_array_append(key, contents, size);
 }
 
@@ -91,9 +92,9 @@ AbMotion *ab_stock_clip_motion(AbStock *stock, const AbLoading *loading, int ind
 const AbMotion *ab_stock_share_tree(AbStock *stock, AbMotion *tree) {
     const AbTree *own = &tree->tree;
     int head[] = {(int)own->kind, own->parameters[0], own->parameters[1], own->normalize};
-    g_autoptr(GBytes) key = g_byte_array_free_to_bytes(
-        g_byte_array_append(motion_key(tree->name, head, sizeof head),
-                            (const guint8 *)own->children, own->child_count * sizeof *own->children));
+    g_autoptr(GBytes) key = g_byte_array_free_to_bytes(g_byte_array_append(
+        motion_key(tree->name, head, sizeof head), (const guint8 *)own->children,
+        own->child_count * sizeof *own->children));
     const AbMotion *known = g_hash_table_lookup(stock->motions, key);
     if (known) {
         ab_motion_free(tree);
@@ -116,7 +117,8 @@ const AbMotion *ab_stock_expression_clip(AbStock *stock, const char *name, GErro
         ab_raw_clip_add_track(raw, AB_CHANNEL_SHAPE, binding.shape, AB_INTERPOLATION_STEP, 1)
             ->values[0] = binding.weight;
     }
-    const AbClip *clip = ab_clip_store_pack(stock->store, NULL, raw, stock->layout, &(AbClipOptions){.path.carrier = -1}, NULL);
+    const AbClip *clip = ab_clip_store_pack(stock->store, NULL, raw, stock->layout,
+                                            &(AbClipOptions){.path.carrier = -1}, NULL);
     motion = ab_motion_new_clip(name, clip, -1);
     g_hash_table_insert(stock->shape_clips, g_strdup(name), motion);
     return motion;

@@ -1,6 +1,6 @@
 """scale.py LIBRARY: what a crowd costs a real daemon in memory and in loading, seen from outside.
 
-LIBRARY is a .glb avatar with at least 12 clips. Name the program in $ANIMBLEND.
+LIBRARY is a .gltf avatar with at least 12 clips. Name the program in $ANIMBLEND.
 """
 
 import contextlib
@@ -60,9 +60,7 @@ def report_growth(name, inside, walks=False):
 
 
 def report_loading(library):
-    with library.open("rb") as glb:
-        size = int.from_bytes(glb.read(20)[12:16], "little")
-        names = [clip["name"] for clip in json.loads(glb.read(size))["animations"]]
+    names = [clip["name"] for clip in json.loads(library.read_bytes())["animations"]]
     choices = random.Random(1).sample(list(itertools.permutations(names, 3)), FEW)
 
     def inside(choice):

@@ -47,7 +47,8 @@ static void test_company_changes_nothing(void) {
             step(alone[n], CHOSEN[n], CHOSEN[n] + 1);
             const AbCharacterView *own = test_stage_view(alone[n]);
             gsize size = own->layout->size * sizeof(float);
-            g_assert_cmpmem(own->pose, size, ab_scene_character(crowd->scene, CHOSEN[n])->pose, size);
+            g_assert_cmpmem(own->pose, size, ab_scene_character(crowd->scene, CHOSEN[n])->pose,
+                            size);
         }
     }
     for (guint n = 0; n < G_N_ELEMENTS(CHOSEN); n++) {

@@ -22,7 +22,8 @@ static AbBlueprint *load(const char *characters, const AbBlueprint *previous) {
     g_autoptr(GBytes) bytes = g_bytes_new_take(xml, strlen(xml));
     g_autoptr(GError) error = NULL;
     AbBlueprintOptions options = {.previous = previous, .load_model = load_model};
-    AbBlueprint *blueprint = ab_blueprint_new(ab_config_parse(bytes, "test", NULL), &options, &error);
+    AbBlueprint *blueprint =
+        ab_blueprint_new(ab_config_parse(bytes, "test", NULL), &options, &error);
     g_assert_no_error(error);
     return blueprint;
 }

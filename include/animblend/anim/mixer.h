@@ -128,8 +128,8 @@ AbLayerState ab_mixer_layer(const AbMixer *mixer, int layer);
 float ab_mixer_parameter(const AbMixer *mixer, int parameter);
 float ab_mixer_ground_speed(const AbMixer *mixer); /* the speed parameter; 0 without one */
 const AbMotion *ab_mixer_motion(const AbMixer *mixer, int layer); /* quicker than the whole state */
-float ab_mixer_held_shape(const AbMixer *mixer, int shape); /* NAN if it is not held */
-const float *ab_mixer_held_shapes(const AbMixer *mixer);    /* all of them; NULL if none is */
+float ab_mixer_held_shape(const AbMixer *mixer, int shape);       /* NAN if it is not held */
+const float *ab_mixer_held_shapes(const AbMixer *mixer);          /* all of them; NULL if none is */
 
 /* Each layer's share, 0..1, of the channel at that index of the weights, ignoring fades. Override
  * layers share at most 1 among them. */

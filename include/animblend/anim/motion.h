@@ -48,7 +48,7 @@ static inline gboolean ab_child_is_shifted(const AbMotionChild *child) {
 
 struct AbMotion {
     const AbClip *clip; /* borrowed; NULL for a tree */
-    int origin; /* of a clip: its place among those that controllers were shown, or -1 */
+    int origin;         /* of a clip: its place among those that controllers were shown, or -1 */
     char *name;
     AbTree tree;
     double duration;  /* of a tree: its longest child's */
@@ -57,9 +57,9 @@ struct AbMotion {
     int clip_count;
     int depth;
     const GArray *markers; /* of a clip: AbMarker; NULL if it has none */
-    gboolean has_markers; /* in any of its clips */
-    gboolean has_seams; /* any of them jumps where it loops */
-    gboolean has_shifts;  /* a child at any depth is reversed or offset */
+    gboolean has_markers;  /* in any of its clips */
+    gboolean has_seams;    /* any of them jumps where it loops */
+    gboolean has_shifts;   /* a child at any depth is reversed or offset */
 };
 
 AbMotion *ab_motion_new_clip(const char *name, const AbClip *clip, int origin);

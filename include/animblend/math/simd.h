@@ -190,8 +190,7 @@ static inline void scatter_floats(const Floats *vectors, gsize count, const AbRo
 
 /* `twin` points to a struct that has a vector wherever each row's struct has a float. */
 #define GATHER(twin, rows) gather_floats((Floats *)(twin), VECTORS_IN(twin), rows)
-#define SCATTER(twin, rows)                                                                        \
-    scatter_floats((const Floats *)(twin), VECTORS_IN(twin), rows)
+#define SCATTER(twin, rows) scatter_floats((const Floats *)(twin), VECTORS_IN(twin), rows)
 #define ASSERT_TWINS(Vectors, Plain)                                                               \
     G_STATIC_ASSERT(sizeof(Vectors) == WIDTH * sizeof(Plain) && sizeof(Plain) >= 4 * sizeof(float))
 

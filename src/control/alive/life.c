@@ -68,7 +68,8 @@ static float follow(AbFollower *follower, float goal, float stiffness, float sec
 
 static AbTrunkLife move_trunk(AbLife *life, const AbLiving *body, const AbSituation *now,
                               float seconds) {
-    gboolean resting = !body->moving && fabsf(ab_mixer_ground_speed(body->binding->mixer)) <= SLOWEST_WALK;
+    gboolean resting =
+        !body->moving && fabsf(ab_mixer_ground_speed(body->binding->mixer)) <= SLOWEST_WALK;
     gboolean standing = resting && body->standing;
     if (!life->begun) {
         life->standing.value = (float)standing;

@@ -8,7 +8,8 @@
 
 typedef struct {
     AbBodySettings plain;
-    GHashTable *variants; /* of AbBodySettings, by their bytes, so that a crowd reads the same ones */
+    GHashTable
+        *variants; /* of AbBodySettings, by their bytes, so that a crowd reads the same ones */
 } Shared;
 
 static gpointer load_shared(const AbAvatarLoading *loading, G_GNUC_UNUSED GError **error) {

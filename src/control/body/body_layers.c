@@ -36,8 +36,7 @@ void ab_body_add_layers(AbCharacterLoading *loading) {
 }
 
 static const AbMotion *base_motion(const AbBody *body) {
-    return body->layers.base < 0 ? NULL
-                                 : ab_mixer_motion(body->binding->mixer, body->layers.base);
+    return body->layers.base < 0 ? NULL : ab_mixer_motion(body->binding->mixer, body->layers.base);
 }
 
 void ab_body_find_layers(AbBody *body) {
@@ -50,7 +49,8 @@ void ab_body_find_layers(AbBody *body) {
 
 static float speed_of(const AbBody *body) {
     return body->gliding ? body->walker.speed
-                         : (float)ab_point_length(ab_moment_velocity(ab_course_moment(&body->journey.course, body->time)));
+                         : (float)ab_point_length(ab_moment_velocity(
+                               ab_course_moment(&body->journey.course, body->time)));
 }
 
 static void show(AbMixer *mixer, int layer, const AbMotion *motion, float weight) {

@@ -36,7 +36,9 @@ static float sway_target(const AbSteps *steps, const AbCourse *course, const AbS
     const AbStep *step = &steps->of[side];
     AbMoment root = ab_course_moment(course, MAX(time + LOOK_AHEAD, step->land));
     float furthest = FURTHEST_FOOT * steps->legs->size;
-    float foot = (float)ab_point_to_axes(ab_point_sub(step->to.at, ab_moment_place(root)), ab_point_ahead(ab_moment_yaw(root))).x;
+    float foot = (float)ab_point_to_axes(ab_point_sub(step->to.at, ab_moment_place(root)),
+                                         ab_point_ahead(ab_moment_yaw(root)))
+                     .x;
     return ab_clamp(foot, -furthest, furthest) * ab_mix(SLOW_SWAY, BRISK_SWAY, briskness) *
            (1 - steps->run / 2);
 }
@@ -58,7 +60,8 @@ void ab_carriage_advance(AbCarriage *carriage, const AbSteps *steps, const AbCou
     AbSpringStep turning = ab_spring_step(TURN_STIFFNESS / tempo, seconds);
     AbMoment soon = ab_course_moment(course, time + LOOK_AHEAD * tempo);
     float speed = (float)ab_point_length(ab_moment_velocity(soon)) / tempo;
-    AbPoint push = ab_point_to_axes(ab_moment_acceleration(soon), ab_point_ahead(ab_moment_yaw(soon)));
+    AbPoint push =
+        ab_point_to_axes(ab_moment_acceleration(soon), ab_point_ahead(ab_moment_yaw(soon)));
     float head = ab_turn_between(ab_moment_yaw(ab_course_moment(course, time)),
                                  ab_moment_yaw(ab_course_moment(course, time + HEAD_LEAD * tempo)));
     double near = time + LOOK_AHEAD * tempo / 2;
@@ -70,7 +73,8 @@ void ab_carriage_advance(AbCarriage *carriage, const AbSteps *steps, const AbCou
     follow(&carriage->run, steps->run, usual);
     follow(&carriage->lean, LEAN_PER_PUSH * (float)push.z, usual);
     follow(&carriage->tilt, LEAN_PER_PUSH * (float)push.x, usual);
-    follow(&carriage->head_turn, ab_clamp(HEAD_SHARE * head, -MOST_HEAD_TURN, MOST_HEAD_TURN), turning);
+    follow(&carriage->head_turn, ab_clamp(HEAD_SHARE * head, -MOST_HEAD_TURN, MOST_HEAD_TURN),
+           turning);
     follow(&carriage->pelvis_turn, PELVIS_WITH_FEET * feet_turn(steps, hips, near), turning);
     carriage->phase += carriage->phase_rate * seconds;
 }
@@ -123,8 +127,10 @@ void ab_carriage_figure(const AbCarriage *carriage, const AbSteps *steps, AbSpot
     for (AbSide side = AB_SIDE_LEFT; side <= AB_SIDE_RIGHT; side++) {
         AbFootPose foot = ab_steps_foot(steps, side, time);
         AbPoint at = ab_point_to_axes(ab_point_sub(foot.print.at, root.at), ahead);
-        soles[side] = (AbSole){(float)at.x, (float)at.z, ab_turn_between(root.yaw, foot.print.yaw),
-                               foot.pitch, foot.toe_bend, foot.clearance, foot.swing};
+        soles[side] =
+            (AbSole){(float)at.x, (float)at.z,   ab_turn_between(root.yaw, foot.print.yaw),
+                     foot.pitch,  foot.toe_bend, foot.clearance,
+                     foot.swing};
         figure->arm_swings[side] = 0;
     }
 }

@@ -79,7 +79,8 @@ static FootPlaces place_foot(const AbLeg *leg, const Soles *sole) {
     return (FootPlaces){
         {sole->x + roll * heading.sine, sole->clearance - depth, sole->z + roll * heading.cosine},
         multiply(pitch_then_yaw(pitch, yaw), quats_of(leg->flat)),
-        multiply(pitch_then_yaw(toes, yaw), quats_of(leg->flat_toes)), air * air};
+        multiply(pitch_then_yaw(toes, yaw), quats_of(leg->flat_toes)),
+        air * air};
 }
 
 void KERNEL(ab_feet_place)(const AbLegs *legs, AbRows soles, AbRows places) {

@@ -50,7 +50,8 @@ static inline AbFootPose swinging(const AbStep *step, float size, double time) {
     AbPoint at = ab_point_lerp(step->from.at, step->to.at, along);
     float pitch = die_away(step->push, step->push_slope, s) + step->strike * ab_smooth(0, 1, s) +
                   step->flick * early_bump(s);
-    float arch = (1 + ab_phase_of(AB_PI * s).sine) / 2 * ab_smooth(0, easing, s) * ab_smooth(1, 1 - easing, s);
+    float arch = (1 + ab_phase_of(AB_PI * s).sine) / 2 * ab_smooth(0, easing, s) *
+                 ab_smooth(1, 1 - easing, s);
     return (AbFootPose){
         .print = {ab_point_add(at, step->bow, 4 * along * (1 - along)),
                   step->from.yaw + along * ab_turn_between(step->from.yaw, step->to.yaw)},
@@ -70,7 +71,8 @@ AbSpot ab_step_pivoted(const AbLeg *leg, AbSpot print, float angle) {
 float ab_step_yaw(const AbStep *step, double time) {
     const AbPivot *pivot = &step->pivot;
     if (time < step->land) {
-        float along = share_along(step, (float)(time - step->lift) / (float)(step->land - step->lift));
+        float along =
+            share_along(step, (float)(time - step->lift) / (float)(step->land - step->lift));
         return step->from.yaw + along * ab_turn_between(step->from.yaw, step->to.yaw);
     }
     gboolean pivots = pivot->angle != 0 && time < pivot->start + pivot->seconds;

@@ -24,7 +24,7 @@ typedef struct {
     AbCarriers carriers;
     AbBuild greta;
 
-    AbClipOrigin *clips;   /* by AbMotion.origin */
+    AbClipOrigin *clips; /* by AbMotion.origin */
 } AbPhysique;
 
 /* Reads the avatar's mesh, so it blocks. */

@@ -104,7 +104,8 @@ static gboolean prepare(gpointer self, float seconds) {
     return is_moving(lips);
 }
 
-static float free_share(const Lips *lips, const AbLayout *layout, const Channel *channel, gboolean tracked) {
+static float free_share(const Lips *lips, const AbLayout *layout, const Channel *channel,
+                        gboolean tracked) {
     const AbMixer *mixer = lips->binding->mixer;
     if (channel->kind == AB_CHANNEL_SHAPE && !isnan(ab_mixer_held_shape(mixer, channel->target))) {
         return 0;
@@ -156,7 +157,8 @@ static void apply(gpointer self, AbPosing *posing, float seconds) {
     gboolean tracked = ab_binding_controller(lips->binding, &AB_FACE_CONTROLLER) != NULL;
     for (guint i = 0; i < lips->channels->len; i++) {
         Channel *channel = &g_array_index(lips->channels, Channel, i);
-        channel->share = approach(channel->share, free_share(lips, posing->layout, channel, tracked), step);
+        channel->share =
+            approach(channel->share, free_share(lips, posing->layout, channel, tracked), step);
         read_channel(posing, channel, lips->local);
     }
     AbSpokenLips spoken = {lips->shown.visemes, ease(lips->speaking)};
