@@ -2,7 +2,7 @@
 #include "control/body/carriage.h"
 
 #include "animblend/math/spring.h"
-#include "control/body/step_curves.h"
+#include "control/body/step_plan.h"
 
 #define STIFFNESS 10.0F
 #define TURN_STIFFNESS 16.0F

@@ -1,5 +1,5 @@
 /* A foot's pose, and the pelvis's height, at any moment of the steps that are planned. */
-#include "control/body/step_curves.h"
+#include "control/body/step_plan.h"
 
 #define HEEL_SINKS 0.4F       /* seconds, if the step that it rose for does not come */
 #define PIVOT_HEEL 0.16F      /* of a pivot's angle, by which the heel is raised for it */

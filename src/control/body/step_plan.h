@@ -32,3 +32,6 @@ void ab_steps_plan_pivot(AbSteps *steps, AbSide side, const AbCourse *course, Ab
 /* Sets the next step, and what the other heel and the pelvis do meanwhile. */
 void ab_steps_shape(AbSteps *steps, AbSide side, const AbCourse *course, AbRhythm rhythm,
                     AbSpot print, gboolean other_stays);
+
+/* The yaw of the print that ab_steps_foot() gives. */
+float ab_step_yaw(const AbStep *step, double time);
