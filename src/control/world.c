@@ -8,6 +8,8 @@ struct AbWorld {
     GHashTable *characters_by_id, *characters_by_name;
     AbGrid *characters;
     gint64 silent_from; /* a tick */
+    gint64 booked_tick;
+    int bookings; /* of that tick */
 
     GPtrArray *objects;
     GHashTable *objects_by_serial, *objects_by_id;
@@ -123,6 +125,15 @@ void ab_world_note_speech(AbWorld *world, gint64 tick) {
 
 gboolean ab_world_has_speech(const AbWorld *world, gint64 tick) {
     return tick < world->silent_from;
+}
+
+gint64 ab_world_book_planning(AbWorld *world, gint64 now, int most) {
+    if (world->booked_tick < now || world->bookings >= most) {
+        world->booked_tick = MAX(world->booked_tick + 1, now);
+        world->bookings = 0;
+    }
+    world->bookings++;
+    return world->booked_tick;
 }
 
 static float reach_of(const AbObject *object) {

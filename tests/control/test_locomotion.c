@@ -1,10 +1,6 @@
 /* Root motion, `walk` and `place`. */
+#include "support/footwork.h"
 #include "support/humanoid.h"
-#include "support/stage.h"
-
-static float yaw_of(const TestStage *stage) {
-    return ab_quat_twist(test_stage_view(stage)->rotation, AB_VEC3_Y) / AB_DEGREE;
-}
 
 static void test_travel_is_taken_out(void) {
     g_autoptr(TestStage) stage = test_stage_new("gym", "<layer name='l' motion='march'/>");
@@ -30,7 +26,7 @@ static void test_root_motion_turns(void) {
     float turned = AB_PI * 3 / 4;
     assert_vec3_near(test_stage_world(stage, AB_ROLE_HIPS),
                      ((AbVec3){2 - 2 * cosf(turned), 1, 2 * sinf(turned)}), 1e-3);
-    g_assert_cmpfloat_with_epsilon(yaw_of(stage), 135, 0.05);
+    g_assert_cmpfloat_with_epsilon(test_stage_yaw(stage), 135, 0.05);
 }
 
 static void test_one_shot_travels_its_length(void) {
@@ -113,6 +109,83 @@ static void test_walk(gconstpointer data) {
     g_test_message("%d steps, which slide %.3f m at most", feet.steps, feet.slide);
     g_assert_cmpint(feet.steps, >=, 3);
     g_assert_cmpfloat(feet.slide, <, STRIDE / 10);
+    if (hypotf(walk->x, walk->z) > 2) {
+        g_assert_cmpfloat_with_epsilon(test_stage_yaw(stage), atan2f(walk->x, walk->z) / AB_DEGREE,
+                                       8);
+    }
+}
+
+typedef struct {
+    const char *name, *layers;
+    const char *before; /* a command, given three seconds earlier */
+    gboolean gets_up;
+} Start;
+
+/* It ends standing with its arms down, unless it was told to show no layer. */
+static void test_any_start(gconstpointer data) {
+    const Start *start = data;
+    g_autoptr(TestStage) stage = test_stage_new(NULL, start->layers);
+    test_stage_send(stage, "%s", start->before);
+    test_stage_run(stage, 3);
+    g_string_truncate(stage->events, 0);
+    test_stage_send(stage, "walk 0 3");
+    while (start->gets_up && stage->events->len == 0) {
+        g_assert_cmpint(stage->tick, <, 60 * 10);
+        test_stage_step(stage);
+    }
+    test_stage_expect_events(stage, start->gets_up ? "posture a standing" : "");
+    test_stage_step(stage);
+    g_autoptr(TestFilm) film = test_film_new(stage);
+    test_film_finish(film);
+    test_stage_expect_events(stage, "walk a arrived");
+    test_expect_walk(start->name, test_film_measure(film));
+    if (!strstr(start->before, "weight")) {
+        g_assert_cmpfloat(test_stage_world(stage, AB_ROLE_LEFT_HAND).y, <, 1);
+    }
+}
+
+static void test_a_base_that_sits_in_mid_walk_is_hidden(void) {
+    g_autoptr(TestStage) stage = test_stage_new(NULL, "");
+    test_stage_send(stage, "walk 0 5");
+    test_stage_run(stage, 2);
+    test_stage_send(stage, "layer/base/loop sit");
+    test_stage_run(stage, 5);
+    g_assert_cmpfloat(test_stage_pelvis(stage).y, >, 0.85);
+    test_stage_send(stage, "layer/base/loop sit_down");
+    test_stage_run(stage, 1.5);
+    g_assert_cmpfloat(test_stage_pelvis(stage).y, <, 0.7);
+}
+
+static void test_a_higher_layer_that_sits_is_named(void) {
+    g_autoptr(TestStage) stage = test_stage_new(NULL, "");
+    for (int walks_first = 0; walks_first < 2; walks_first++) {
+        test_stage_send(stage, "reset 0");
+        test_stage_send(stage, "%s", walks_first ? "walk 0 9" : "halt");
+        test_stage_run(stage, 2);
+        test_stage_send(stage, "layer/action/loop sit %f", 0.3 * walks_first);
+        test_stage_send(stage, "walk 0 9");
+        test_stage_run(stage, 3);
+        g_assert_nonnull(strstr(stage->events->str,
+                                "walk a  blocked the layer \"action\" keeps it from standing"));
+        g_assert_cmpfloat(test_stage_view(stage)->position.z, <=, 4 * walks_first);
+        g_string_truncate(stage->events, 0);
+    }
+}
+
+/* The figures are release 0.1.0's, a second apart. */
+static void test_without_planting(void) {
+    static const float PLACES[][3] = {{0.5824F, 0.0840F, 0.4253F},
+                                      {1.6631F, 0.0976F, 1.0955F},
+                                      {2.7084F, 0.0953F, 1.7366F},
+                                      {3.0474F, 0.0795F, 1.9131F},
+                                      {3.0440F, 0.0800F, 1.9097F}};
+    g_autoptr(TestStage) stage = test_stage_new(NULL, "<feet plant='off'/>");
+    test_stage_send(stage, "walk 3 2");
+    for (guint i = 0; i < G_N_ELEMENTS(PLACES); i++) {
+        test_stage_run(stage, 1);
+        assert_vec3_near(test_stage_world(stage, AB_ROLE_LEFT_FOOT),
+                         ((AbVec3){PLACES[i][0], PLACES[i][1], PLACES[i][2]}), 2e-3);
+    }
 }
 
 static void test_walk_is_interrupted(void) {
@@ -129,7 +202,7 @@ static void test_walk_is_interrupted(void) {
     test_stage_run(stage, 1);
     g_assert_true(g_str_has_suffix(stage->events->str, "walk a  interrupted  @781\n"));
     assert_vec3_near(test_stage_view(stage)->position, ((AbVec3){1, 2, 3}), 0);
-    g_assert_cmpfloat_with_epsilon(yaw_of(stage), -90, 1e-3);
+    g_assert_cmpfloat_with_epsilon(test_stage_yaw(stage), -90, 1e-3);
 }
 
 static void test_every_target_is_reached(void) {
@@ -159,7 +232,26 @@ int main(int argc, char **argv) {
         {"", 0, 6, 1.3F},   {"", 0, 4, 0.6F}, {"", 0, 8, 1.8F},     {"", 4, 0, 1.3F},
         {"", -1, -4, 1.3F}, {"", 1, 1, 1.3F}, {SYNCED, 3, 5, 0.9F}, {SYNCED, 0, 12, 3},
     };
+    static const char SEATED[] = "<layer name='l' motion='sit'/>";
+    static const Start STARTS[] = {
+        {"seated", SEATED, "look", TRUE},
+        {"stood-up", SEATED, "layer/l/play stand_up", FALSE},
+        {"held-up", SEATED, "layer/l/hold stand_up", FALSE},
+        {"stopped", "", "layer/base/stop", FALSE},
+        {"paused", "", "layer/base/speed 0", FALSE},
+        {"weightless", "", "layer/base/weight 0", FALSE},
+        {"covered", "", "layer/action/loop idle", FALSE},
+        {"on-the-spot", "", "param/speed 1.3", FALSE},
+        {"no-base", "<layer name='greta' source='greta' when='active'/>", "look", FALSE},
+    };
     g_test_init(&argc, &argv, NULL);
+    for (const Start *start = STARTS; start < STARTS + G_N_ELEMENTS(STARTS); start++) {
+        g_autofree char *name = g_strconcat("/locomotion/start/", start->name, NULL);
+        g_test_add_data_func(name, start, test_any_start);
+    }
+    g_test_add_func("/locomotion/base-sits", test_a_base_that_sits_in_mid_walk_is_hidden);
+    g_test_add_func("/locomotion/higher-layer-sits", test_a_higher_layer_that_sits_is_named);
+    g_test_add_func("/locomotion/unplanted", test_without_planting);
     g_test_add_func("/locomotion/travel-is-taken-out", test_travel_is_taken_out);
     g_test_add_func("/locomotion/root-motion", test_root_motion);
     g_test_add_func("/locomotion/root-motion-turns", test_root_motion_turns);

@@ -1,6 +1,7 @@
 /* Steps take no memory, and removed characters give all theirs back. */
 #include <stdlib.h>
 
+#include "animblend/control/body.h"
 #include "animblend/control/face_driver.h"
 #include "animblend/control/greta_driver.h"
 #include "bench/stage.h"
@@ -79,6 +80,24 @@ static void test_talking_tick_allocates_nothing(void) {
     }
 }
 
+static void test_finding_the_way_allocates_nothing(void) {
+    g_autofree char *path = test_source_path("config/examples/interview.xml");
+    g_autofree char *xml = NULL;
+    g_assert_true(g_file_get_contents(path, &xml, NULL, NULL));
+    g_autoptr(AbBlueprint) blueprint = test_blueprint_new(NULL, strstr(xml, "<animblend "), NULL);
+    g_autoptr(AbBenchStage) stage = ab_bench_stage_new(blueprint);
+    ab_bench_stage_tick(stage);
+    test_stage_send(&(TestStage){.scene = stage->scene}, "/character/ana/route 2 0 0 3");
+    test_stage_send(&(TestStage){.scene = stage->scene}, "/object/stool 0 0.2 -3 0 0 0 1 1 0.4 1");
+    test_stage_send(&(TestStage){.scene = stage->scene}, "/character/visitor/sit stool");
+    long before = allocations;
+    while (stage->tick < 15L * 60) {
+        ab_bench_stage_tick(stage);
+    }
+    g_assert_cmpint(allocations, ==, before);
+    g_assert_cmpfloat(ab_body_state(ab_scene_character(stage->scene, 1)).seated, ==, 1);
+}
+
 static void spawn_and_remove(TestStage *stage, int count) {
     for (int i = 0; i < count; i++) {
         test_stage_send(stage, "/spawn c%d a", i);
@@ -111,6 +130,7 @@ static void test_removing_frees_everything(void) {
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/memory/tick", test_talking_tick_allocates_nothing);
+    g_test_add_func("/memory/routes", test_finding_the_way_allocates_nothing);
     g_test_add_func("/memory/remove", test_removing_frees_everything);
     return g_test_run();
 }

@@ -1,5 +1,7 @@
 #include "support/footwork.h"
 
+#include "support/data.h"
+
 #define RATE 60
 #define ROOT_SPAN 6 /* frames each way */
 #define DOWN 0.002F /* a sole is fully down below this height, and fully up above the next */
@@ -208,4 +210,84 @@ TestFootwork test_film_measure(const TestFilm *film) {
     measure_foot(film, AB_SIDE_LEFT, &work);
     measure_foot(film, AB_SIDE_RIGHT, &work);
     return work;
+}
+
+void test_expect_within(const char *what, const char *measure, double value, double most) {
+    if (!(value <= most)) {
+        g_test_message("%s: %s is %.2f, over %.2f", what, measure, value, most);
+        g_test_fail();
+    }
+}
+
+void test_expect_sound_steps(const char *what, TestFootwork work) {
+    test_expect_within(what, "drags", work.drags, 0);
+    test_expect_within(what, "sink", work.sink, 0.5);
+    test_expect_within(what, "hover", work.hover, 0.5);
+    test_expect_within(what, "dip", work.dip, 8);
+    test_expect_within(what, "knee", work.knee, 8);
+    test_expect_within(what, "root", work.root, 3);
+    test_expect_within(what, "crowding of the ankles", 4 - work.ankles, 0);
+}
+
+void test_expect_walk(const char *what, TestFootwork work) {
+    test_expect_within(what, "glide", work.glide, work.metres);
+    test_expect_within(what, "skate", work.skate, 3 * work.metres);
+    test_expect_within(what, "missing steps", MAX(2, work.metres / 1.2) - work.steps, 0);
+    test_expect_sound_steps(what, work);
+}
+
+static void add_avatars(const char *prefix, const char *const *avatars, int count,
+                        GTestDataFunc test) {
+    for (int i = 0; i < count; i++) {
+        g_autofree char *base = g_path_get_basename(avatars[i] ? avatars[i] : "mannequin");
+        g_autofree char *name = g_strconcat(prefix, "/", base, NULL);
+        g_test_add_data_func(name, avatars[i], test);
+    }
+}
+
+void test_add_adults(const char *prefix, GTestDataFunc test) {
+    static const char *const AVATARS[] = {
+        NULL,
+        "gym",
+        "strays",
+        "assets/rigs/rpm-brunette-t.glb",
+        "assets/rigs/rpm-a-pose.glb",
+        "assets/rigs/mannequiny.glb",
+        "assets/rigs/quaternius-male.glb",
+        "assets/rigs/sintel.glb",
+        "assets/rigs/quaternius-ual/AnimationLibrary_Godot_Standard.gltf",
+        "assets/fbx/rocketbox-Female_Adult_01.fbx",
+        "assets/fbx/maya_human_ik_7400_binary.fbx",
+        "assets/autodesk/Paul.fbx",
+        "assets/autodesk/Ingrid.FBX",
+    };
+    add_avatars(prefix, AVATARS, G_N_ELEMENTS(AVATARS), test);
+}
+
+void test_add_stylised(const char *prefix, GTestDataFunc test) {
+    static const char *const AVATARS[] = {
+        "assets/vrm/Godette-vrm0.vrm",     "assets/rigs/kaykit-mage.glb",
+        "assets/rigs/RobotExpressive.glb", "assets/vrm/debug_robot-vrm1.vrm",
+        "assets/gltf/CesiumMan.gltf",      "assets/fbx/maya_kenney_character_7700_binary.fbx",
+    };
+    add_avatars(prefix, AVATARS, G_N_ELEMENTS(AVATARS), test);
+}
+
+TestStage *test_body_stage(const char *avatar, const char *inside) {
+    if (!avatar || !strchr(avatar, '/')) {
+        return test_stage_new(avatar, inside);
+    }
+    g_autofree char *path = test_data_path(avatar);
+    return path ? test_stage_new(path, inside) : NULL;
+}
+
+void test_stage_expect_events(TestStage *stage, const char *events) {
+    g_autoptr(GRegex) spare = g_regex_new(" *@\\d+| (?= )", 0, 0, NULL);
+    g_autofree char *seen = g_regex_replace_literal(spare, stage->events->str, -1, 0, "", 0, NULL);
+    g_assert_cmpstr(g_strchomp(seen), ==, events);
+    g_string_truncate(stage->events, 0);
+}
+
+float test_stage_yaw(const TestStage *stage) {
+    return test_stage_view(stage)->placement.yaw / AB_DEGREE;
 }

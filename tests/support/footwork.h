@@ -27,6 +27,28 @@ void test_film_finish(TestFilm *film);
 
 TestFootwork test_film_measure(const TestFilm *film);
 
+/* These fail the test but let it go on, so that one run shows every miss. The second checks the
+ * limits that hold whatever the feet do. */
+void test_expect_within(const char *what, const char *measure, double value, double most);
+void test_expect_sound_steps(const char *what, TestFootwork work);
+
+/* A walk's limits, which go with its length, and those that always hold. */
+void test_expect_walk(const char *what, TestFootwork work);
+
+/* Adds PREFIX/NAME for the mannequin, the made-up rigs and each adult of the test data; or for each
+ * stylised avatar. The test's data is the avatar, for test_body_stage(). */
+void test_add_adults(const char *prefix, GTestDataFunc test);
+void test_add_stylised(const char *prefix, GTestDataFunc test);
+
+/* As test_stage_new(), but an avatar with a slash is under the test data. NULL if it is skipped. */
+TestStage *test_body_stage(const char *avatar, const char *inside);
+
+/* Asserts that the events since the last call were these, without their times, and forgets them. */
+void test_stage_expect_events(TestStage *stage, const char *events);
+
+/* The root's, in degrees. */
+float test_stage_yaw(const TestStage *stage);
+
 /* The hip joints' height at rest over 0.89 m; and the point between them now, in the world. */
 float test_stage_size(const TestStage *stage);
 AbVec3 test_stage_pelvis(const TestStage *stage);

@@ -57,6 +57,10 @@ void ab_world_visit_characters(const AbWorld *world, AbVec3 centre, float radius
 void ab_world_note_speech(AbWorld *world, gint64 tick);
 gboolean ab_world_has_speech(const AbWorld *world, gint64 tick);
 
+/* The tick in which a character may plan a journey: `now`, unless `most` have booked it already.
+ * So a crowd that is sent off at once sets out over several ticks, first come, first served. */
+gint64 ab_world_book_planning(AbWorld *world, gint64 now, int most);
+
 /* --- Objects. A pointer holds until the object is removed; keep its serial for longer. --- */
 
 /* Copies all but the serial and the cell, over the object of that id or into a new one. */

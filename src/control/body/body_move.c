@@ -44,6 +44,7 @@ static void choose_stance(AbBody *body) {
     for (AbSide side = AB_SIDE_LEFT; side <= AB_SIDE_RIGHT; side++) {
         stance[side] = own ? stance[side] : ab_steps_plain_stance(legs, side);
     }
+    body->steps.crouch = own ? MAX(ab_steps_top(legs) - body->seen.pelvis.y, 0) : 0;
 }
 
 /* Leaves the course ready for a new plan. */
@@ -185,7 +186,8 @@ static void begin_waiting(AbBody *body) {
     if (body->stands > 0 && get_up(body)) {
         ab_body_finish_stands(body, "standing", "");
     }
-    if (body->order.kind != AB_ORDER_NONE && !body->order.begun) {
+    if (body->order.kind != AB_ORDER_NONE && !body->order.begun &&
+        body->binding->around->now > body->plans_at) {
         begin_order(body);
     }
 }

@@ -4,6 +4,7 @@
 #include "control/body/body_state.h"
 
 #define MOST_ROUTE_POINTS 1024
+#define PLANS_A_SECOND 2400 /* in a whole scene; the others wait their turn */
 #define LEAST_DISTANCE 0.01 /* metres, since a goal's distance of 0 means a point */
 
 void ab_body_finish(AbBody *body, const char *state, const char *detail) {
@@ -35,6 +36,11 @@ static void give(AbBody *body, AbOrder order) {
     ab_body_finish(body, "interrupted", "");
     body->order = order;
     body->order.begun = ab_body_glide(body);
+    const AbSurroundings *around = body->binding->around;
+    if (!body->order.begun && body->plans_at < around->now) {
+        body->plans_at = ab_world_book_planning(around->world, around->now,
+                                                (int)ceil(PLANS_A_SECOND / around->rate));
+    }
 }
 
 static AbPoint point_at(const AbCall *call, int first) {

@@ -96,6 +96,7 @@ typedef struct {
     float held_seconds; /* since it settled with its feet still held */
 
     AbOrder order;
+    gint64 plans_at; /* it begins once this tick is over */
     AbSitting sitting;
     AbJourney journey;
 

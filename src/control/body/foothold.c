@@ -9,11 +9,12 @@
 #define SWINGS_FROM 0.95F
 #define ROLLS_WITHIN 0.01F /* between the heel's height and the ball's */
 #define CLEARANCE 0.016F
-#define RETURN_RATE 7.0F /* 1/s, at which a lifted foot goes back to the clip's path */
+#define RETURN_RATE 7.0F /* 1/s, at which a lifted foot loses its offset */
 #define FURTHEST 0.12    /* beyond which it slides, rather than pull the pelvis down */
 #define KNEE_ROOM 0.008F /* a locked knee would magnify every correction */
 #define GRIP_STIFFNESS 60.0F
 #define WEIGHT_STIFFNESS 16.0F
+#define LIFTED 0.1F /* of its grip */
 #define GONE 1e-3F
 
 typedef struct {
@@ -51,7 +52,13 @@ static void resist(AbFoothold *hold, AbPoint slip, float height, float size, flo
         ab_smooth(UP_FROM, DOWN_BELOW, height / size) * ab_smooth(SWINGS_FROM, STILL_BELOW, speed);
     ab_spring_follow(&hold->grip.value, &hold->grip.rate, down, GRIP_STIFFNESS, seconds);
     float held = MAX(down, hold->grip.value);
-    AbPoint offset = ab_point_scale(hold->offset, expf((held - 1) * RETURN_RATE * seconds));
+    if (held < LIFTED && ab_point_length(hold->slid) > 0) {
+        hold->lead = ab_point_scale(hold->slid, 0.5);
+        hold->slid = (AbPoint){0};
+    }
+    hold->slid = ab_point_add(hold->slid, slip, held < LIFTED ? 0 : held);
+    AbPoint offset =
+        ab_point_lerp(hold->lead, hold->offset, expf((held - 1) * RETURN_RATE * seconds));
     hold->offset = ab_point_limit(ab_point_add(offset, slip, -held), FURTHEST * size);
 }
 

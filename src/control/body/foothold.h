@@ -7,6 +7,8 @@
 typedef struct {
     AbPoint heel, ball; /* in the world, as the layers last had them */
     AbPoint offset;     /* from there to where it is shown */
+    AbPoint slid;       /* by the layers, since it came down */
+    AbPoint lead;       /* the offset to land with, so that the next slide is half over midway */
     AbEased grip;       /* 0 in the air, 1 down */
 } AbFoothold;
 

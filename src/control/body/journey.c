@@ -20,7 +20,7 @@
 
 #define HEADWAY 0.4 /* metres, or less for the slow */
 #define PATIENCE 4.0
-#define PATIENCE_WITH_WALKERS 10.0
+#define PATIENCE_WITH_WALKERS 12.0
 #define LEANING 0.4        /* m/s: one who has stopped still leans towards the way that it faces */
 #define SPARE_SECONDS 30.0 /* and this many times the route's own, before it gives up */
 #define SPARE_FACTOR 4.0
@@ -139,6 +139,17 @@ gboolean ab_journey_route_holds(const AbJourney *journey, const AbRoom *room) {
     return ab_room_is_open(room, from, to, journey->goal.place.centre);
 }
 
+static gboolean way_may_clear(const AbJourney *journey, const AbRoom *room) {
+    for (int i = 0; i < journey->nearby.neighbour_count; i++) {
+        const AbNeighbour *other = &journey->nearby.neighbours[i];
+        if (ab_point_distance(other->at, lead_of(journey)->at) < 2 * AB_SOCIAL_DISTANCE &&
+            ab_room_is_going(room, other)) {
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
 static void watch_headway(AbJourney *journey, const AbRoom *room) {
     const AbRootState *lead = lead_of(journey);
     double time = lead_time(journey);
@@ -148,11 +159,9 @@ static void watch_headway(AbJourney *journey, const AbRoom *room) {
     }
     double stalled = time - journey->headway_at;
     const AbNearby *nearby = &journey->nearby;
-    const AbNeighbour *nearest = stalled > PATIENCE ? ab_nearby_nearest(nearby, lead->at) : NULL;
-    gboolean may_clear =
-        nearest && stalled < PATIENCE_WITH_WALKERS && ab_room_is_going(room, nearest);
-    if ((stalled > PATIENCE && !may_clear) || time > journey->deadline) {
-        const char *name = ab_room_name(room, nearest);
+    if (time > journey->deadline || stalled > PATIENCE_WITH_WALKERS ||
+        (stalled > PATIENCE && !way_may_clear(journey, room))) {
+        const char *name = ab_room_name(room, ab_nearby_nearest(nearby, lead->at));
         name = name || nearby->wall_count == 0 ? name : nearby->walls[0].name;
         give_up(journey, name ? "it cannot get past" : "it makes no headway", name);
     } else if (time - journey->routed_at >= ROUTE_INTERVAL &&

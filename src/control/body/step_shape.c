@@ -23,6 +23,7 @@
 #define CLEARANCE 0.021F
 #define RUNNING_KICK 0.17F
 #define RUNNING_DIP 0.05F
+#define UPRIGHT_FROM 0.4F /* m/s, by which it has left the layers' crouch */
 #define DIP_SPARE 1.2F
 #define BRISK_DIP 0.012F  /* a fast foot lands on a bent knee */
 #define WALKING_LOW 0.02F /* of the stance, at which the pelvis is lowest */
@@ -154,9 +155,11 @@ static AbDip dip_for(const AbSteps *steps, AbSide side, const AbCourse *course, 
     float back = MAX(depth_for(steps, ab_other_side(side), course, step->land),
                      depth_for(steps, ab_other_side(side), course, lift) /
                          MAX(ab_smooth(dip.half_seconds, 0, (float)fabs(lift - dip.time)), 0.5F));
-    dip.depth =
-        ab_mix(MAX(MAX(DIP_SPARE * front, back), 0) + BRISK_DIP * steps->legs->size * rhythm.brisk,
-               RUNNING_DIP * steps->legs->size, rhythm.run);
+    float speed = (float)ab_point_length(ab_course_at(course, dip.time).velocity);
+    float crouch = steps->crouch * ab_smooth(UPRIGHT_FROM * sqrtf(steps->legs->size), 0, speed);
+    float walking = MAX(MAX(DIP_SPARE * front, back) - crouch, 0);
+    dip.depth = ab_mix(walking + BRISK_DIP * steps->legs->size * rhythm.brisk,
+                       RUNNING_DIP * steps->legs->size, rhythm.run);
     return dip;
 }
 

@@ -132,15 +132,17 @@ static AbSide next_side(const AbSteps *steps, const AbCourse *course) {
 
 /* --- Where --- */
 
-/* A foot's place as seen from the root: the feet close in as it gathers speed. */
+/* A foot's place as seen from the root: the feet close in as it gathers speed. Only the last steps
+ * take up the stance, since turning in a wide one would make it crouch. */
 static AbSpot place_under(const AbSteps *steps, AbSide side, const AbRootState *root) {
     const AbLegs *legs = steps->legs;
     float forward = (float)ab_point_dot(root->velocity, ab_point_ahead(root->yaw));
     float walking = ab_smooth(0, STANCE_ENDS_BY * sqrtf(legs->size), forward);
     float track = MAX(WALKING_TRACK * legs->size, TRACK_OF_HIPS * legs->half_width);
     AbPoint at = {legs->pelvis.x + ab_outward(side) * track, legs->ankle_z};
-    return (AbSpot){ab_point_lerp(steps->stance[side].at, at, walking),
-                    ab_mix(steps->stance[side].yaw, ab_outward(side) * WALKING_SPLAY, walking)};
+    AbSpot standing = ab_steps_plain_stance(legs, side);
+    return (AbSpot){ab_point_lerp(standing.at, at, walking),
+                    ab_mix(standing.yaw, ab_outward(side) * WALKING_SPLAY, walking)};
 }
 
 /* Keeps a foot from twisting further from the other than legs can, or than the stance has them. */
@@ -213,7 +215,7 @@ static gboolean choose_print(const AbSteps *steps, AbSide side, const AbCourse *
     gboolean faces = arrives && fabsf(ab_turn_between(landing.yaw, end->yaw)) < LAST_STEP_TWIST;
     if (arrives) {
         root = (AbSpot){end->at, faces ? end->yaw : root.yaw};
-        place = steps->stance[side];
+        place = faces ? steps->stance[side] : ab_steps_plain_stance(steps->legs, side);
     } else if (end && ab_point_distance(end->at, root.at) < SHORTEST_CLOSING_STEP * size) {
         AbPoint back = ab_point_unit(ab_point_sub(landing.at, end->at));
         root.at = ab_point_add(end->at, back, SHORTEST_CLOSING_STEP * size);

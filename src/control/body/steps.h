@@ -53,6 +53,7 @@ typedef struct {
     const AbLegs *legs;
     AbStepBuild build;
     AbSpot stance[2]; /* of the feet at rest, as seen from the root */
+    float crouch;     /* by which the layers have the pelvis below its top, at rest */
     float pace;       /* the speed that sets the cadence, which starts and stops keep too */
     AbStep of[2];
     int last_side;     /* -1 before the first step */
