@@ -7,6 +7,7 @@
 #include "animblend/replay/replayer.h"
 #include "animblend/service/log.h"
 #include "animblend/service/service.h"
+#include "cli/demo_room.h"
 #include "cli/subcommand.h"
 
 #define RECORDING "config/demo/push-demo.abrec"
@@ -20,6 +21,7 @@ extern const AbSubcommand ab_subcommand_demo;
 
 typedef struct {
     char *character;
+    gboolean has_room;
     AbInputs *inputs;
     char *host;
     gboolean opens_viewer;
@@ -42,11 +44,7 @@ static void demo_clear(Demo *demo) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Demo, demo_clear)
 
 /* The name of the first character that GRETA can push to. */
-static char *choose_character(const AbConfigSources *sources, GError **error) {
-    g_autoptr(AbConfig) config = ab_config_load(sources, error);
-    if (!config) {
-        return NULL;
-    }
+static char *choose_character(const AbConfig *config, GError **error) {
     AB_XML_FOR_EACH (character, config->root) {
         const xmlNode *greta = ab_xml_child(character, "greta");
         if (greta && !g_str_equal(ab_xml_text(greta, "mode", ""), "pull")) {
@@ -92,13 +90,15 @@ static gboolean listen_for_speech(gpointer data) {
     return G_SOURCE_CONTINUE;
 }
 
-static void start_walking(AbService *service, const char *character) {
-    g_autofree char *name = g_uri_escape_string(character, NULL, FALSE);
+/* In a scene of the user's own making it walks on the spot. */
+static void start_walking(AbService *service, const Demo *demo) {
+    g_autofree char *name = g_uri_escape_string(demo->character, NULL, FALSE);
     g_autofree char *address = g_strdup_printf("/character/%s/param/speed", name);
-    g_autoptr(GBytes) message = ab_osc_message(address, "d", WALKING_SPEED);
+    g_autoptr(GBytes) message = demo->has_room ? ab_osc_message(AB_DEMO_CUE, "")
+                                               : ab_osc_message(address, "d", WALKING_SPEED);
     g_autoptr(GError) error = NULL;
     if (!ab_service_command(service, message, &error)) {
-        g_message("%s will not walk: %s", character, error->message);
+        g_message("%s will not walk: %s", demo->character, error->message);
     }
 }
 
@@ -114,7 +114,7 @@ static char *reachable_host(const AbService *service) {
 
 static void on_ready(AbService *service, gpointer data) {
     Demo *demo = data;
-    start_walking(service, demo->character);
+    start_walking(service, demo);
     demo->host = reachable_host(service);
     for (AbGretaStream stream = AB_GRETA_FAP; stream <= AB_GRETA_AUDIO; stream++) {
         g_autofree char *name =
@@ -164,7 +164,10 @@ static gboolean run(int argc, char **argv, GError **error) {
     g_autofree char *voice_program = g_find_program_in_path(VOICE_PROGRAM);
     options.sources.voice = voice_program ? VOICE : NULL;
     g_autoptr(GBytes) recording = ab_resource_load(RECORDING);
-    options.demo = demo.character = choose_character(&options.sources, error);
+    g_autoptr(AbConfig) config = ab_config_load(&options.sources, error);
+    options.demo = demo.character = config ? choose_character(config, error) : NULL;
+    demo.has_room = config && ab_demo_room_fits(config);
+    options.sources.amend = demo.has_room ? ab_demo_room_add : NULL;
     demo.inputs = demo.character ? ab_inputs_open_bytes(recording, RECORDING, error) : NULL;
     return demo.inputs && ab_service_run(&options, error);
 }

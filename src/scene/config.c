@@ -165,6 +165,9 @@ AbConfig *ab_config_load(const AbConfigSources *sources, GError **error) {
     if (!config || !ab_config_apply_to_first(config, sources, error)) {
         return NULL;
     }
+    if (sources->amend) {
+        sources->amend(config);
+    }
     if (!sources->config) {
         forget_lines(config->root);
     }

@@ -22,6 +22,7 @@ typedef struct {
     GStrv clips;
     AbBlueprint *previous;
     const char *voice;
+    void (*amend)(AbConfig *config);
 } Request;
 
 typedef struct {
@@ -134,6 +135,7 @@ static void load(GTask *task, G_GNUC_UNUSED gpointer source, gpointer data,
                                .avatar = request->avatar,
                                .controller = request->controller,
                                .voice = request->voice,
+                               .amend = request->amend,
                                .clips = (const char *const *)request->clips};
     GError *error = NULL;
     AbLoaded *loaded = ab_loaded_new(&sources, request->previous, &error);
@@ -171,7 +173,8 @@ static void begin_load(AbReloader *reloader) {
                          g_strdup(sources->controller),
                          g_strdupv((GStrv)sources->clips),
                          ab_blueprint_ref(ab_scene_blueprint(reloader->host->scene)),
-                         sources->voice};
+                         sources->voice,
+                         sources->amend};
     g_autoptr(GTask) task = g_task_new(NULL, NULL, on_loaded, reloader);
     g_task_set_task_data(task, request, free_request);
     g_task_run_in_thread(task, load);

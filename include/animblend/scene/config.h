@@ -17,6 +17,7 @@ typedef struct {
     const char *const *clips; /* NULL-terminated; added to the first character's */
     const char *controller;   /* replaces the first character's */
     const char *voice;        /* a static command, for the first character if it has no <voice> */
+    void (*amend)(AbConfig *config); /* changes what has been loaded, at each reload too */
 } AbConfigSources;
 
 /* Without a configuration file there is one character, "agent", on GRETA's stock ports. */
