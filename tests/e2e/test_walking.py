@@ -9,8 +9,8 @@ INTERVIEW = ROOT / "config" / "examples" / "interview.xml"
 ROOM = ROOT / "config" / "demo" / "room.xml"
 
 
-def bake_cue(folder, config, cue, *options):
-    script = write(folder / "script.txt", f"0 /cue/{cue}")
+def bake(folder, config, text, *options):
+    script = write(folder / "script.txt", text)
     return make("bake", folder / "out.jsonl", "--config", config, script, "--rate", 5, *options)
 
 
@@ -19,9 +19,9 @@ def story(lines):
 
 
 def test_the_interviewer_goes_round_her_table_and_sits_again(tmp_path):
-    lines = bake_cue(tmp_path, INTERVIEW, "greet")
-    assert story(lines) == ["cue started", "posture standing", "walk arrived", "posture seated",
-                            "cue finished"]
+    lines = bake(tmp_path, INTERVIEW, "0 /cue/welcome\nafter cue finished /cue/sit%20down")
+    assert story(lines) == ["cue started", "posture standing", "walk arrived", "cue finished",
+                            "cue started", "cue finished", "posture seated"]
     places = [frame["root"]["t"] for frame in frames(lines, "ana")]
     assert min(math.hypot(max(abs(x) - 0.8, 0), max(abs(z) - 0.4, 0)) for x, _, z in places) > 0.2
     assert 0.85 < min(math.dist(place, (0.4, 0, 2.4)) for place in places) < 0.95
@@ -30,7 +30,7 @@ def test_the_interviewer_goes_round_her_table_and_sits_again(tmp_path):
 
 def test_the_tour_comes_round_again(tmp_path):
     text = ROOM.read_text(encoding="utf-8").replace("<cue", "<character name='NAME'/><cue")
-    lines = bake_cue(tmp_path, write(tmp_path / "room.xml", text), "tour", "--seconds", 45)
+    lines = bake(tmp_path, write(tmp_path / "room.xml", text), "0 /cue/tour", "--seconds", 45)
     told = story(lines)
     assert told[:5] == ["cue started", "walk arrived", "posture seated", "posture standing",
                         "walk arrived"]

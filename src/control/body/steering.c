@@ -12,8 +12,8 @@
 #define MOST_SLIP (28 * AB_DEGREE)
 #define SLIPS_FREELY_BELOW 0.1F /* m/s */
 #define SLIPS_LEAST_FROM 0.75F
-#define FULL_SPEED_WITHIN (15 * AB_DEGREE) /* of the way that it faces */
-#define NO_SPEED_BEYOND (110 * AB_DEGREE)
+#define FULL_SPEED_WITHIN (10 * AB_DEGREE) /* of the way that it faces */
+#define NO_SPEED_BEYOND (88 * AB_DEGREE)
 
 #define STOP_SECONDS 1.1
 #define STOP_BRAKING 1.25 /* m/s^2 on average, from speeds that need longer */
@@ -28,7 +28,7 @@
 #define STOP_PROBES 12
 #define COST_PER_SECOND 1.8
 #define COST_PER_EXCESS_SPEED 200.0
-#define COST_PER_SIDEWAYS 12.0 /* for each m/s beyond the next */
+#define COST_PER_SIDEWAYS 12.0 /* for each m/s, sideways or back, beyond the next */
 #define EASY_SIDEWAYS 0.36
 #define SPEED_HEADROOM 0.98 /* for a peak between probes */
 
@@ -151,7 +151,8 @@ static double discomfort(const AbStop *stop, double top_speed, float size) {
     double sideways = 0;
     for (int i = 1; i < STOP_PROBES; i++) {
         AbRootState root = ab_stop_root(stop, stop->start + stop->move_seconds * i / STOP_PROBES);
-        sideways = MAX(sideways, fabs(ab_point_to_axes(root.velocity, ab_point_ahead(root.yaw)).x));
+        AbPoint going = ab_point_to_axes(root.velocity, ab_point_ahead(root.yaw));
+        sideways = MAX(sideways, ab_point_length((AbPoint){going.x, MIN(going.z, 0)}));
         push = MAX(push, ab_point_length(root.acceleration));
         speed = MAX(speed, ab_point_length(root.velocity));
     }

@@ -18,12 +18,13 @@
 #define MOST_EVENNESS 0.8F
 #define BOW_PROBES 10
 #define BOW_NUDGE 0.02F
-#define MOST_BOW_NUDGES 7
+#define MOST_BOW_NUDGES 10
 #define MOMENT 0.002F /* seconds, for measuring a rate */
 #define CLEARANCE 0.021F
 #define RUNNING_KICK 0.17F
 #define RUNNING_DIP 0.05F
-#define UPRIGHT_FROM 0.4F /* m/s, by which it has left the layers' crouch */
+#define UPRIGHT_FROM 0.4F  /* m/s, by which it has left the layers' crouch */
+#define DEEPEST_DIP 0.066F /* that is planned, with its spare; the legs take more if they must */
 #define DIP_SPARE 1.2F
 #define BRISK_DIP 0.012F  /* a fast foot lands on a bent knee */
 #define WALKING_LOW 0.02F /* of the stance, at which the pelvis is lowest */
@@ -157,7 +158,8 @@ static AbDip dip_for(const AbSteps *steps, AbSide side, const AbCourse *course, 
                          MAX(ab_smooth(dip.half_seconds, 0, (float)fabs(lift - dip.time)), 0.5F));
     float speed = (float)ab_point_length(ab_course_at(course, dip.time).velocity);
     float crouch = steps->crouch * ab_smooth(UPRIGHT_FROM * sqrtf(steps->legs->size), 0, speed);
-    float walking = MAX(MAX(DIP_SPARE * front, back) - crouch, 0);
+    float walking =
+        MAX(MIN(MAX(DIP_SPARE * front, back), DEEPEST_DIP * steps->legs->size) - crouch, 0);
     dip.depth = ab_mix(walking + BRISK_DIP * steps->legs->size * rhythm.brisk,
                        RUNNING_DIP * steps->legs->size, rhythm.run);
     return dip;

@@ -190,6 +190,15 @@ static gboolean closes_in(const AbSteps *steps, const AbCourse *course, double t
            ab_point_distance(ab_course_at(course, time).at, end) + NEAR_ENOUGH * steps->legs->size;
 }
 
+/* A stance may have the foot well ahead of the root, which must then be nearly there. */
+static gboolean home_is_in_reach(const AbSteps *steps, AbSide side, AbSpot end, AbPoint root) {
+    AbPoint plain = ab_steps_plain_stance(steps->legs, side).at;
+    AbSpot beyond = {ab_point_sub(steps->stance[side].at, plain), 0};
+    double left = ab_point_distance(end.at, root) / steps->legs->size;
+    double reach = ab_point_distance(ab_spot_from(end, beyond).at, root) / steps->legs->size;
+    return left < NEAR_ENOUGH || MAX(left, reach) < LAST_STEP_LEAD;
+}
+
 /* A foot that cannot turn all the way home in the air lands where a pivot will do the rest. */
 static AbSpot short_of_home(const AbSteps *steps, AbSide side, AbSpot home) {
     float lack = ab_turn_between(home.yaw, limit_opening(steps, side, home.yaw));
@@ -211,7 +220,7 @@ static gboolean choose_print(const AbSteps *steps, AbSide side, const AbCourse *
                    ab_course_at(course, land + TURN_LEAD * rhythm.period).yaw};
     AbSpot place = place_under(steps, side, &over);
     end = end && closes_in(steps, course, land, end->at) ? end : NULL;
-    gboolean arrives = end && ab_point_distance(end->at, landing.at) < LAST_STEP_LEAD * size;
+    gboolean arrives = end && home_is_in_reach(steps, side, *end, landing.at);
     gboolean faces = arrives && fabsf(ab_turn_between(landing.yaw, end->yaw)) < LAST_STEP_TWIST;
     if (arrives) {
         root = (AbSpot){end->at, faces ? end->yaw : root.yaw};
