@@ -77,6 +77,11 @@ AbCharacter *ab_scene_add(AbScene *scene, const AbPlan *plan, const char *name) 
 
 void ab_scene_remove(AbScene *scene, AbCharacter *character) {
     ab_character_wake(scene, character);
+    for (int layer = 0; layer < character->plan->mixer.layer_count; layer++) {
+        if (ab_mixer_layer(character->mixer, layer).mode != AB_PLAY_LOOP) {
+            ab_character_interrupt_layer(scene, character, layer);
+        }
+    }
     ab_binding_free(character->view.binding);
     scene->around.listener.character_removed(&character->view, scene->around.listener.data);
     g_ptr_array_remove(scene->busy, character);
