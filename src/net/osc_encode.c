@@ -81,7 +81,8 @@ static void add_argument(lo_message message, const AbArgument *argument) {
         add_blob(message, argument->data, argument->size);
         break;
     case AB_ARGUMENT_OTHER:
-        lo_message_add_nil(message);
+        /* Any type that no command takes will do, but for a nil, which alone is no argument. */
+        lo_message_add_midi(message, (guint8[4]){0});
         break;
     }
 }

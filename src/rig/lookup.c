@@ -109,11 +109,18 @@ static void enter(GHashTable *table, char *key, int index) {
     }
 }
 
+static gboolean starts_with_side(const char *text) {
+    g_autofree char *word = g_ascii_strdown(text, *text ? word_end(text) - text : 0);
+    return side_of(word) != NULL;
+}
+
+/* No tail leaves a side behind: "L_eyeBlink" does not close both eyes. */
 static void index_add(Index *index, const char *name, int target, gsize shortest_tail) {
     g_ptr_array_set_size(index->names, target + 1);
     index->names->pdata[target] = (gpointer)name;
     enter(index->whole, sided_key(name), target);
     enter(index->whole, ab_name_fold(name), target);
+    gboolean sided = starts_with_side(name);
     for (const char *c = strlen(name) <= LONGEST_NAME ? name : ""; *c; c++) {
         if (is_word_byte(*c)) {
             continue;
@@ -121,11 +128,12 @@ static void index_add(Index *index, const char *name, int target, gsize shortest
         char *key = sided_key(c + 1);
         if (strchr(NAMESPACE_ENDS, *c)) {
             enter(index->scoped, key, target);
-        } else if (strlen(key) >= shortest_tail) {
+        } else if (!sided && strlen(key) >= shortest_tail) {
             enter(index->tails, key, target);
         } else {
             g_free(key);
         }
+        sided |= starts_with_side(c + 1);
     }
 }
 

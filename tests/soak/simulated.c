@@ -57,7 +57,7 @@ static gint64 now_us(const Soak *soak) {
 static void disconnect(Soak *soak) {
     if (soak->renderer) {
         g_clear_object(&soak->renderer);
-        ab_connection_close(soak->connection);
+        ab_connection_close(soak->connection, AB_WEBSOCKET_NORMAL);
         ab_connection_unref(soak->connection);
     }
 }
