@@ -2,6 +2,7 @@
 
 /* The hand's turn moves the palm and the ray, so the wrist is placed again this many times. */
 #define ROUNDS 5
+#define ROUGH_ROUNDS 2
 
 /* Shares of the arm's length, from shoulder to wrist. */
 #define EASY_STRETCH 0.97F
@@ -104,7 +105,7 @@ AbArmAngles ab_aim_palm(const AbArm *arm, const AbArmPose *base, const AbAim *ai
     AbArmPose pose = ab_angles_pose(arm, base, &angles);
     AbVec3 way = ab_vec3_normalize(ab_vec3_sub(aim->palm, pose.shoulder));
     AbVec3 palm = ab_vec3_scale(way, arm->palm.z);
-    for (int round = 0; round < ROUNDS; round++) {
+    for (int round = 0; round < (aim->is_rough ? ROUGH_ROUNDS : ROUNDS); round++) {
         place_wrist(arm, &pose, ab_vec3_sub(aim->palm, palm), aim->elbow, &angles);
         pose = ab_angles_pose(arm, base, &angles);
         turn_hand(arm, &pose, aim, &angles);

@@ -11,6 +11,7 @@ typedef struct {
     float turned;  /* the usual turn of the forearm: 0 is thumb up, and a quarter turn palm down */
     float elbow;   /* how far out it swivels */
     AbFingerShape fingers;
+    gboolean is_rough; /* a few millimetres do not matter */
 } AbAim;
 
 /* `base` is the arm as the layers have it. */

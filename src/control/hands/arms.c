@@ -100,6 +100,7 @@ static void place_arm(Tick *tick, AbSide side) {
                      .seconds = tick->easing};
     gboolean rests = ab_lap_follow(&tick->arms->laps[side], &lap);
     if (!rests && !is_reaching(tick, side)) {
+        ab_grasp_read(&tick->arms->grasps[side], hand, tick->posing);
         return;
     }
     AbArmAngles angles = ab_angles_measure(&hand->arm, pose);
@@ -222,7 +223,6 @@ void ab_arms_apply(AbArms *arms, const AbArmsInput *input, AbPosing *posing, flo
         for (AbSide side = 0; side < AB_ARMS; side++) {
             if (physique->hands[side].exists) {
                 tick.poses[side] = ab_arm_read(&physique->hands[side].arm, posing);
-                ab_grasp_read(&arms->grasps[side], &physique->hands[side], posing);
                 arms->chest = tick.poses[side].collar;
             }
         }

@@ -93,7 +93,8 @@ static Source pose_source(const AbContactsView *view, const AbBuild *build) {
         source.wrists[side] = follow_bones(physique, build, posing, source.neck,
                                            (int)side * AB_ARM_BONES, AB_ARM_BONES);
         source.in_hand[side][PALM] = (AbVec3){0, 0, pads->length / 3};
-        source.in_hand[side][FINGERTIP] = view->grasps[side].centres[pads->fingertip];
+        source.in_hand[side][FINGERTIP] =
+            ab_pad_place(&view->grasps[side].centres, pads->fingertip);
         for (int i = 0; i < PROBES; i++) {
             AbVec3 way = ab_quat_rotate(arms[side].hand, source.in_hand[side][i]);
             source.probes[side][i] = ab_vec3_along(source.wrists[side], way, 1 / source.hand_scale);

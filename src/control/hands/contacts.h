@@ -20,7 +20,7 @@ typedef struct {
     AbPosing *posing;
     const AbFleshPose *flesh;
     const AbArmPose *arms;
-    const AbGrasp *grasps;
+    const AbGrasp *grasps;                     /* of the last tick */
     float reaching[AB_ARMS], resting[AB_ARMS]; /* the shares that have those other uses */
 } AbContactsView;
 

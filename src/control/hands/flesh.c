@@ -3,6 +3,7 @@
 #define SPACING 0.009F
 #define SHORTEST_PART 0.01F
 #define RAISED_THIGH 0.5F /* the cosine of its slant */
+#define LAP_GIVE 0.005F   /* so that a resting hand lies on the skin, and not on its creases */
 #define DEEP 0.04F
 #define MOST_STEPS_OUT 6
 
@@ -76,6 +77,7 @@ static void fit_thigh(AbFlesh *flesh, const AbSurface *surface, AbSide side, flo
         ab_surface_sit(surface, rig->role_joints[role], rig->role_joints[role + 1]);
     wrap_thigh(&shape->hull, surface, role, size);
     wrap_thigh(&flesh->laps[side], &(AbSurface){rig, sitting, surface->size}, role, size);
+    ab_hull_soften(&flesh->laps[side], LAP_GIVE * size);
     add_bone(shape, rig, role);
 }
 
@@ -141,7 +143,8 @@ void ab_flesh_pose(AbFleshPose *pose, const AbFlesh *flesh, AbPosing *posing) {
         }
         gboolean is_raised = bulk < AB_BULK_TRUNK && shape->count > 0 &&
                              ab_quat_rotate(pose->to_hull[bulk][0].r, AB_VEC3_Y).y < RAISED_THIGH;
-        pose->hulls[bulk] = is_raised ? &flesh->laps[bulk] : &shape->hull;
+        pose->hulls[bulk] =
+            is_raised ? &flesh->laps[bulk] : (shape->count > 0 ? &shape->hull : NULL);
     }
 }
 
@@ -184,7 +187,7 @@ AbVec3 ab_flesh_expel(const AbFleshPose *pose, AbVec3 point, float gap, AbCleara
     for (int step = 0; step < MOST_STEPS_OUT && nearest->distance < gap; step++) {
         nearest->distance = INFINITY;
         for (AbBulk bulk = 0; bulk < AB_BULKS; bulk++) {
-            if (ab_flesh_has(pose->flesh, bulk)) {
+            if (pose->hulls[bulk]) {
                 AbClearance clearance = ab_flesh_clearance(pose, bulk, point);
                 point = ab_vec3_add(point, step_out(pose, bulk, clearance, gap));
                 *nearest = clearance.distance < nearest->distance ? clearance : *nearest;

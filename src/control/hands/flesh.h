@@ -42,7 +42,7 @@ typedef struct {
 
 typedef struct {
     const AbFlesh *flesh;
-    const AbHull *hulls[AB_BULKS];
+    const AbHull *hulls[AB_BULKS];                 /* NULL for a part that it lacks */
     AbRigid to_hull[AB_BULKS][AB_MOST_BULK_BONES]; /* from model space, by each bone */
 } AbFleshPose;
 

@@ -2,26 +2,16 @@
  * of itself in a given time, so a hand slows before it lands and a clear one is left alone. */
 #pragma once
 
-#include "control/hands/flesh.h"
-#include "control/hands/pads.h"
+#include "control/hands/guard_kernel.h"
 #include "control/hands/room.h"
 #include "control/hands/solver.h"
-
-/* The rigid pieces that carry pads. */
-typedef enum {
-    AB_PIECE_FOREARM,
-    AB_PIECE_HAND,
-    AB_PIECES,
-} AbPiece;
 
 /* Zeroed, it is off. */
 typedef struct {
     float linger;     /* seconds for which it stays on */
     float watched;    /* seconds for which it has been */
-    gboolean recalls; /* the rest holds the last tick */
-    AbRigid frames[AB_PIECES];
-    AbRigid to_hull[AB_PIECES][AB_BULKS];
-    AbVec3 centres[AB_MOST_PADS];
+    gboolean recalls; /* the stance is that of the last tick */
+    AbArmStance stance;
 } AbGuard;
 
 /* One tick's view of it, in model space. */
@@ -41,7 +31,7 @@ typedef struct {
         points; /* the aim comes before the forearm and the head, which on a toy are in its way */
     gboolean at_once; /* a hand that is inside comes out without delay */
 
-    AbRigid to_hull[AB_PIECES][AB_BULKS]; /* as of the last demands */
+    AbArmStance stance; /* as of the last demands */
 } AbWatch;
 
 /* Returns whether it is on, which it stays for a fade's length after it is last `wanted`. */

@@ -24,14 +24,14 @@ static int hold(int level) {
 }
 
 static void gather(const AbHull *hull, const GArray *points, Radii radii) {
-    AbMatrix to_hull = ab_matrix_of(ab_rigid_inverse(hull->rest));
+    AbRigid to_hull = ab_rigid_inverse(hull->rest);
     for (int level = 0; level < AB_HULL_LEVELS; level++) {
         for (int sector = 0; sector < AB_HULL_SECTORS; sector++) {
             radii[level][sector] = NOTHING;
         }
     }
     for (guint i = 0; i < points->len; i++) {
-        AbVec3 p = ab_four_vec3(ab_matrix_carry(&to_hull, g_array_index(points, AbVec3, i)));
+        AbVec3 p = ab_rigid_carry(to_hull, g_array_index(points, AbVec3, i));
         float level = (p.y - hull->bottom) * hull->per_metre + 0.5F;
         if (level >= SPARE_LEVELS && level < AB_HULL_LEVELS - SPARE_LEVELS) {
             float *radius = &radii[(int)level][wrap((int)(ab_hull_sector(p.x, p.z) + 0.5F))];
@@ -88,6 +88,7 @@ void ab_hull_fit(AbHull *hull, AbRigid rest, float bottom, float top, const GArr
     g_assert(top > bottom);
     float step = (top - bottom) / (AB_HULL_LEVELS - 1 - 2 * SPARE_LEVELS);
     hull->rest = rest;
+    hull->widest = 0;
     hull->per_metre = 1 / step;
     hull->bottom = bottom - SPARE_LEVELS * step;
     Radii radii;
@@ -99,6 +100,15 @@ void ab_hull_fit(AbHull *hull, AbRigid rest, float bottom, float top, const GArr
     for (int level = 0; level < AB_HULL_LEVELS; level++) {
         for (int sector = 0; sector <= AB_HULL_SECTORS; sector++) {
             hull->planes[level][sector] = find_plane(hull, radii, level, wrap(sector));
+            hull->widest = MAX(hull->widest, radii[level][wrap(sector)]);
+        }
+    }
+}
+
+void ab_hull_soften(AbHull *hull, float metres) {
+    for (int level = 0; level < AB_HULL_LEVELS; level++) {
+        for (int sector = 0; sector <= AB_HULL_SECTORS; sector++) {
+            hull->planes[level][sector][3] += metres;
         }
     }
 }

@@ -29,20 +29,27 @@ typedef struct {
 typedef struct {
     AbRigid rest;            /* from its own space to the model's */
     float bottom, per_metre; /* the height of the first level, and the levels in a metre */
+    float widest;            /* of its radii */
     AbPlane planes[AB_HULL_LEVELS][AB_HULL_SECTORS + 1]; /* the last sector repeats the first */
 } AbHull;
 
 /* Wraps those `points` (AbVec3, in model space) whose height is between `bottom` and `top`. */
 void ab_hull_fit(AbHull *hull, AbRigid rest, float bottom, float top, const GArray *points);
 
+/* Lets things press into it by that much. */
+void ab_hull_soften(AbHull *hull, float metres);
+
 /* The mean distance of the surface from the bone. */
 float ab_hull_radius(const AbHull *hull, float height);
+
+/* Nearly 1/8 - atan(lean) / 2 pi, from -1 to 1. */
+#define AB_HULL_TURN(lean, size) (0.125F - (lean) * (0.16845F - 0.04345F * (size)))
 
 /* The direction of a point, from 0 at -Z through -X and +Z. It is good to 0.03 of a sector, for a
  * fifth of the time that atan2f() takes. */
 static inline float ab_hull_sector(float x, float z) {
     float lean = (fabsf(x) - fabsf(z)) / (fabsf(x) + fabsf(z) + 1e-9F);
-    float from_side = 0.125F - lean * (0.16845F - 0.04345F * fabsf(lean));
+    float from_side = AB_HULL_TURN(lean, fabsf(lean));
     return AB_HULL_SECTORS * (0.5F + copysignf(0.25F - copysignf(from_side, z), x));
 }
 

@@ -154,7 +154,8 @@ void ab_lap_rest(AbLap *lap, const AbLapView *view, AbArmAngles *angles) {
                                         -arm->sign * 0.35F * lap->tabled),
                  .turned = 60 * AB_DEGREE,
                  .elbow = (16 + 10 * lap->tabled) * AB_DEGREE,
-                 .fingers = AB_FINGERS_RESTING};
+                 .fingers = AB_FINGERS_RESTING,
+                 .is_rough = TRUE};
     AbArmAngles rest = ab_aim_palm(arm, view->pose, &aim);
 
     /* Which way round the wrist turns is settled while that does not show. */
@@ -167,12 +168,12 @@ void ab_lap_rest(AbLap *lap, const AbLapView *view, AbArmAngles *angles) {
 AbPull ab_lap_pull(const AbLap *lap, const AbLapView *view, const AbGrasp *grasp) {
     const AbPads *pads = &view->hand->pads;
     AbSide side = view->hand->arm.side;
-    AbVec3 point = grasp->centres[pads->fingertip];
+    AbVec3 point = ab_pad_place(&grasp->centres, pads->fingertip);
     point.y = 0; /* in the middle, or the hand would roll */
     AbVec3 tip = ab_arm_point(view->pose, point);
     AbClearance thigh = ab_flesh_clearance(view->flesh, (AbBulk)side, tip);
     float height = thigh.distance + (tip.y - lap->spot.y - thigh.distance) * lap->tabled;
-    height -= pads->pads[pads->fingertip].radius;
+    height -= pads->radii[pads->fingertip];
     return (AbPull){
         .kind = AB_PULL_TO_POINT,
         .side = side,

@@ -71,19 +71,19 @@ static Box slice(const Bone *bone, float from, float to) {
 static void add_pad(AbPads *pads, const Bone *bone, AbVec3 centre, float radius) {
     if (pads->count < AB_MOST_PADS) {
         centre.z = MIN(centre.z, bone->end - radius);
-        pads->pads[pads->count++] =
-            (AbPad){bone->finger, ab_quat_rotate(bone->axes, centre), radius};
+        pads->radii[pads->count] = radius;
+        pads->pads[pads->count++] = (AbPad){bone->finger, ab_quat_rotate(bone->axes, centre)};
     }
 }
 
 /* Fills a slice with spheres side by side, as many as it is wider than thick. */
-static void add_row(AbPads *pads, const Bone *bone, float from, float to, float at) {
+static void add_row(AbPads *pads, const Bone *bone, float from, float to, float at, float most) {
     Box row = slice(bone, from, to);
     AbVec3 size = ab_vec3_sub(row.high, row.low);
     if (!(size.x > 0)) {
         return;
     }
-    int columns = (int)ab_clamp(size.y / size.x + 0.5F, 1, MOST_COLUMNS);
+    int columns = (int)ab_clamp(size.y / size.x + 0.5F, 1, most);
     for (int i = 0; i < columns; i++) {
         Box cell = row;
         cell.low.y = row.low.y + size.y * i / columns;
@@ -131,7 +131,8 @@ static void fit_palm(AbPads *pads, const AbArm *arm, const AbSurface *surface, A
     for (int row = 0; row < rows; row++) {
         float at = length * row / (rows - 1);
         float half = length / (rows - 1) / 3;
-        add_row(pads, &bone, at - half, at + half, at);
+        pads->knuckle = row <= 2 ? pads->count : pads->knuckle;
+        add_row(pads, &bone, at - half, at + half, at, MOST_COLUMNS);
     }
     /* Down the middle, clear of the ball of the thumb. */
     float strip = PALM_HALF_WIDTH * size / 2;
@@ -140,6 +141,7 @@ static void fit_palm(AbPads *pads, const AbArm *arm, const AbSurface *surface, A
     pads->thickness = thickness > 0 ? thickness : guess.across;
     pads->length = MAX(length, SPACING);
     pads->fingertip = pads->count - 1;
+    pads->knuckle = MIN(pads->knuckle + 1, pads->fingertip);
 }
 
 static void fit_finger_bone(AbHand *hand, const AbSurface *surface, AbQuat palm, AbRole role) {
@@ -157,7 +159,7 @@ static void fit_finger_bone(AbHand *hand, const AbSurface *surface, AbQuat palm,
     gboolean is_last = role == AB_ROLE_LEFT_LITTLE_DISTAL || ab_role_parent(role + 1) != role ||
                        ab_arm_joint(arm, rig, role + 1) < 0;
     float length = is_last ? bone.end : ab_vec3_length(way);
-    add_row(pads, &bone, 0.65F * length, length, length);
+    add_row(pads, &bone, 0.65F * length, length, length, 1);
     AbVec3 tip = ab_vec3_along(rig->joints[joint].model.t, ab_vec3_normalize(way), length);
     pads->length = MAX(pads->length, ab_vec3_distance(tip, rig->joints[arm->limb.end].model.t));
     if (role >= AB_ROLE_LEFT_INDEX_PROXIMAL && role <= AB_ROLE_LEFT_INDEX_DISTAL) {
@@ -203,7 +205,10 @@ void ab_grasp_read(AbGrasp *grasp, const AbHand *hand, const AbPosing *posing) {
     }
     for (int i = 0; i < hand->pads.count; i++) {
         const AbPad *pad = &hand->pads.pads[i];
-        grasp->centres[i] =
+        AbVec3 centre =
             pad->finger < 0 ? pad->centre : ab_rigid_carry(joints[1 + pad->finger], pad->centre);
+        grasp->centres.x[i] = centre.x;
+        grasp->centres.y[i] = centre.y;
+        grasp->centres.z[i] = centre.z;
     }
 }

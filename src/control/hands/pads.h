@@ -4,18 +4,19 @@
 #include "control/hands/fingers.h"
 #include "control/hands/surface.h"
 
-#define AB_MOST_PADS 36
+#define AB_MOST_PADS 32
 #define AB_FOREARM_PADS 3 /* they come first */
 
 typedef struct {
     int finger;    /* the index of its joint in the AbFingers, or -1 */
     AbVec3 centre; /* in that joint's axes; else in the frame of the forearm or the hand */
-    float radius;
 } AbPad;
 
 typedef struct {
     int count;
     AbPad pads[AB_MOST_PADS];
+    float radii[AB_MOST_PADS];
+    int knuckle;     /* a pad near the middle of the hand */
     int fingertip;   /* the index finger's pad, or else the furthest from the wrist */
     float length;    /* from the wrist to the end of the longest finger */
     float thickness; /* from the palm point to the skin that faces things */
@@ -37,10 +38,19 @@ typedef struct {
 /* Fills in its pads, once it has the rest. */
 void ab_pads_fit(AbHand *hand, const AbSurface *surface);
 
+/* Each in the frame of the forearm or the hand. */
+typedef struct {
+    float x[AB_MOST_PADS], y[AB_MOST_PADS], z[AB_MOST_PADS];
+} AbPadPlaces;
+
+static inline AbVec3 ab_pad_place(const AbPadPlaces *places, int pad) {
+    return (AbVec3){places->x[pad], places->y[pad], places->z[pad]};
+}
+
 /* Where the pads are as the fingers stand. Zeroed, it is yet to be read. */
 typedef struct {
     AbQuat turns[AB_MOST_FINGER_JOINTS];
-    AbVec3 centres[AB_MOST_PADS]; /* in the frame of the forearm or the hand */
+    AbPadPlaces centres;
 } AbGrasp;
 
 /* It is quick while the fingers are still. */
