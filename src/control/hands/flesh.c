@@ -3,7 +3,7 @@
 #define SPACING 0.009F
 #define SHORTEST_PART 0.01F
 #define RAISED_THIGH 0.5F /* the cosine of its slant */
-#define LAP_GIVE 0.005F   /* so that a resting hand lies on the skin, and not on its creases */
+#define LAP_GIVE 0.003F   /* so that a resting hand lies on the skin, and not on its creases */
 #define DEEP 0.04F
 #define MOST_STEPS_OUT 6
 
