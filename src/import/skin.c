@@ -8,7 +8,7 @@
 
 static const AbBone UNBOUND = {.inverse_bind = {[0] = 1, [5] = 1, [10] = 1, [15] = 1}};
 
-AbSkin *ab_skin_new(void) {
+static AbSkin *skin_new(void) {
     AbSkin *skin = g_new(AbSkin, 1);
     skin->vertices = g_array_new(FALSE, FALSE, sizeof(AbSkinVertex));
     skin->corners = g_array_new(FALSE, FALSE, sizeof(guint32));
@@ -233,12 +233,13 @@ static void read_gltf(AbSkin *skin, const AbRig *rig, GBytes *bytes, const char 
     }
 }
 
-AbSkin *ab_skin_load(const char *path, const AbRig *rig) {
-    AbSkin *skin = ab_skin_new();
-    g_autoptr(GBytes) bytes = ab_model_load_bytes(path, NULL);
-    const char *name = path ? path : "";
-    if (bytes) {
-        (ab_is_fbx(bytes, name) ? read_fbx : read_gltf)(skin, rig, bytes, name);
-    }
+AbSkin *ab_skin_read(GBytes *bytes, const char *path, const AbRig *rig) {
+    AbSkin *skin = skin_new();
+    (ab_is_fbx(bytes, path) ? read_fbx : read_gltf)(skin, rig, bytes, path);
     return skin;
+}
+
+AbSkin *ab_skin_load(const char *path, const AbRig *rig) {
+    g_autoptr(GBytes) bytes = ab_model_load_bytes(path, NULL);
+    return bytes ? ab_skin_read(bytes, path ? path : "", rig) : skin_new();
 }

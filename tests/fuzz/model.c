@@ -1,6 +1,7 @@
 #include "fuzz/model.h"
 
 #include "animblend/curves/retarget.h"
+#include "animblend/import/skin.h"
 #include "import/humanoid.h"
 #include "support/humanoid.h"
 
@@ -40,6 +41,17 @@ static GBytes *as_loaded(GBytes *input) {
     return g_bytes_new_take(copy, size);
 }
 
+static void assert_skin_is_whole(GBytes *bytes, const char *path, const AbRig *rig) {
+    g_autoptr(AbSkin) skin = ab_skin_read(bytes, path, rig);
+    for (guint i = 0; i < skin->corners->len; i++) {
+        guint32 corner = g_array_index(skin->corners, guint32, i);
+        g_assert_cmpuint(corner, <, skin->vertices->len);
+        const AbSkinVertex *vertex = &g_array_index(skin->vertices, AbSkinVertex, corner);
+        g_assert_true(vertex->joint >= 0 && vertex->joint < rig->joint_count);
+        g_assert_true(isfinite(ab_vec3_length(vertex->position)));
+    }
+}
+
 gboolean fuzz_read_model(FuzzReader read, GBytes *input, GError **error) {
     const char *path = "/nonexistent/input";
     g_autoptr(GBytes) bytes = as_loaded(input);
@@ -52,6 +64,7 @@ gboolean fuzz_read_model(FuzzReader read, GBytes *input, GError **error) {
     }
     ab_draft_stand_up(draft, 0);
     const AbModel *model = draft->model;
+    assert_skin_is_whole(bytes, path, model->rig);
     for (guint i = 0; i < model->clips->len; i++) {
         const AbRawClip *clip = model->clips->pdata[i];
         assert_plays(clip, model->rig);

@@ -15,11 +15,12 @@ typedef struct {
     GArray *corners;  /* of guint32: three indices of vertices for each triangle */
 } AbSkin;
 
-AbSkin *ab_skin_new(void);
-
 /* Reads the glTF, VRM or FBX file that `rig` was loaded from; a NULL path is the mannequin. Meshes
  * that are compressed or damaged are left out, so the skin may be empty. Blocks; any thread. */
 AbSkin *ab_skin_load(const char *path, const AbRig *rig);
+
+/* The same, from the bytes of that file. */
+AbSkin *ab_skin_read(GBytes *bytes, const char *path, const AbRig *rig);
 
 void ab_skin_free(AbSkin *skin);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbSkin, ab_skin_free)
