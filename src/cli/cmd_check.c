@@ -10,6 +10,7 @@
 #include "animblend/check/check_greta.h"
 #include "animblend/check/check_script.h"
 #include "animblend/check/check_unity.h"
+#include "animblend/check/check_voice.h"
 #include "animblend/greta/fml.h"
 #include "animblend/mpeg4/file.h"
 #include "animblend/replay/inputs.h"
@@ -95,6 +96,7 @@ static gboolean check_configuration(AbReport *report, const char *path, Options 
                        character->avatar_path ? character->avatar_path : "the mannequin");
         ab_check_rig(part, character->rig);
         ab_check_greta(part, ab_blueprint_config(blueprint), character);
+        ab_check_voice(part, ab_blueprint_config(blueprint), character);
         ab_check_mapper(part, character->mapper);
         ab_check_tracking(part, character->rig, ab_xml_child(character->element, "face"));
     }

@@ -110,8 +110,10 @@ static gboolean check_form(AbCall *call, const AbCommandRow *row, GError **error
         done++;
     }
     if (done < call->count || g_ascii_isalpha(*letter)) {
-        return ab_fail(error, AB_ERROR_INVALID, "got %d argument%s; expected: %s", call->count,
-                       call->count == 1 ? "" : "s", *usage ? usage : "none");
+        gboolean is_split = done > 0 && done < call->count && ab_call_has_string(call, 0);
+        return ab_fail(error, AB_ERROR_INVALID, "got %d argument%s; expected: %s%s", call->count,
+                       call->count == 1 ? "" : "s", *usage ? usage : "none",
+                       is_split ? "; put double quotes round a text with spaces" : "");
     }
     return TRUE;
 }

@@ -162,7 +162,7 @@ static void on_cue_command(const AbCued *cued, gpointer data) {
 }
 
 static void on_event(const AbEvent *event, gpointer data) {
-    const AbRerun *rerun = data;
+    AbRerun *rerun = data;
     for (guint i = 0; i < rerun->runs->len; i++) {
         if (rerun->runs->pdata[i]) {
             ab_script_run_see(rerun->runs->pdata[i], event);
@@ -170,7 +170,9 @@ static void on_event(const AbEvent *event, gpointer data) {
     }
     if (!rerun->follows && !ab_inputs_summary(rerun->inputs)->has_records &&
         g_str_equal(event->state, "failed")) {
-        ab_inputs_report(event->time_us, "%s %s failed: %s", event->name, event->id, event->detail);
+        ab_inputs_report(event->time_us, "%s%s%s failed: %s", event->name, *event->id ? " " : "",
+                         event->id, event->detail);
+        rerun->losses += g_str_equal(event->name, "request");
     }
 }
 

@@ -8,11 +8,23 @@ static void clear_cue(gpointer cue) {
     ab_script_unref(((AbCue *)cue)->script);
 }
 
+/* Its text, with the line breaks of its comments so that lines keep their numbers. */
+static char *read_lines(const xmlNode *element) {
+    GString *text = g_string_new(NULL);
+    for (const xmlNode *child = element->children; child; child = child->next) {
+        gboolean is_text = child->type == XML_TEXT_NODE || child->type == XML_CDATA_SECTION_NODE;
+        for (const xmlChar *next = child->content; next && *next; next++) {
+            if (is_text || *next == '\n') {
+                g_string_append_c(text, (char)*next);
+            }
+        }
+    }
+    return g_string_free(text, FALSE);
+}
+
 static AbScript *read_script(const AbConfig *config, const xmlNode *element, GError **error) {
     g_autofree char *path = ab_config_path(config, element, "file");
-    xmlChar *content = xmlNodeGetContent(element);
-    g_autofree char *text = g_strdup(content ? (const char *)content : "");
-    xmlFree(content);
+    g_autofree char *text = read_lines(element);
     if (!path) {
         const AbScriptPlace place = {element->doc->name, (int)xmlGetLineNo(element),
                                      config->folder};

@@ -164,7 +164,7 @@ void ab_scene_describe_cues(const AbScene *scene, JsonBuilder *json) {
 
 /* --- Commands --- */
 
-static const AbCue *need_cue(const AbScene *scene, const char *name, GError **error) {
+const AbCue *ab_scene_need_cue(const AbScene *scene, const char *name, GError **error) {
     const GArray *cues = ab_blueprint_cues(scene->blueprint);
     const char *names[AB_MOST_SUGGESTED];
     for (guint i = 0; i < cues->len; i++) {
@@ -180,7 +180,7 @@ static const AbCue *need_cue(const AbScene *scene, const char *name, GError **er
 
 static gboolean do_cue(gpointer self, const AbCall *call, GError **error) {
     AbScene *scene = ((AbAddressee *)self)->scene;
-    const AbCue *cue = need_cue(scene, call->name, error);
+    const AbCue *cue = ab_scene_need_cue(scene, call->name, error);
     if (!cue || ab_call_number(call, 0, 1) == 0) {
         return cue != NULL;
     }
@@ -199,7 +199,7 @@ static gboolean do_stop_cue(gpointer self, const AbCall *call, GError **error) {
     AbScene *scene = ((AbAddressee *)self)->scene;
     Running *running = find_run(scene->cues, call->name);
     if (!running) {
-        return need_cue(scene, call->name, error) != NULL;
+        return ab_scene_need_cue(scene, call->name, error) != NULL;
     }
     end(scene, running, "interrupted", "");
     return TRUE;

@@ -22,3 +22,6 @@ void ab_cue_runs_advance(AbCueRuns *runs, AbScene *scene);
 
 /* Whether one will run a line, or fail, with no new input. */
 gboolean ab_cue_runs_go_on(const AbCueRuns *runs);
+
+/* NULL, with an error that suggests a near miss, unless the configuration has that cue. */
+const AbCue *ab_scene_need_cue(const AbScene *scene, const char *name, GError **error);

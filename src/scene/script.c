@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "animblend/base/error.h"
+#include "animblend/base/file.h"
 #include "animblend/base/text.h"
 #include "scene/script_events.h"
 #include "scene/script_words.h"
@@ -76,6 +77,60 @@ static AbArgument read_argument(AbScript *script, const char *address, int index
     return (AbArgument){.type = AB_ARGUMENT_STRING, .data = text, .size = strlen(text)};
 }
 
+/* --- Words that the command would take, but not as they were meant --- */
+
+/* Such as "1,5", "90°" or one with a dash for its minus, which would be the name of a target. */
+static gboolean is_misspelt_number(const AbCommand *command) {
+    const AbArgument *first = command->arguments;
+    return first->type == AB_ARGUMENT_STRING &&
+           ab_word_to_argument(command->address, 0, "0").type == AB_ARGUMENT_NUMBER &&
+           g_regex_match_simple("^[-+–−]?[0-9.,]+°?$", first->data, 0, 0);
+}
+
+/* Unlike an id such as "q1" or "first-question". */
+static gboolean is_prose(const char *word) {
+    return !strpbrk(word, "-_") &&
+           (!strpbrk(word, "0123456789") || ab_word_is_number(word, &(double){0}));
+}
+
+static gboolean names_timings(const char *word) {
+    static const char *const EXTENSIONS[] = {".tsv",  ".csv",   ".txt",
+                                             ".json", ".jsonl", ".TextGrid"};
+    for (gsize i = 0; i < G_N_ELEMENTS(EXTENSIONS); i++) {
+        if (ab_path_has_extension(word, EXTENSIONS[i])) {
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+/* Quotes say that a word is meant as it stands. */
+static gboolean check_meaning(const AbCommand *command, const AbWord *words, GError **error) {
+    const AbCommandRow *row = ab_command_row(command->address);
+    if (!row || command->argument_count == 0) {
+        return TRUE;
+    }
+    if (!words[0].quoted && is_misspelt_number(command)) {
+        return ab_fail(error, AB_ERROR_INVALID, "\"%s\" is not a number such as -1.5",
+                       words[0].text);
+    }
+    const char *id = command->argument_count > 1 && !words[1].quoted ? words[1].text : NULL;
+    if (id && g_str_equal(row->info.address, "/character/C/say") && !words[0].quoted &&
+        is_prose(id)) {
+        return ab_fail(error, AB_ERROR_INVALID,
+                       "\"%s\" would be the id, and not be said; put double quotes round the text",
+                       id);
+    }
+    if (id && g_str_equal(row->info.address, "/character/C/speak") &&
+        command->argument_count == 2 && names_timings(id)) {
+        return ab_fail(error, AB_ERROR_INVALID,
+                       "\"%s\" would be the id; timings come after an id, which may be \"\"", id);
+    }
+    return TRUE;
+}
+
+/* --- Lines --- */
+
 static gboolean read_command(AbScript *script, Words words, AbCommand *command, GError **error) {
     if (words.next == words.end || *words.next->text != '/') {
         return ab_fail(error, AB_ERROR_INVALID,
@@ -88,7 +143,7 @@ static gboolean read_command(AbScript *script, Words words, AbCommand *command, 
         arguments[i] = read_argument(script, address, i, &words.next[i]);
     }
     *command = (AbCommand){address, count, arguments};
-    if (!ab_command_check(command, error)) {
+    if (!ab_command_check(command, error) || !check_meaning(command, words.next, error)) {
         g_prefix_error(error, "%s: ", address);
         return FALSE;
     }

@@ -52,6 +52,13 @@ static const char *take_plain(const char *next, GString *word, GError **error) {
     return next;
 }
 
+/* As in "/mark trial #3". */
+static gboolean may_be_text(const char *comment, const GArray *words) {
+    const AbWord *last = words->len > 0 ? &g_array_index(words, AbWord, words->len - 1) : NULL;
+    return *comment && g_ascii_isdigit(comment[1]) && last && !last->quoted &&
+           !ab_word_is_number(last->text, &(double){0});
+}
+
 gboolean ab_words_split(const char *line, GArray *words, GStringChunk *strings, GError **error) {
     g_autoptr(GString) text = g_string_new(NULL);
     g_array_set_size(words, 0);
@@ -68,7 +75,11 @@ gboolean ab_words_split(const char *line, GArray *words, GStringChunk *strings, 
         const AbWord word = {g_string_chunk_insert_const(strings, text->str), quoted};
         g_array_append_val(words, word);
     }
-    return TRUE;
+    return !may_be_text(line, words) ||
+           ab_fail(error, AB_ERROR_INVALID,
+                   "\"%s\" would be a comment; put double quotes round a text that has it, or a "
+                   "space after the #",
+                   line);
 }
 
 gboolean ab_word_is_number(const char *word, double *number) {

@@ -47,7 +47,14 @@ static void test_refusals(void) {
         {"after walk arived /mark a", "did you mean \"arrived\""},
         {"0 /character/a/wlak 1 2", "did you mean \"/character/a/walk\""},
         {"0 /character/a/place 1,5 0 0", "argument 1 is not a number"},
-        {"0 /mark trial 3", "got 2 arguments"},
+        {"0 /character/a/walk 1,5 2", "\"1,5\" is not a number"},
+        {"0 /character/a/walk –1 2", "is not a number"},
+        {"0 /character/a/turn 90°", "is not a number"},
+        {"0 /mark trial 3", "got 2 arguments; expected: text; put double quotes round"},
+        {"0 /mark trial #3", "\"#3\" would be a comment"},
+        {"0 /character/a/say Hello there", "\"there\" would be the id"},
+        {"0 /character/a/say Question 2", "put double quotes round the text"},
+        {"0 /character/a/speak a.wav a.TextGrid", "timings come after an id"},
         {"0 /mark \"trial", "not closed"},
         {"0 /mark \"a\"b", "a space after"},
         {"0 /mark 'a b'", "double quotes"},
@@ -57,6 +64,20 @@ static void test_refusals(void) {
         g_assert_null(parse(CASES[i][0], &error));
         assert_error_says(error, CASES[i][1]);
     }
+}
+
+static void test_what_is_clear_needs_no_quotes(void) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(AbScript) script = parse("#1\n"
+                                       "0 /mark 1,5 # 3\n"
+                                       "0 /character/a/walk 1 2 #2nd\n"
+                                       "0 /character/a/walk 2b\n"
+                                       "0 /character/a/say Hello q1\n"
+                                       "0 /character/a/say \"Hello\" greeting\n"
+                                       "0 /character/a/speak a.wav \"\" a.tsv",
+                                       &error);
+    g_assert_no_error(error);
+    g_assert_cmpint(script->lines->len, ==, 6);
 }
 
 static AbScriptRun *start(const char *text) {
@@ -141,6 +162,7 @@ int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/script/as-people-type-it", test_as_people_type_it);
     g_test_add_func("/script/refusals", test_refusals);
+    g_test_add_func("/script/clear-without-quotes", test_what_is_clear_needs_no_quotes);
     g_test_add_func("/script/time-from-the-start", test_a_time_from_the_start_waits_for_nothing);
     g_test_add_func("/script/two-events-in-one-tick", test_two_events_in_one_tick);
     g_test_add_func("/script/own-bad-end", test_only_its_own_bad_end_fails_it);
