@@ -96,9 +96,13 @@ static gboolean read_samples(SNDFILE *reader, const SF_INFO *info, GArray *sampl
             g_array_index(samples, gint16, at++) = GINT16_TO_LE((gint16)lrintf(scaled));
         }
     }
-    return sf_error(reader) == SF_ERR_NO_ERROR ||
+    /* The length that other formats state may be an estimate, or a pipe's placeholder. */
+    gboolean is_cut = (info->format & SF_FORMAT_TYPEMASK) == SF_FORMAT_FLAC &&
+                      info->frames != SF_COUNT_MAX && samples->len / info->channels < info->frames;
+    return (sf_error(reader) == SF_ERR_NO_ERROR && !is_cut) ||
            ab_fail(error, AB_ERROR_INVALID, "the sound is damaged after %.2f s: %s",
-                   (double)samples->len / info->channels / info->samplerate, sf_strerror(reader));
+                   (double)samples->len / info->channels / info->samplerate,
+                   is_cut ? "the rest is missing" : sf_strerror(reader));
 }
 
 /* libsndfile believes a WAV header that counts no samples, whatever follows it. */
@@ -156,6 +160,18 @@ gint64 ab_sound_frames(const AbSound *sound) {
 
 gint64 ab_sound_duration_us(const AbSound *sound) {
     return ab_sound_frames(sound) * G_USEC_PER_SEC / sound->rate;
+}
+
+gboolean ab_sound_check_raw(const char *data, gsize size, GError **error) {
+    static const char *const MARKS[] = {"RIFF", "fLaC", "OggS", "FORM", "ID3\3", "ID3\4"};
+    for (gsize i = 0; i < G_N_ELEMENTS(MARKS); i++) {
+        if (size >= strlen(MARKS[i]) && memcmp(data, MARKS[i], strlen(MARKS[i])) == 0) {
+            return ab_fail(error, AB_ERROR_INVALID,
+                           "this is the start of a sound file, not raw 16-bit samples; ask its "
+                           "maker for raw PCM, or speak it as a file");
+        }
+    }
+    return TRUE;
 }
 
 gboolean ab_path_is_sound(const char *path) {

@@ -246,6 +246,17 @@ static GBytes *take_whole_frames(Request *request, const AbArgument *blob) {
     return g_byte_array_free_to_bytes(g_byte_array_set_size(bytes, whole));
 }
 
+static gboolean check_start(AbSpeechLink *link, const Request *request, gint64 time_us,
+                            const AbArgument *blob, GError **error) {
+    g_autoptr(GError) cause = NULL;
+    if (request->bytes > 0 || ab_sound_check_raw(blob->data, blob->size, &cause)) {
+        return TRUE;
+    }
+    fail(link, request, time_us, cause->message);
+    g_propagate_error(error, g_steal_pointer(&cause));
+    return FALSE;
+}
+
 static gboolean feed(AbSpeechLink *link, const AbSpeechCall *call, GError **error) {
     g_autofree char *id = ab_speech_command_id(call);
     Request *request = find_stream(link, call, id, error);
@@ -256,7 +267,8 @@ static gboolean feed(AbSpeechLink *link, const AbSpeechCall *call, GError **erro
     request->takes_writes = ab_speech_command(call->outcome) == AB_SPEECH_WRITE;
     if (request->takes_writes) {
         const AbArgument *blob = &call->command->arguments[1];
-        if (!admit(link, request, call->time_us, blob->size, error)) {
+        if (!check_start(link, request, call->time_us, blob, error) ||
+            !admit(link, request, call->time_us, blob->size, error)) {
             return FALSE;
         }
         samples = take_whole_frames(request, blob);

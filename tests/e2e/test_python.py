@@ -148,3 +148,13 @@ def test_asyncio_awaits_a_call_or_its_wait(daemon):
         with pytest.raises(client.Disconnected):
             await walk.wait()
     asyncio.run(asyncio.wait_for(main(), TIMEOUT))
+
+
+def test_a_motion_ends_with_its_character(daemon):
+    with client.connect(port=daemon.ports["osc"]) as connection:
+        connection.spawn("copy", "agent")
+        layer = connection.character("copy").layer("action")
+        layer.speed(0, 0)
+        wave = layer.play("wave")
+        connection.remove("copy")
+        assert wave.wait(TIMEOUT).state == "interrupted"

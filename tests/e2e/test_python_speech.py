@@ -5,6 +5,7 @@ import http.server
 import io
 import itertools
 import json
+import pathlib
 import subprocess
 import sys
 import threading
@@ -14,6 +15,7 @@ import wave
 import numpy as np
 import pytest
 
+from baking import make
 from harness import HOST, ROOT, TIMEOUT
 from package import client
 
@@ -133,3 +135,25 @@ def test_the_conversation_example_can_be_interrupted(serve, tmp_path):
     assert [each.state for each in events.events if each.name == "speech"] == [
         "started", "cut", "started", "ended"]
     assert model.histories[1][2]["content"].startswith("long [interrupted after ")
+
+
+def test_an_empty_id_is_made_up_and_a_path_is_an_argument(connection, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.wav").write_bytes(wav(0.1))
+    assert connection.send("/character/agent/speak", pathlib.Path("a.wav"), "a") == ["a"]
+    assert connection.character("agent").speak("a.wav", "").wait(TIMEOUT).state == "finished"
+
+
+def test_a_stream_is_never_played_as_noise(serve, tmp_path):
+    daemon = serve('<recordings folder="."/><character name="agent"/>')
+    with client.connect(port=daemon.ports["osc"]) as connection:
+        agent, path = connection.character("agent"), connection.record("a")
+        with pytest.raises(client.Error, match="not raw 16-bit samples"):
+            agent.speak_stream([wav(0.1)], RATE).wait(TIMEOUT)
+        with pytest.raises(TypeError, match="16-bit"):
+            agent.speak_stream([samples(0.1).astype("i4")], RATE)
+        floats = [np.array([0.5, -2, np.nan], "f4"), np.array([1, 0.25], "f8")]
+        agent.speak_stream(floats, RATE).wait(TIMEOUT)
+        connection.record()
+    heard = np.trim_zeros(make("bake", tmp_path / "a.wav", path)[1])
+    assert heard == [16384, -32768, 0, 32767, 8192]

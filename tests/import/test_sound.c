@@ -1,6 +1,9 @@
+#include <glib/gstdio.h>
 #include <math.h>
+#include <sndfile.h>
 #include <string.h>
 
+#include "animblend/base/file.h"
 #include "animblend/import/sound.h"
 #include "support/data.h"
 
@@ -83,10 +86,32 @@ static void test_bad_files(void) {
     }
 }
 
+static void test_a_cut_flac_is_refused(void) {
+    static short noise[20000];
+    for (gsize i = 0; i < G_N_ELEMENTS(noise); i++) {
+        noise[i] = (short)(i * i);
+    }
+    g_autofree char *path = NULL;
+    SF_INFO info = {.samplerate = 8000, .channels = 1, .format = SF_FORMAT_FLAC | SF_FORMAT_PCM_16};
+    SNDFILE *writer = sf_open_fd(g_file_open_tmp(NULL, &path, NULL), SFM_WRITE, &info, TRUE);
+    sf_write_short(writer, noise, G_N_ELEMENTS(noise));
+    sf_close(writer);
+    g_autoptr(GBytes) whole = ab_file_load(path, AB_MAX_SOUND_BYTES, NULL);
+    g_remove(path);
+
+    g_autoptr(GBytes) cut = g_bytes_new_from_bytes(whole, 0, g_bytes_get_size(whole) / 2);
+    g_autoptr(GError) error = NULL;
+    g_auto(AbSound) sound = {0};
+    g_assert_false(ab_sound_decode(cut, &sound, &error));
+    assert_error_says(error, "the rest is missing");
+    g_assert_true(ab_sound_decode(whole, &sound, NULL));
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/sound/formats", test_formats);
     g_test_add_func("/sound/floats-are-clipped", test_floats_are_clipped);
     g_test_add_func("/sound/bad-files", test_bad_files);
+    g_test_add_func("/sound/cut-flac", test_a_cut_flac_is_refused);
     return g_test_run();
 }

@@ -31,6 +31,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AbSound, ab_sound_clear)
 gboolean ab_sound_check_format(int rate, int channels, GError **error);
 gboolean ab_sound_check_length(int rate, int channels, gint64 frames, GError **error);
 
+/* Refuses the first bytes of a stream if they are a file's header, and so would play as noise. */
+gboolean ab_sound_check_raw(const char *data, gsize size, GError **error);
+
 /* A frame is one sample of each channel. */
 gint64 ab_sound_frames(const AbSound *sound);
 gint64 ab_sound_duration_us(const AbSound *sound);

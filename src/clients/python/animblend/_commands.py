@@ -6,7 +6,10 @@ arguments. Lengths are in metres, angles in degrees and fades in seconds.
 
 from __future__ import annotations
 
+import array
+import math
 import os
+import struct
 import urllib.parse
 import uuid
 from typing import Generic, Iterable, Iterator, Protocol, TypeVar, Union
@@ -22,6 +25,7 @@ Source = Union[str, bytes, "os.PathLike[str]"]
 Where = Union[float, str, Iterable[float]]
 
 PIECE_BYTES = MAX_PACKET_BYTES // 2
+FULL_SCALE = 32768
 
 
 class Caller(Protocol[Answer, Action, Speech]):
@@ -64,9 +68,22 @@ def located(source: Source | None) -> str | bytes | None:
     return os.path.abspath(source) if os.path.exists(source) else os.fspath(source)
 
 
+def sixteen_bit(samples: bytes) -> bytes:
+    """Bytes as they are; an array of 16-bit integers, or of floats from -1 to 1, as such bytes."""
+    view = memoryview(samples)
+    if view.format in ("f", "d"):
+        floats = array.array(view.format, view.tobytes())
+        values = [round(max(-FULL_SCALE, min(each * FULL_SCALE, FULL_SCALE - 1)))
+                  if math.isfinite(each) else 0 for each in floats]
+        return struct.pack(f"<{len(values)}h", *values)
+    if view.itemsize != 1 and view.format not in ("h", "<h"):
+        raise TypeError(f"expected bytes, 16-bit integers or floats, not the type {view.format!r}")
+    return view.tobytes()
+
+
 def pieces(chunk: bytes) -> Iterator[bytes]:
     """Any buffer of samples, in pieces that fit a command."""
-    data = memoryview(chunk).tobytes()
+    data = sixteen_bit(chunk)
     return (data[at:at + PIECE_BYTES] for at in range(0, len(data), PIECE_BYTES))
 
 
@@ -173,7 +190,8 @@ class CharacterCommands(Commands[Answer, Action, Speech]):
     # Speech
 
     def _new_request(self, id: str | int | None) -> Progress:
-        return Progress("request", self.name, uuid.uuid4().hex[:12] if id is None else str(id))
+        chosen = uuid.uuid4().hex[:12] if id in (None, "") else str(id)
+        return Progress("request", self.name, chosen)
 
     def _speak(self, request: Progress, verb: str, *arguments: Argument | None) -> Speech:
         return self._caller.speak(f"{self._prefix}/{verb}", given(*arguments), request)
@@ -201,8 +219,8 @@ class CharacterCommands(Commands[Answer, Action, Speech]):
         return self._speak(request, "speak/open", request.id, rate, channels, located(timings))
 
     def speak_write(self, id: str | int, samples: bytes) -> Answer:
-        """Adds 16-bit little-endian samples."""
-        return self._run("speak/write", id, memoryview(samples).tobytes())
+        """Adds 16-bit little-endian samples, or an array of floats."""
+        return self._run("speak/write", id, sixteen_bit(samples))
 
     def speak_close(self, id: str | int) -> Answer:
         return self._run("speak/close", id)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import numbers
+import os
 import struct
 from typing import Union
 
-Argument = Union[bool, int, float, str, bytes]
+Argument = Union[bool, int, float, str, bytes, "os.PathLike[str]"]
 
 LENGTH = struct.Struct(">I")
 MAX_PACKET_BYTES = 1 << 20
@@ -27,6 +28,8 @@ def _string(text: str) -> bytes:
 def _encode_argument(value: object) -> tuple[str, bytes]:
     if isinstance(value, str):
         return "s", _string(value)
+    if isinstance(value, os.PathLike):  # the daemon has a working folder of its own
+        return "s", _string(os.path.abspath(value))
     if isinstance(value, (bytes, bytearray, memoryview)):
         data = bytes(value)
         return "b", _padded(LENGTH.pack(len(data)) + data)
