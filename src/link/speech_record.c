@@ -7,6 +7,7 @@
 #include "animblend/base/json.h"
 #include "animblend/import/json.h"
 #include "animblend/import/sound.h"
+#include "animblend/net/osc.h"
 #include "animblend/speech/timings.h"
 
 #define MOUTH_FLOATS (sizeof(AbMouth) / sizeof(float))
@@ -80,6 +81,31 @@ void ab_speech_record_add(AbRecorder *recorder, gint64 time_us, const AbCharacte
     }
     ab_recorder_add(recorder, time_us, AB_RECORD_SPEECH, character->info->index, record->data,
                     record->len);
+}
+
+typedef struct {
+    AbRecorder *recorder;
+    gint64 time_us;
+} Retelling;
+
+static void add_retold(const AbCharacterView *character, const AbSpeechNotice *notice,
+                       gpointer data) {
+    const Retelling *to = data;
+    ab_speech_record_add(to->recorder, to->time_us, character, notice);
+}
+
+void ab_speech_record_add_open(AbRecorder *recorder, const AbScene *scene, gint64 time_us) {
+    gint64 tick_us = ab_scene_tick_time_us(scene, ab_scene_next_tick(scene, time_us));
+    for (int i = 0; i < ab_scene_character_count(scene); i++) {
+        const AbCharacterView *character = ab_scene_character(scene, i);
+        if (ab_voice_retell(character, tick_us, add_retold, &(Retelling){recorder, time_us})) {
+            g_autofree char *name = g_uri_escape_string(character->name, NULL, TRUE);
+            g_autofree char *address = g_strconcat("/character/", name, "/pause", NULL);
+            g_autoptr(GBytes) pause = ab_osc_message(address, "");
+            ab_recorder_add(recorder, time_us, AB_RECORD_SETTING, 0, g_bytes_get_data(pause, NULL),
+                            g_bytes_get_size(pause));
+        }
+    }
 }
 
 /* --- Reading --- */

@@ -170,6 +170,14 @@ void ab_recorder_add_cue_failure(AbRecorder *recorder, gint64 time_us, const cha
     }
 }
 
+void ab_recorder_add_lack(AbRecorder *recorder, gint64 time_us, const char *character,
+                          const char *doing) {
+    g_autoptr(JsonBuilder) json = begin_json();
+    ab_json_add_string(json, "lacks", doing);
+    ab_json_add_string(json, "of", character);
+    add_json(recorder, time_us, 0, json);
+}
+
 void ab_recorder_see_command(AbRecorder *recorder, const AbCommand *command,
                              const AbOutcome *outcome) {
     if (outcome->row && find_folder(running_config(recorder))) {

@@ -23,6 +23,8 @@ typedef struct {
     const AbReplayOptions *options;
     Connections *characters;
     AbOscClient *osc;
+    JsonNode *status; /* the daemon's, if a `say` has needed it */
+    guint refusals, recorded_refusals;
     gint64 shift_frames; /* of GRETA's clock, in this pass of a loop */
     gboolean is_hushed;  /* in this pass */
     gboolean told_of_skipping;
@@ -38,6 +40,7 @@ static void replayer_clear(Replayer *replayer) {
     }
     g_free(replayer->characters);
     g_clear_pointer(&replayer->osc, ab_osc_client_free);
+    g_clear_pointer(&replayer->status, json_node_unref);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Replayer, replayer_clear)
 
@@ -140,22 +143,53 @@ static void report_refusals(Replayer *replayer) {
          replayer->osc && (answer = ab_osc_client_receive(replayer->osc, 0, NULL));
          ab_osc_packet_free(answer)) {
         if (g_str_equal(answer->commands->address, "/error")) {
+            replayer->refusals++;
             g_printerr("animblend: %s: %s\n", ab_osc_text(answer->commands, 0),
                        ab_osc_text(answer->commands, 1));
         }
     }
 }
 
-/* Where GRETA's answer to a request is in the recording, asking GRETA again would play it twice.
- * And /record would move the very recordings of the study aside. */
-static gboolean is_left_out(const Replayer *replayer, const AbCommand *command) {
-    const AbCommandRow *row = ab_command_row(command->address);
-    return row &&
-           (g_str_equal(row->info.address, "/record") ||
-            (row->action == AB_ACTION_FML && ab_inputs_summary(replayer->inputs)->has_frames));
+/* A refusal is a loss only if the daemon once accepted the command, which older ones did not say.
+ */
+static gboolean has_lost_commands(const Replayer *replayer) {
+    return ab_inputs_summary(replayer->inputs)->scenes->len > 0 &&
+           replayer->refusals > replayer->recorded_refusals;
 }
 
-static GBytes *select_commands(const Replayer *replayer, const AbOscPacket *packet) {
+static gboolean has_voice(Replayer *replayer, const char *address) {
+    if (!replayer->status) {
+        const AbReplayOptions *options = replayer->options;
+        g_autoptr(AbOscClient) client = ab_osc_client_new(options->host, options->osc_port, NULL);
+        replayer->status = client ? ab_replay_fetch_status(client, NULL) : NULL;
+    }
+    g_auto(GStrv) steps = g_strsplit(address, "/", -1);
+    g_autofree char *name = g_uri_unescape_string(steps[2], NULL);
+    JsonNode *voices = ab_json_get(replayer->status, "voices");
+    for (int i = 0; i < ab_json_length(voices); i++) {
+        if (g_str_equal(ab_json_text(ab_json_get(ab_json_at(voices, i), "character"), ""),
+                        name ? name : steps[2])) {
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+static gboolean asks_greta(Replayer *replayer, const AbCommandRow *row, const char *address) {
+    return row->action == AB_ACTION_FML ||
+           (g_str_equal(row->info.address, "/character/C/say") && !has_voice(replayer, address));
+}
+
+/* Where GRETA's answer to a request is in the recording, asking GRETA again would play it twice.
+ * And /record would move the very recordings of the study aside. */
+static gboolean is_left_out(Replayer *replayer, const AbCommand *command) {
+    const AbCommandRow *row = ab_command_row(command->address);
+    return row && (g_str_equal(row->info.address, "/record") ||
+                   (ab_inputs_summary(replayer->inputs)->has_frames &&
+                    asks_greta(replayer, row, command->address)));
+}
+
+static GBytes *select_commands(Replayer *replayer, const AbOscPacket *packet) {
     g_autoptr(GByteArray) bundle = g_byte_array_new();
     ab_osc_bundle_begin(bundle);
     gboolean changed = FALSE;
@@ -220,7 +254,14 @@ static gboolean skip(Replayer *replayer, const AbRecord *record) {
     return lose(replayer, record, cause);
 }
 
+static gboolean is_refusal(const AbRecord *record) {
+    g_autoptr(AbOscPacket) answer =
+        record->channel == AB_RECORD_ANSWER ? ab_osc_decode(record->bytes, NULL) : NULL;
+    return answer && answer->count > 0 && g_str_equal(answer->commands->address, "/error");
+}
+
 static gboolean play(Replayer *replayer, const AbRecord *record, GError **error) {
+    replayer->recorded_refusals += is_refusal(record);
     gboolean is_commands = record->channel == AB_RECORD_OSC || record->channel == AB_RECORD_SETTING;
     gboolean is_face =
         is_commands ? ab_osc_is_face_packet(record->bytes) : record->channel == AB_RECORD_FACE;
@@ -317,8 +358,8 @@ gboolean ab_replay(AbInputs *inputs, const AbReplayOptions *options, GError **er
         }
         report_refusals(&replayer);
     } while (options->loop && ab_inputs_rewind(inputs, error));
-    return !options->loop &&
-           (replayer.losses == 0 || ab_fail(error, AB_ERROR_INVALID, "played all but the above"));
+    return !options->loop && ((replayer.losses == 0 && !has_lost_commands(&replayer)) ||
+                              ab_fail(error, AB_ERROR_INVALID, "played all but the above"));
 }
 
 JsonNode *ab_replay_fetch_status(AbOscClient *client, GError **error) {

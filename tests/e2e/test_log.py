@@ -7,6 +7,7 @@ import time
 import pytest
 
 from baking import events, frames, make, write, write_tone
+from greta import Greta
 from harness import AGENT
 
 STUDY = f"""<recordings folder="trials"/>{AGENT}<cue name="wave" file="wave.txt"/>
@@ -128,3 +129,81 @@ def test_a_trial_begins_with_what_was_set_before_it(study, tmp_path):
     assert [float(rows[2][column]) for column in ("hips_z", "gaze_x")] == pytest.approx(
         [2, 0.66], abs=0.05)
     assert float(rows[3]["hips_z"]) == pytest.approx(0, abs=0.05)
+
+
+@pytest.mark.parametrize("paused", [False, True])
+def test_a_trial_has_the_rest_of_the_speech_that_it_began_in(study, tmp_path, paused):
+    sound, client = write_tone(tmp_path / "a.wav", 0.6), study.subscribe()
+    client.ok("/character/agent/speak", str(tmp_path / "a.wav"), "first")
+    client.ok("/character/agent/speak/open", "second", 16000)
+    client.wait_for_event(name="speech", state="started")
+    time.sleep(0.1)
+    if paused:
+        client.ok("/character/agent/pause")
+    path, = client.ok("/record", "a")
+    time.sleep(0.1)
+    client.ok("/character/agent/resume")
+    client.ok("/character/agent/speak/write", "second", b"\7\0" * 800)
+    client.ok("/character/agent/speak/close", "second")
+    client.wait_for_event(id="second", state="finished")
+    client.ok("/record")
+
+    heard = [sample for sample in make("bake", tmp_path / "b.wav", path)[1] if sample]
+    assert len(heard) < len(sound) and heard == (sound + [7] * 800)[-len(heard):]
+    live, baked = ([(each["id"], float(each["time"])) for each in rows
+                    if each.get("state") == "ended"]
+                   for rows in (make("log", tmp_path / "a.csv", path),
+                                make("bake", tmp_path / "a.jsonl", path, "--no-frames")))
+    assert baked == [(id, pytest.approx(seconds, abs=0.02)) for id, seconds in live]
+
+
+def test_a_trial_that_began_in_a_walk_bakes_as_a_loss(study, tmp_path):
+    study.ok("/character/agent/walk", 0, 50)
+    during, = study.ok("/record", "during")
+    study.ok("/character/agent/reset")
+    after, = study.ok("/record", "after")
+    study.ok("/record")
+    make("bake", tmp_path / "a.csv", during, status=1, says="began while agent was walking")
+    make("bake", tmp_path / "a.csv", after)
+
+
+def test_so_does_one_that_began_in_gretas_speech(serve, tmp_path):
+    with Greta(frames=1000) as greta:
+        daemon = serve('<recordings folder="."/><character name="agent">'
+                       f'<greta fap="0" bap="0" audio="0" command="{greta.port}"/></character>')
+        greta.connect(daemon)
+        client = daemon.subscribe()
+        client.ok("/character/agent/say", "Hello")
+        client.wait_for_event(name="speech", state="started")
+        during, = client.ok("/record", "during")
+        client.ok("/character/agent/stop")
+        after, = client.ok("/record", "after")
+        client.ok("/record")
+    make("bake", tmp_path / "a.csv", during, status=1, says="was speaking by GRETA")
+    make("bake", tmp_path / "a.csv", after)
+
+
+def test_replay_asks_a_voice_again_but_not_greta_and_says_what_is_gone(serve, tmp_path):
+    write_tone(tmp_path / "a.wav", 0.1)
+    write_tone(tmp_path / "voice.wav", 0.1)
+    with Greta() as greta:
+        daemon = serve('<recordings folder="."/><character name="agent">'
+                       f'<greta fap="0" bap="0" audio="0" command="{greta.port}"/></character>'
+                       '<character name="ana"><voice command="cat voice.wav"/></character>')
+        greta.connect(daemon)
+        client = daemon.subscribe()
+        path, = client.ok("/record", "a")
+        client.error("/character/ana/nod", -1)
+        client.ok("/character/ana/speak", str(tmp_path / "a.wav"))
+        client.ok("/character/ana/say", "Hello", "by-voice")
+        client.ok("/character/agent/say", "Hello", "by-greta")
+        for each in "by-voice", "by-greta":
+            client.wait_for_event(id=each, state="finished")
+        client.ok("/record")
+        client.events.clear()
+        assert daemon.run("replay", path).returncode == 0
+        client.wait_for_event(id="by-voice", state="finished")
+        assert len(greta.played) == 1
+        (tmp_path / "a.wav").unlink()
+        result = daemon.run("replay", path)
+        assert result.returncode == 1 and "a.wav" in result.stderr

@@ -56,6 +56,14 @@ gboolean ab_voice_notify(AbVoice *voice, gint64 time_us, const AbSpeechNotice *n
 /* Whether the request with that serial has yet to end. */
 gboolean ab_voice_is_open(const AbCharacterView *character, gint64 serial);
 
+typedef void (*AbSpeechTeller)(const AbCharacterView *character, const AbSpeechNotice *notice,
+                               gpointer data);
+
+/* Gives the notices from which another scene, given them in the tick at `time_us`, would play what
+ * is left of the open requests. TRUE if they are paused. */
+gboolean ab_voice_retell(const AbCharacterView *character, gint64 time_us, AbSpeechTeller tell,
+                         gpointer data);
+
 /* Sets the mouth as of the last step. FALSE unless a request of this controller's is sounding. */
 gboolean ab_voice_mouth(const AbCharacterView *character, AbMouth *mouth);
 

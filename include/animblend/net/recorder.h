@@ -61,6 +61,10 @@ void ab_recorder_add_blueprint(AbRecorder *recorder, gint64 time_us, const AbBlu
 void ab_recorder_add_cue_failure(AbRecorder *recorder, gint64 time_us, const char *cue,
                                  const char *why);
 
+/* The recording has begun in the middle of something that it cannot hold, as in "walking". */
+void ab_recorder_add_lack(AbRecorder *recorder, gint64 time_us, const char *character,
+                          const char *doing);
+
 /* --- What came of them. --- */
 
 /* Each command that the scene has accepted, whether the recorder is on or not: /record begins with

@@ -215,6 +215,70 @@ void ab_utterance_pause(AbUtterance *utterance, const AbBinding *binding) {
     utterance->ready_us = 0;
 }
 
+/* --- Retelling --- */
+
+static GBytes *samples_from(const AbUtterance *utterance, gint64 frame) {
+    GByteArray *rest = g_byte_array_new();
+    gsize heard = (frame - utterance->given_from) * frame_bytes(utterance);
+    const GQueue *const queues[] = {&utterance->given, &utterance->waiting};
+    for (gsize i = 0; i < G_N_ELEMENTS(queues); i++) {
+        for (const GList *link = queues[i]->head; link; link = link->next) {
+            gsize size = 0;
+            const guint8 *samples = g_bytes_get_data(link->data, &size);
+            gsize skipped = MIN(heard, size);
+            g_byte_array_append(rest, samples + skipped, size - skipped);
+            heard -= skipped;
+        }
+    }
+    return g_byte_array_free_to_bytes(rest);
+}
+
+static GBytes *mouths_from(const AbUtterance *utterance, double seconds) {
+    const GArray *mouths = utterance->mouths;
+    guint first = (guint)lround(seconds * AB_MOUTH_RATE);
+    return first < mouths->len ? g_bytes_new(&g_array_index(mouths, AbMouth, first),
+                                             (mouths->len - first) * sizeof(AbMouth))
+                               : NULL;
+}
+
+/* They borrow their texts. */
+static GArray *words_from(const AbUtterance *utterance, double seconds) {
+    GArray *words = utterance->words ? g_array_new(FALSE, FALSE, sizeof(AbTimedWord)) : NULL;
+    for (guint i = utterance->next_word; words && i < utterance->words->len; i++) {
+        AbTimedWord word = g_array_index(utterance->words, AbTimedWord, i);
+        word.start = MAX(word.start - seconds, 0);
+        g_array_append_val(words, word);
+    }
+    return words;
+}
+
+void ab_utterance_retell(const AbUtterance *utterance, const AbCharacterView *character,
+                         gint64 time_us, AbSpeechTeller tell, gpointer data) {
+    gint64 frame = frame_at(utterance, time_us + LEAST_LEAD_US); /* the first that can be on time */
+    if (utterance->is_whole && frame == utterance->given_to && utterance->waiting.length == 0) {
+        return;
+    }
+    gint64 serial = utterance->serial;
+    tell(character,
+         &(AbSpeechNotice){AB_SPEECH_ASKED, serial, utterance->id, .text = utterance->text}, data);
+    if (utterance->accepted) {
+        tell(character, &(AbSpeechNotice){AB_SPEECH_ACCEPTED, .serial = serial}, data);
+    }
+    if (utterance->rate > 0) {
+        double seconds = (double)frame / utterance->rate;
+        AbSpeechNotice piece = {AB_SPEECH_PIECE,
+                                serial,
+                                .rate = utterance->rate,
+                                utterance->channels,
+                                samples_from(utterance, frame),
+                                mouths_from(utterance, seconds),
+                                words_from(utterance, seconds),
+                                utterance->is_whole};
+        tell(character, &piece, data);
+        ab_speech_notice_clear(&piece);
+    }
+}
+
 /* --- Events --- */
 
 static void report_words(AbUtterance *utterance, const AbBinding *binding) {

@@ -60,6 +60,10 @@ void ab_utterance_pause(AbUtterance *utterance, const AbBinding *binding);
 /* Raises the events that are owed. TRUE once the last has been. */
 gboolean ab_utterance_report(AbUtterance *utterance, const AbBinding *binding);
 
+/* See ab_voice_retell(). */
+void ab_utterance_retell(const AbUtterance *utterance, const AbCharacterView *character,
+                         gint64 time_us, AbSpeechTeller tell, gpointer data);
+
 /* FALSE unless it is sounding. */
 gboolean ab_utterance_mouth(const AbUtterance *utterance, gint64 time_us, AbMouth *mouth);
 

@@ -321,6 +321,17 @@ gboolean ab_voice_is_open(const AbCharacterView *character, gint64 serial) {
     return utterance && ab_utterance_is_open(utterance);
 }
 
+gboolean ab_voice_retell(const AbCharacterView *character, gint64 time_us, AbSpeechTeller tell,
+                         gpointer data) {
+    const AbVoice *voice = voice_of(character);
+    FOR_EACH_UTTERANCE(each, voice) {
+        if (ab_utterance_is_open(each)) {
+            ab_utterance_retell(each, character, time_us, tell, data);
+        }
+    }
+    return voice && voice->paused;
+}
+
 gboolean ab_voice_mouth(const AbCharacterView *character, AbMouth *mouth) {
     const AbVoice *voice = voice_of(character);
     if (voice && voice->sounding) {
