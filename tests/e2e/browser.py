@@ -16,6 +16,9 @@ FLAGS = [
     "--no-first-run", "--disable-background-networking", "--disable-component-update",
     "--disable-sync", "--no-proxy-server", "--mute-audio", "--disable-dev-shm-usage",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--force-prefers-reduced-motion",
+    # These spare a software GPU, and a new process for each page.
+    "--disable-gpu-compositing", "--disable-site-isolation-trials", "--process-per-site",
+    "--disable-features=BackForwardCache,RenderDocument,SpareRendererForSitePerProcess",
 ]
 # Drawing in software at the full rate would take every core, and queue frames faster than they are
 # drawn. So each frame is waited for, by reading a pixel, and followed by a rest.
@@ -29,6 +32,13 @@ FEW_FRAMES = """{
         restMs = Math.min(100 + performance.now() - time, 1000);
     });
     requestAnimationFrame = (callback) => setTimeout(() => setTimeout(draw, restMs, callback));
+}"""
+
+JAGGED = """{
+    const {getContext} = HTMLCanvasElement.prototype;
+    HTMLCanvasElement.prototype.getContext = function (kind, options) {
+        return getContext.call(this, kind, {...options, antialias: false});
+    };
 }"""
 
 
@@ -46,7 +56,7 @@ class Browser:
             options.add_argument(flag)
         service = Service(shutil.which("chromedriver"))
         self.driver = webdriver.Chrome(service=service, options=options)
-        self.driver.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", {"source": FEW_FRAMES})
+        self.run_on_each_page(FEW_FRAMES)
         self.resize(width, height)
 
     def __enter__(self):
@@ -54,6 +64,9 @@ class Browser:
 
     def __exit__(self, *_):
         self.driver.quit()
+
+    def run_on_each_page(self, script):
+        self.driver.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", {"source": script})
 
     def resize(self, width, height, scale=1, touch=False):
         self.driver.execute_cdp_cmd("Emulation.setTouchEmulationEnabled", {"enabled": touch})
@@ -65,6 +78,12 @@ class Browser:
         self.driver.get(url)
         self.find("#link.good")
         self.find("#stage[hidden], #canvas[aria-busy=false]")
+
+    def leave(self):
+        """From within the page, so that the next one can have the same process."""
+        self.run("addEventListener('beforeunload', (event) => event.stopImmediatePropagation(),"
+                 "{capture: true}); window.isOld = true; location.replace('about:blank')")
+        self.wait(lambda: self.run("return !window.isOld"), "an empty page")
 
     def run(self, script, *arguments):
         return self.driver.execute_script(script, *arguments)

@@ -2,12 +2,13 @@
 
 import pytest
 
-from browser import Browser
+from browser import JAGGED, Browser
 
 
 @pytest.fixture(scope="session")
 def chromium():
     with Browser() as browser:
+        browser.run_on_each_page(JAGGED)
         yield browser
 
 
@@ -18,5 +19,5 @@ def page(chromium, serve):
     chromium.errors()
     yield chromium
     errors = chromium.errors()
-    chromium.driver.get("about:blank")
+    chromium.leave()
     assert not errors

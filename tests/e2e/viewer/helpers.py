@@ -31,7 +31,7 @@ def fill(page, selector, text):
 
 
 def ignore_lost_connections(page):
-    page.driver.get("about:blank")
+    page.leave()
     assert all("ERR_" in error or "WebSocket" in error for error in page.errors())
 
 

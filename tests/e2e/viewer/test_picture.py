@@ -35,6 +35,7 @@ def test_shows_the_avatar_its_motion_and_its_face(page, serve):
     page.click("#views label:has([value=face])")
     daemon.ok("/character/agent/layer/action/stop", 0)
     page.wait(lambda: figure(picture(page)).sum() > 15000, "the close-up")
+    assert page.box("#link")[3] <= page.box("#canvas")[1], "a pale face cannot be behind it"
     closed = picture(page)
     daemon.ok("/character/agent/shape/jawOpen", 1)
     wait_for_change(page, closed)
@@ -53,12 +54,15 @@ def test_the_camera_orbits_and_follows(page, serve):
     assert (figure(before) != figure(picture(page))).sum() < figure(before).sum() / 10
 
 
-@pytest.mark.parametrize("view", ["", "&view=body"])
-def test_the_camera_does_not_open_behind_another_character(page, serve, view):
-    page.open(serve(FACING).url + "/?controls=off" + view)
-    (left, _), (right, _) = (page.middle(label(f"character {name}"))
-                             for name in ("camille", "alice"))
-    assert right - left > 90
+def test_the_camera_does_not_open_behind_another_character(page, serve):
+    def places():
+        return [page.middle(label(f"character {name}"))[0] for name in ("camille", "alice")]
+
+    page.open(serve(FACING).url + "/?controls=off")
+    assert np.diff(places()) > 90
+    page.click("#views label:has([value=body])")
+    page.wait(lambda: abs(places()[0] - 350) < 10, "camille in the middle")
+    assert np.diff(places()) > 90
 
 
 def test_only_a_menu_or_a_double_click_on_the_floor_sends_a_command(page, serve):
@@ -114,8 +118,3 @@ def test_an_object_is_a_box_or_its_model(page, serve, tmp_path):
     assert small > 1000 and count_of(pixels, (0xC2, 0xA3, 0x83)) > 1000
     daemon.ok("/object/table", 0, 0.4, 0, 0, 0, 0, 1, 1.8, 0.8, 1)
     page.wait(lambda: reds(picture(page)) > 1.4 * small, "a wider model")
-
-
-def test_the_link_is_readable_whatever_the_picture_shows(page, daemon):
-    page.open(daemon.url + "/?face&controls=off")
-    assert page.box("#link")[3] <= page.box("#canvas")[1]

@@ -5,7 +5,7 @@ import os
 import pytest
 
 import greta
-from .helpers import (CONTROL, ENTER, NO_PICTURE, character, fill, record_commands, write_sound)
+from .helpers import CONTROL, ENTER, NO_PICTURE, fill, record_commands, write_sound
 
 pytestmark = pytest.mark.toolchain
 
@@ -99,20 +99,19 @@ def test_a_dropped_sound_is_spoken(page, serve, tmp_path, seconds, rate):
     page.wait_for_text("#outcome", "finished")
 
 
-@pytest.mark.parametrize("name, content, reason", [
-    ("noise.wav", b"not a sound", "failed"),
-    ("long.mp3", b"x" * 2_000_000, "not a sound that this browser can read"),
-    ("avatar.glb", b"glTF\2\0\0\0", "not a sound, FML or text"),
-    ("scene.xml", b"<animblend>", "is a configuration"),
-    ("big.xml", b" " * (2**20 + 1), "limit of 1 MiB"),
-], ids=range(5))
-def test_a_wrong_file_is_explained(page, serve, tmp_path, name, content, reason):
-    daemon = serve(PLAIN)
-    page.open(daemon.url + NO_PICTURE)
-    (tmp_path / name).write_bytes(content)
-    page.drop(tmp_path / name)
-    page.wait(lambda: reason in page.text("#notice"), reason)
-    assert not (character(daemon).get("voice") or {}).get("speaking")
+def test_a_wrong_file_is_explained(page, serve, tmp_path):
+    page.open(serve(PLAIN).url + NO_PICTURE)
+    for name, content, reason in [
+        ("noise.wav", b"not a sound", "failed"),
+        ("long.mp3", b"x" * 2_000_000, "not a sound that this browser can read"),
+        ("avatar.glb", b"glTF\2\0\0\0", "not a sound, FML or text"),
+        ("scene.xml", b"<animblend>", "is a configuration"),
+        ("big.xml", b" " * (2**20 + 1), "limit of 1 MiB"),
+    ]:
+        (tmp_path / name).write_bytes(content)
+        page.drop(tmp_path / name)
+        page.wait_for_text("#notice.bad", reason)
+    assert page.value("#words") == "" and "speech started" not in page.text("#log")
 
 
 def test_a_drop_shows_while_the_controls_are_hidden(page, daemon, tmp_path):

@@ -9,7 +9,7 @@ import { Outcomes } from "./outcomes.js";
 const RECORDING = "GRETA is only a recording in the demo";
 
 /** @param {string} text */
-const isFml = (text) => /^\s*(<|greta:)/.test(text);
+const isFml = (text) => /^\s*(<[a-zA-Z?!]|greta:)/.test(text);
 
 /**
  * Who would speak the text. `isFutile` if the daemon would only wait for the demo's GRETA.

@@ -17,7 +17,7 @@ export class Menu {
   constructor(selection) {
     this.#selection = selection;
     this.#element.onclick = ({ target }) => target instanceof HTMLButtonElement && this.close();
-    addEventListener("keydown", ({ key }) => key === "Escape" && this.close());
+    addEventListener("keydown", (event) => this.#onKey(event), { capture: true });
     addEventListener(
       "pointerdown",
       ({ target }) => target instanceof Node && !this.#element.contains(target) && this.close(),
@@ -50,6 +50,14 @@ export class Menu {
   close() {
     this.#element.hidden = true;
     this.target = undefined;
+  }
+
+  /** @param {KeyboardEvent} event an Escape that closes it is not also the wizard's Stop */
+  #onKey(event) {
+    if (event.key === "Escape" && this.target) {
+      event.stopPropagation();
+      this.close();
+    }
   }
 
   /**
