@@ -54,15 +54,20 @@ def test_the_camera_orbits_and_follows(page, serve):
     assert (figure(before) != figure(picture(page))).sum() < figure(before).sum() / 10
 
 
-def test_the_camera_does_not_open_behind_another_character(page, serve):
+def test_the_camera_keeps_characters_in_view_and_apart(page, serve):
     def places():
         return [page.middle(label(f"character {name}"))[0] for name in ("camille", "alice")]
 
-    page.open(serve(FACING).url + "/?controls=off")
+    daemon = serve(FACING)
+    page.open(daemon.url + "/?controls=off")
     assert np.diff(places()) > 90
     page.click("#views label:has([value=body])")
     page.wait(lambda: abs(places()[0] - 350) < 10, "camille in the middle")
     assert np.diff(places()) > 90
+    page.click("#views label:has([value=room])")
+    page.wait(lambda: places()[0] < 340, "the room")
+    daemon.ok("/character/camille/place", 9, 0, 0)
+    page.wait(lambda: places()[1] < 300 < 400 < places()[0] < 650, "a wider shot")
 
 
 def test_only_a_menu_or_a_double_click_on_the_floor_sends_a_command(page, serve):

@@ -26,6 +26,7 @@ const KEYS = {
 export class Viewpoint {
   camera = new PerspectiveCamera(FIELD_OF_VIEW, 1, 0.05, 200);
   #controls;
+  #shotFrom = new Vector3();
   /** @type {Shot} how far each has still to go */
   #glide = { target: new Vector3(), position: new Vector3() };
   /** @type {{root: Vector3, aim: Vector3, yaw: number} | null} */
@@ -49,12 +50,18 @@ export class Viewpoint {
     return this.#controls.getAzimuthalAngle();
   }
 
+  /** Whether the user has moved it since its latest shot. */
+  get isByHand() {
+    return this.camera.position.clone().add(this.#glide.position).distanceTo(this.#shotFrom) > 0.01;
+  }
+
   /**
    * @param {Shot} shot
    * @param {boolean} isCut
    */
   show({ target, position }, isCut) {
     this.#followed = null;
+    this.#shotFrom.copy(position);
     this.#glide.target.subVectors(target, this.target);
     this.#glide.position.subVectors(position, this.camera.position);
     this.camera.far = Math.max(200, 40 * position.distanceTo(target));

@@ -2,8 +2,11 @@ import { frameFigure, frameRoom } from "./framing.js";
 
 /** @import { App } from "../main.js" */
 /** @import { Viewpoint } from "./camera.js" */
+/** @import { Figure } from "./figure.js" */
 /** @import { Shot } from "./framing.js" */
 /** @import { Stage } from "./stage.js" */
+
+const EDGE = 0.88; /* in halves of the picture, from its middle */
 
 /** Decides when the camera takes a new shot: for a new view, subject or avatar. */
 export class Shots {
@@ -51,6 +54,7 @@ export class Shots {
     const figure = this.#stage.figureNamed(selection.name);
     const view = switches.view.value;
     if (view === "room" || !selection.character) {
+      this.#keepInView(figure);
       this.#take("room", () => this.#frameRoom());
     } else if ((view === "body" || view === "face") && figure?.object.visible && figure.loaded) {
       this.#take(`${view} ${figure.character.id} ${figure.height}`, () =>
@@ -70,6 +74,23 @@ export class Shots {
     if (subject !== this.#subject || !this.#isSettled) {
       this.#subject = subject;
       this.#viewpoint.show(frame(), !this.#isSettled);
+    }
+  }
+
+  /**
+   * The room's shot widens for a character that walks out of it, unless the user has chosen it.
+   * @param {Figure | undefined} figure
+   */
+  #keepInView(figure) {
+    const { camera, isByHand, bearing } = this.#viewpoint;
+    const isOutside = [figure?.face(), figure?.foothold()].some((point) => {
+      const { x = 0, y = 0 } = point?.project(camera) ?? {};
+      return Math.max(Math.abs(x), Math.abs(y)) > EDGE;
+    });
+    const isSteady = this.#subject === "room" && this.#isSettled;
+    if (isOutside && isSteady && !isByHand && this.#app.switches.tab.value !== "room") {
+      this.#subject = "";
+      this.#bearing = bearing;
     }
   }
 
