@@ -15,7 +15,9 @@
 struct AbOutputFile {
     char *path;
     const char *command;
-    char *target; /* where the path's links lead */
+    gboolean is_private;
+    gboolean was_public; /* it replaces an output that was not made from anything private */
+    char *target;        /* where the path's links lead */
     AbReplacement *draft;
     gboolean is_new; /* an empty file of ours holds the place */
     char *aside;     /* where the file that was there has gone; or NULL */
@@ -24,33 +26,36 @@ struct AbOutputFile {
 /* Nothing in a file tells a bake from a capture by `watch`, or from a table that someone has
  * edited since. So an output is stamped in the microseconds of its modification time, which any
  * later write undoes. Where times are coarser than that, earlier outputs are moved aside too. */
-static int stamp_ns(const AbFileFacts *facts, const char *command) {
-    g_autofree char *text = g_strdup_printf("%s %" G_GUINT64_FORMAT " %" G_GINT64_FORMAT, command,
-                                            facts->size, facts->modified_s);
+static int stamp_ns(const AbFileFacts *facts, const char *command, gboolean is_private) {
+    g_autofree char *text = g_strdup_printf("%s %d %" G_GUINT64_FORMAT " %" G_GINT64_FORMAT,
+                                            command, !!is_private, facts->size, facts->modified_s);
     return NS_PER_US * (1 + (int)(g_str_hash(text) % (G_USEC_PER_SEC - 1)));
 }
 
-static void stamp(const char *path, const char *command) {
+static void stamp(const AbOutputFile *file) {
     AbFileFacts facts;
-    if (ab_file_examine(path, &facts)) {
-        ab_file_set_modified(path, facts.modified_s, stamp_ns(&facts, command));
+    if (ab_file_examine(file->path, &facts)) {
+        ab_file_set_modified(file->path, facts.modified_s,
+                             stamp_ns(&facts, file->command, file->is_private));
     }
 }
 
 /* Only a file that is there can be replaced, so an empty one is made. */
-static gboolean make_room(AbOutputFile *file, gboolean is_private, GError **error) {
+static gboolean make_room(AbOutputFile *file, GError **error) {
     AbFileFacts old;
     gboolean exists = ab_file_examine(file->path, &old);
     if (exists && !old.is_regular) {
         return ab_fail(error, AB_ERROR_IO, "%s: not a regular file", file->path);
     }
-    if (exists && (old.size == 0 || old.modified_ns == stamp_ns(&old, file->command))) {
+    file->was_public = exists && old.modified_ns == stamp_ns(&old, file->command, FALSE);
+    if (exists && (old.size == 0 || file->was_public ||
+                   old.modified_ns == stamp_ns(&old, file->command, TRUE))) {
         return TRUE;
     }
     int old_mode = ab_file_mode(file->path);
     int mode = old_mode >= 0 ? old_mode | AB_MODE_PRIVATE : AB_MODE_ORDINARY;
     int descriptor =
-        ab_file_claim(file->path, is_private ? AB_MODE_PRIVATE : mode, &file->aside, error);
+        ab_file_claim(file->path, file->is_private ? AB_MODE_PRIVATE : mode, &file->aside, error);
     file->is_new = descriptor >= 0;
     return file->is_new && g_close(descriptor, error);
 }
@@ -58,10 +63,13 @@ static gboolean make_room(AbOutputFile *file, gboolean is_private, GError **erro
 AbOutputFile *ab_output_file_new(const char *path, const char *command, gboolean is_private,
                                  GError **error) {
     g_autoptr(AbOutputFile) file = g_new(AbOutputFile, 1);
-    *file = (AbOutputFile){.path = g_strdup(path), .command = command};
-    gboolean has_room = make_room(file, is_private, error);
+    *file = (AbOutputFile){.path = g_strdup(path), .command = command, .is_private = is_private};
+    gboolean has_room = make_room(file, error);
     file->target = ab_path_follow(path);
     file->draft = has_room ? ab_replacement_new(file->target, error) : NULL;
+    if (file->draft && is_private && file->was_public && !ab_file_is_private(path)) {
+        ab_file_make_private(ab_output_file_descriptor(file), path);
+    }
     return file->draft ? g_steal_pointer(&file) : NULL;
 }
 
@@ -103,7 +111,7 @@ gboolean ab_output_file_commit(AbOutputFile *file, GError **error) {
         g_prefix_error(error, "%s: ", file->path);
         return FALSE;
     }
-    stamp(file->path, file->command);
+    stamp(file);
     if (file->aside) {
         g_printerr("animblend: %s was already there, and is now %s\n", file->path, file->aside);
     }

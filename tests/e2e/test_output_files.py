@@ -49,6 +49,19 @@ def test_modes_and_links_stay(tmp_path):
     assert hard.samefile(real) and len(names(tmp_path)) == 3
 
 
+def test_what_is_private_stays_so_in_the_place_of_a_rehearsal(tmp_path):
+    trial, out = tmp_path / "trial.abrec", tmp_path / "out.jsonl"
+    trial.write_bytes(DEMO.read_bytes())
+    trial.chmod(0o600)
+    make("bake", out, "--seconds", 0)
+    out.chmod(0o644)
+    make("bake", out, trial, "--seconds", 0)
+    assert mode(out) == 0o600
+    out.chmod(0o644)  # its owner shares it
+    make("bake", out, trial, "--seconds", 0)
+    assert mode(out) == 0o644 and names(tmp_path) == ["out.jsonl", "trial.abrec"]
+
+
 def test_an_input_is_never_the_output(tmp_path):
     recording = tmp_path / "run.jsonl"
     recording.write_bytes(DEMO.read_bytes())
