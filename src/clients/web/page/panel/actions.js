@@ -20,7 +20,7 @@ const SEAT_METRES = { lowest: 0.25, highest: 0.8 };
  */
 function ownActions(character) {
   const speed = character?.parameters.find(({ name }) => name === "speed")?.value;
-  /* `halt` does not end a walk on the spot, such as the demo's. */
+  /* `halt` does not end a walk on the spot, which the parameter alone makes. */
   const isOnTheSpot = speed && !character?.walking;
   return [
     isOnTheSpot ? ["Halt", ["halt"], ["param/speed", 0]] : ["Halt", ["halt"]],

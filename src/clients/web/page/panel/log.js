@@ -15,7 +15,7 @@ export class Log {
 
   /** @param {Session} session */
   constructor(session) {
-    session.onEvent.listen((event) => this.#addEvent(event));
+    session.onEvent.listen((event) => this.#addEvent(event, Boolean(session.status?.demo)));
     session.onProblem.listen((text, character = "") => {
       this.#add("", character, text, "bad");
       this.notify(character ? `${character}: ${text}` : text, true);
@@ -34,10 +34,13 @@ export class Log {
     this.#noticeTimer = setTimeout(() => (this.#notice.textContent = ""), NOTICE_MS);
   }
 
-  /** @param {NamedEvent} event */
-  #addEvent({ character, timeUs, name, id, state, detail }) {
+  /**
+   * @param {NamedEvent} event
+   * @param {boolean} isDemo whose own cue ends by failing, when the user takes over
+   */
+  #addEvent({ character, timeUs, name, id, state, detail }, isDemo) {
     const text = [name, id, state].filter(Boolean).join(" ") + (detail && `: ${detail}`);
-    const hasFailed = FAILURES.includes(state);
+    const hasFailed = FAILURES.includes(state) && !(isDemo && name === "cue");
     const style = hasFailed || state === "lost" ? "bad" : character ? "" : "of-scene";
     this.#add((timeUs / 1e6).toFixed(2), character, text, style);
     if (hasFailed) {

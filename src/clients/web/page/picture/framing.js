@@ -75,13 +75,13 @@ export function frameFigure(view, figure, obstacles, camera) {
 }
 
 /**
- * The side from which the faces are seen best.
- * @param {Figure[]} figures the one that matters most first
+ * The side from which faces are seen best; with none, the front of the room.
+ * @param {number[]} yaws the one that matters most first
  */
-function bestBearing(figures) {
+export function bestBearing(yaws) {
   const score = (/** @type {number} */ bearing) =>
-    figures.reduce((sum, figure) => sum + Math.min(Math.cos(bearing - figure.yaw()), 0.5), 0);
-  const bearings = SIDES.room.map((side) => (figures[0]?.yaw() ?? 0) + side);
+    yaws.reduce((sum, yaw) => sum + Math.min(Math.cos(bearing - yaw), 0.5), 0);
+  const bearings = SIDES.room.map((side) => (yaws[0] ?? 0) + side);
   return bearings.reduce((best, each) => (score(each) > score(best) + 0.01 ? each : best));
 }
 
@@ -90,10 +90,10 @@ function bestBearing(figures) {
  * @param {Figure[]} figures the one that matters most first
  * @param {Box3[]} boxes round the characters and objects
  * @param {PerspectiveCamera} camera
- * @param {number} [bearing] of the camera, if it is to stay on its side
+ * @param {number} bearing of the camera
  * @returns {Shot}
  */
-export function frameRoom(figures, boxes, camera, bearing = bestBearing(figures)) {
+export function frameRoom(figures, boxes, camera, bearing) {
   const anchor = figures[0]?.foothold() ?? boxes[0]?.getCenter(new Vector3()) ?? new Vector3();
   const near = boxes.filter((box) => box.distanceToPoint(anchor) < ROOM_METRES.most);
   const whole = near.reduce((sum, box) => sum.union(box), new Box3(anchor.clone(), anchor.clone()));

@@ -1,4 +1,4 @@
-import { frameFigure, frameRoom } from "./framing.js";
+import { bestBearing, frameFigure, frameRoom } from "./framing.js";
 
 /** @import { App } from "../main.js" */
 /** @import { Viewpoint } from "./camera.js" */
@@ -99,9 +99,14 @@ export class Shots {
     const figures = [...this.#stage.figures.values()]
       .filter((figure) => figure.object.visible)
       .sort((a, b) => Number(b === selected) - Number(a === selected));
-    const shot = frameRoom(figures, this.#boxes(), this.#viewpoint.camera, this.#bearing);
+    /* The way that a walker faces will soon be another. */
+    const walkers = this.#app.session.status?.characters.filter(({ walking }) => walking) ?? [];
+    const still = figures.filter(
+      ({ character }) => !walkers.some(({ name }) => name === character.name),
+    );
+    const bearing = this.#bearing ?? bestBearing(still.map((figure) => figure.yaw()));
     this.#bearing = undefined;
-    return shot;
+    return frameRoom(figures, this.#boxes(), this.#viewpoint.camera, bearing);
   }
 
   /** @param {object} [except] */
