@@ -163,11 +163,12 @@ static float solve_round(const Tick *tick, AbWatch *watches, AbArmSolver *solver
     }
     ab_pulls_demand(&tick->pulls, poses, solver);
     for (AbSide side = 0; side < AB_ARMS; side++) {
-        int count = tick->pulls.count > 0 ? -1 : solver->count;
         if (tick->guarded[side]) {
             ab_watch_demand(&watches[side], &poses[side], solver);
         }
-        if (solver->count > count && tick->physique->hands[side].exists) {
+    }
+    for (AbSide side = 0; side < AB_ARMS && solver->count > 0; side++) {
+        if (tick->physique->hands[side].exists) {
             ab_arm_solver_limit_elbow(solver, side, &tick->poses[side]);
         }
     }
@@ -184,7 +185,8 @@ static void solve(const Tick *tick, AbWatch *watches) {
     }
     ab_arm_solver_begin(&solver, &arms->correction, tick->easing);
     int rounds = arms->at_once ? ROUNDS_AT_ONCE : MOST_ROUNDS;
-    while (solve_round(tick, watches, &solver) > ROUGH_STEP && --rounds > 0) {
+    for (float step = INFINITY; rounds > 0 && step > ROUGH_STEP; rounds--) {
+        step = solve_round(tick, watches, &solver);
     }
     ab_arm_solver_end(&solver, calm, &arms->correction);
 }

@@ -2,15 +2,15 @@
 
 #include "control/hands/aim.h"
 
-#define DEEPEST_BOW (64 * AB_DEGREE)
-#define SIDEWAYS_SHARE 0.55F /* of that */
+#define DEEPEST_BOW (72 * AB_DEGREE)
+#define SIDEWAYS_SHARE 0.6F /* of that */
 #define BACKWARD_SHARE 0.15F
-#define MOST_THRUST (38 * AB_DEGREE) /* of a shoulder towards its target */
+#define MOST_THRUST (46 * AB_DEGREE) /* of a shoulder towards its target */
 #define MOST_TURN (40 * AB_DEGREE)
 #define HIPS_SHARE 0.55F /* of a bow */
 #define HEAD_RAISE 0.5F  /* the share of the lean that the neck undoes */
 #define ARM_HANG 0.8F    /* and that the shoulders do, so that a free arm still hangs */
-#define BALANCE 0.075F   /* as in AbSpinePose, for an adult who stands */
+#define BALANCE 0.05F   /* as in AbSpinePose, for an adult who stands */
 #define TRIALS 10
 
 void ab_spine_init(AbSpine *spine, const AbRig *rig) {

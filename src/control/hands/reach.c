@@ -12,9 +12,10 @@
  * to be given up. */
 #define STRAIN 0.05F
 #define GIVING_UP 0.2F
+#define THRUST 0.05F /* that the clavicle adds ahead */
 
-#define APPROACH                                                                                   \
-    0.4F /* likewise: a hand heads this far off a surface at first, and comes in to land */
+/* In arms: a hand heads this far off a surface at first, and comes in to land. */
+#define APPROACH 0.4F
 
 #define PIN_WEIGHT 0.997F
 #define PIN_PLAY 0.01F /* metres that are made good at once */
@@ -71,15 +72,23 @@ static void keep_outside(const AbReachView *view, AbAim *aim) {
     }
 }
 
+/* Returns whether the place is in range, and sets the lean that brings it there. */
+static gboolean find_range(const AbReachView *view, const AbLeanNeed *need, gboolean is_trying,
+                           AbVec3 *lean) {
+    const AbArm *arm = &view->hand->arm;
+    float ahead = MAX(ab_vec3_normalize(ab_vec3_sub(need->target, need->shoulder)).z, 0);
+    float thrust = arm->collar >= 0 ? THRUST * ahead : 0;
+    float slack = (is_trying ? GIVING_UP : STRAIN + thrust) * arm->limb.length;
+    return !view->intent->held_out &&
+           ab_spine_find_lean(&view->physique->spine, view->spine, need, slack, lean);
+}
+
 static AbArmAngles aim_palm(AbReach *reach, const AbReachView *view, const AbLeanNeed *need,
                             AbVec3 *lean) {
     const AbIntent *intent = view->intent;
     const AbArm *arm = &view->hand->arm;
     gboolean is_under_way = reach->glide.active && reach->move == intent->move;
-    gboolean is_trying = reach->in_range && is_under_way;
-    float slack = (is_trying ? GIVING_UP : STRAIN) * arm->limb.length;
-    reach->in_range = !intent->held_out &&
-                      ab_spine_find_lean(&view->physique->spine, view->spine, need, slack, lean);
+    reach->in_range = find_range(view, need, reach->in_range && is_under_way, lean);
     AbAim aim = {.palm = ab_vec3_add(intent->place, intent->bob),
                  .facing = intent->facing,
                  .ahead = intent->ahead,
