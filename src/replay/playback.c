@@ -5,6 +5,17 @@
 #include "animblend/link/thrift.h"
 #include "replay/playback_state.h"
 
+/* A recording that opens with GRETA's traffic had that GRETA from the start, as a daemon's
+ * character has its <greta>. The hands take care from then on. */
+static void bind_first_greta(AbScene *scene, const AbRecord *first) {
+    if (first && (first->channel & ~AB_RECORD_OURS) <= AB_RECORD_COMMAND) {
+        const AbCharacterView *character = ab_scene_configured_character(scene, first->character);
+        if (character) {
+            ab_scene_controller(scene, character, &AB_GRETA_CONTROLLER);
+        }
+    }
+}
+
 AbPlayback *ab_playback_new(AbScene *scene, AbInputs *inputs) {
     const AbInputsSummary *summary = ab_inputs_summary(inputs);
     AbPlayback *playback = g_new(AbPlayback, 1);
@@ -16,6 +27,7 @@ AbPlayback *ab_playback_new(AbScene *scene, AbInputs *inputs) {
         .speech = ab_speech_link_new(scene, NULL, NULL),
         .cues = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
     };
+    bind_first_greta(scene, ab_inputs_peek(inputs));
     return playback;
 }
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from baking import events, make, read, write
+from baking import DEMO, events, make, read, write
 from harness import ROOT, run
 from poses import Take
 from test_goldens import aim_of, degrees_between_directions, golden, write_frames
@@ -173,6 +173,14 @@ def test_without_arms_it_is_refused(serve, tmp_path):
         "send", "/character/a/reach/right", 0, 1, 0.3)
     assert result.returncode == 1
     assert "no right arm" in result.stdout and "rightUpperArm" in result.stdout
+
+
+def test_a_recordings_greta_counts_from_the_start(tmp_path):
+    """The built-in clips hang the arms of so narrow a rig inside its hips."""
+    narrow = skeleton(tmp_path / "narrow.bvh", 0.04)
+    alone, recorded = (take_of(scene(tmp_path, narrow), *inputs, "--seconds", 0.1)
+                       for inputs in ([], [DEMO]))
+    assert wrist_gap(recorded, 0) > wrist_gap(alone, 0) + 2
 
 
 def test_the_example(tmp_path):

@@ -64,8 +64,7 @@ static void place_wrist(const AbArm *arm, const AbArmPose *pose, AbVec3 wrist, f
     a[AB_ANGLE_TURN] *= kept;
     a[AB_ANGLE_BEND] = -find_bend(pose, ab_vec3_length(way));
 
-    /* Swinging down and inward carries the elbow into the ribs; swinging up, in front of the face.
-     */
+    /* Swinging inward would carry a low elbow into the ribs, and a high one before the face. */
     float low = ab_soft_floor(a[AB_ANGLE_DROP], 0.3F, 0);
     float high = ab_soft_floor(-a[AB_ANGLE_DROP], 0.3F, 0);
     float inward = 0.5F - arm->sign * a[AB_ANGLE_TURN];

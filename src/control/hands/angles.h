@@ -17,8 +17,7 @@ typedef enum {
     AB_ANGLE_SKEW,
     AB_ANGLE_ROLL,
 
-    /* The hand's frame: tilted about X and flexed about Y, after all its twist about the forearm.
-     */
+    /* The hand's frame: twisted about the forearm, then tilted about X and flexed about Y. */
     AB_ANGLE_TILT,
     AB_ANGLE_FLEX,
     AB_ANGLE_TWIST,

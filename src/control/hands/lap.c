@@ -18,9 +18,8 @@
 #define TABLE_STIFFNESS 9.0F
 #define LEAST_WEIGHT 1e-4F
 
-#define SETTLING                                                                                   \
-    0.015F               /* a resting hand aims so far too low, and the guard finds where it lies  \
-                          */
+/* A resting hand aims this much too low, and the guard finds where it lies. */
+#define SETTLING 0.015F
 #define MOST_DROOP 0.05F /* of the fingertips, to get to the surface */
 #define DROOP_WEIGHT 0.85F
 #define TABLE_INSET 0.04F /* of the palm from its edge */
@@ -77,8 +76,7 @@ static AbVec3 spot_on_thigh(const AbLapView *view, Thigh thigh) {
 }
 
 /* A level top in front, between the lap and the chest, that the hand can lie on. It goes by where
- * the shoulder would be if the trunk were upright, so that a hand stays there as the trunk sways.
- */
+ * the shoulder would be in an upright trunk, so that a hand stays there as the trunk sways. */
 static gboolean find_spot_on(const AbBox *box, const AbLapView *view, float slack, AbVec3 *spot) {
     const AbArm *arm = &view->hand->arm;
     const AbJoint *joints = view->physique->rig->joints;

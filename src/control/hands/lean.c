@@ -10,7 +10,7 @@
 #define HIPS_SHARE 0.55F /* of a bow */
 #define HEAD_RAISE 0.5F  /* the share of the lean that the neck undoes */
 #define ARM_HANG 0.8F    /* and that the shoulders do, so that a free arm still hangs */
-#define BALANCE 0.05F   /* as in AbSpinePose, for an adult who stands */
+#define BALANCE 0.05F    /* as in AbSpinePose, for an adult who stands */
 #define TRIALS 10
 
 void ab_spine_init(AbSpine *spine, const AbRig *rig) {

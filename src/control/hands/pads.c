@@ -4,9 +4,9 @@
 
 #define SPACING 0.006F
 #define MOST_COLUMNS 3
-#define STILL                                                                                      \
-    1e-5F /* the sum of the squared changes in a hand's quaternions: about 0.4 degrees             \
-           */
+
+/* The sum of the squared changes in a hand's quaternions, for about 0.4 degrees. */
+#define STILL 1e-5F
 
 /* An adult's, for a rig without a mesh. */
 #define FOREARM_RADIUS 0.035F
