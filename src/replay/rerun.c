@@ -187,7 +187,7 @@ gboolean ab_rerun_start(AbRerun *rerun, const AbRerunObserver *observer, GError 
     ab_playback_set_options(rerun->playback, &(AbPlaybackOptions){&rerun->choice, rerun->follows,
                                                                   on_recorded_command, rerun});
     for (guint i = 0; !rerun->follows && i < inputs->scripts->len; i++) {
-        g_ptr_array_add(rerun->runs, ab_script_run_new(inputs->scripts->pdata[i], 0));
+        g_ptr_array_add(rerun->runs, ab_script_run_new_exact(inputs->scripts->pdata[i], 0));
     }
     rerun->last_input_us = inputs->end_us;
     return !rerun->options.greta_only ||

@@ -190,7 +190,7 @@ static gboolean do_cue(gpointer self, const AbCall *call, GError **error) {
     ab_surroundings_emit(&scene->around, NULL, "cue", cue->name, "started", "");
     Running *running = g_new(Running, 1);
     *running = (Running){g_strdup(cue->name), ab_script_ref(cue->script),
-                         ab_script_run_new(cue->script, now_us(scene)), .held = held};
+                         ab_script_run_new_exact(cue->script, now_us(scene)), .held = held};
     g_ptr_array_add(scene->cues->all, running);
     return TRUE;
 }

@@ -10,8 +10,9 @@ typedef struct {
     const char *states[AB_EVENT_MOST_STATES + 1];
     /* How long nothing may be under way before it is given up; 0 if it comes from outside. */
     gint64 patience_us;
-    const char *part_of; /* the event whose bad end is also this one's; or NULL */
-    gboolean by_id;      /* each layer or hand has its own */
+    const char *part_of;   /* the event whose bad end is also this one's; or NULL */
+    gboolean by_id;        /* each layer or hand has its own */
+    gboolean ends_at_once; /* in the very tick of the command that replaces it */
 } AbEventKind;
 
 /* NULL, with an error that suggests a near miss, unless there is such an event and state. */

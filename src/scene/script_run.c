@@ -31,6 +31,7 @@ struct AbScriptRun {
     GPtrArray *waiting;    /* Chain */
     GHashTable *commanded; /* "C" and "C/ID": when the script last addressed them */
     gint64 still_since_us;
+    gboolean is_exact;
     GError *failure;
 };
 
@@ -74,6 +75,12 @@ AbScriptRun *ab_script_run_new(AbScript *script, gint64 start_us) {
         }
     }
     g_queue_sort(&run->timed, compare_chains, NULL);
+    return run;
+}
+
+AbScriptRun *ab_script_run_new_exact(AbScript *script, gint64 start_us) {
+    AbScriptRun *run = ab_script_run_new(script, start_us);
+    run->is_exact = TRUE;
     return run;
 }
 
@@ -155,7 +162,8 @@ static gboolean rules_out(const AbScriptRun *run, const AbScriptLine *line, cons
     g_autofree char *key =
         g_strjoin("/", event->character->name, kind->by_id ? event->id : NULL, NULL);
     const gint64 *commanded_us = g_hash_table_lookup(run->commanded, key);
-    return commanded_us && event->time_us > *commanded_us + REPLACING_US;
+    gint64 replacing_us = run->is_exact && kind->ends_at_once ? 0 : REPLACING_US;
+    return commanded_us && event->time_us > *commanded_us + replacing_us;
 }
 
 static void give_up(GError **error, const AbScript *script, const AbScriptLine *line,

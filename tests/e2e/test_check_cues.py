@@ -1,8 +1,8 @@
-"""What `check` finds in a study before the participant arrives."""
+"""What `check` finds in a study before the participant arrives, and what a rehearsal shows."""
 
 import pytest
 
-from baking import make, write, write_tone
+from baking import events, make, read, write, write_tone
 from harness import GRETA, run
 
 
@@ -48,3 +48,13 @@ def test_a_voice_that_is_not_installed(tmp_path):
 def test_a_rehearsal_that_lacks_a_sentence_is_a_loss(tmp_path):
     script = write(tmp_path / "s.txt", "0 /character/agent/speak/open s 16000")
     make("bake", tmp_path / "a.jsonl", script, "--no-frames", status=1, says="request s failed")
+
+
+def test_a_cue_tells_the_walk_that_it_replaced_from_its_own(tmp_path):
+    scene = write(tmp_path / "a.xml", """<animblend><character name="a"/><cue name="go">
+        0 /character/a/walk 0 1
+        after walk arrived /mark there</cue></animblend>""")
+    for seconds, state in (0.1, "finished"), (0.21, "failed"):
+        script = write(tmp_path / "s.txt", f"0.2 /cue/go\n{seconds} /character/a/walk 1 0")
+        result = run("bake", "--config", scene, script, "--no-frames", "-o", tmp_path / "a.jsonl")
+        assert events(read(tmp_path / "a.jsonl"), "cue")[-1]["state"] == state, result.stderr

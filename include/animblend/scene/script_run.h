@@ -8,6 +8,9 @@ typedef struct AbScriptRun AbScriptRun;
 
 /* References the script. */
 AbScriptRun *ab_script_run_new(AbScript *script, gint64 start_us);
+/* For a host that runs each line in the tick in which it is taken, and gives events' own times. */
+AbScriptRun *ab_script_run_new_exact(AbScript *script, gint64 start_us);
+
 void ab_script_run_free(AbScriptRun *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbScriptRun, ab_script_run_free)
 
