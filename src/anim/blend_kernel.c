@@ -347,18 +347,17 @@ static void normalize(const AbLayout *layout, float *pose) {
     }
 }
 
-static void clamp_shapes(const AbLayout *layout, float *pose) {
-    static _Alignas(32) const float POSITIONS[AB_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
-    float *shapes = pose + layout->scalar_offset;
-    int count = layout->counts[AB_CHANNEL_SHAPE];
-    for (int lane = 0; lane < count; lane += WIDTH) {
-        Floats value = load(shapes + lane);
-        Floats rest = load(layout->rest + layout->scalar_offset + lane); /* may be outside 0..1 */
-        Floats clamped = minimum(maximum(value, minimum(rest, splat(0))), maximum(rest, splat(1)));
-        if (count - lane < WIDTH) {
-            clamped = choose(load(POSITIONS) < (float)(count - lane), clamped, value);
-        }
-        store(shapes + lane, clamped);
+static void finish(const AbLayout *layout, float *pose) {
+    Input in = pose_input(layout, pose);
+    float *scalars = pose + layout->scalar_offset;
+    const float *lowest = layout->lowest;
+    const float *highest = layout->highest;
+    FOR_VECTORS (in.rotations) {
+        store_quats(pose + at(lane, 4), normalized(input_quats(&in, lane)));
+    }
+    FOR_VECTORS (in.scalars) {
+        store(scalars + lane,
+              minimum(maximum(load(scalars + lane), load(lowest + lane)), load(highest + lane)));
     }
 }
 
@@ -376,5 +375,5 @@ const AbKernel KERNEL(ab_blending) = {
     .slerp = slerp,
     .add_gaps = add_gaps,
     .normalize = normalize,
-    .clamp_shapes = clamp_shapes,
+    .finish = finish,
 };

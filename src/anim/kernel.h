@@ -79,7 +79,8 @@ typedef struct {
                   const float *coverage);
     void (*add_gaps)(const AbLayout *, float *pose, const AbGaps *, float elapsed);
     void (*normalize)(const AbLayout *, float *pose);
-    void (*clamp_shapes)(const AbLayout *, float *pose);
+    /* Normalises, and clamps the blendshapes. */
+    void (*finish)(const AbLayout *, float *pose);
 } AbKernel;
 
 extern const AbKernel AB_KERNEL_BUILDS(ab_blending);

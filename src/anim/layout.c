@@ -108,6 +108,18 @@ static void pack_rest(AbLayout *layout) {
     }
 }
 
+static void find_ranges(AbLayout *layout) {
+    int count = layout->scalar_blocks * AB_LANES;
+    layout->lowest = ab_lanes_new(count);
+    layout->highest = ab_lanes_new(count);
+    for (int i = 0; i < count; i++) {
+        gboolean is_shape = i < layout->counts[AB_CHANNEL_SHAPE];
+        float rest = layout->rest[layout->scalar_offset + i];
+        layout->lowest[i] = is_shape ? MIN(rest, 0) : -INFINITY;
+        layout->highest[i] = is_shape ? MAX(rest, 1) : INFINITY;
+    }
+}
+
 AbLayout *ab_layout_new(const AbRig *rig, const AbChannels *live) {
     AbLayout *layout = g_new0(AbLayout, 1);
     layout->rig = ab_rig_ref(rig);
@@ -129,6 +141,7 @@ AbLayout *ab_layout_new(const AbRig *rig, const AbChannels *live) {
     layout->size = layout->scalar_offset + layout->scalar_blocks * AB_LANES;
     layout->weight_count = (layout->rotation_blocks + layout->scalar_blocks) * AB_LANES;
     pack_rest(layout);
+    find_ranges(layout);
     return layout;
 }
 
@@ -141,6 +154,8 @@ void ab_layout_free(AbLayout *layout) {
         g_free(layout->lanes[kind]);
     }
     g_aligned_free(layout->rest);
+    g_aligned_free(layout->lowest);
+    g_aligned_free(layout->highest);
     g_free(layout->parents);
     g_free(layout->order);
     g_free(layout->first_children);

@@ -242,8 +242,7 @@ void ab_mixer_pose(AbMixer *mixer, AbWorkspace *workspace, float *pose) {
     if (mixer->fade.remaining > 0) {
         kernel->add_gaps(mixer->layout, pose, &mixer->fade.gaps, mixer->fade.elapsed);
     }
-    kernel->normalize(mixer->layout, pose);
-    kernel->clamp_shapes(mixer->layout, pose);
+    kernel->finish(mixer->layout, pose);
 }
 
 void ab_mixer_prefetch(const AbMixer *mixer) {

@@ -34,11 +34,21 @@ AbTransform ab_pose_model(const AbLayout *layout, const float *pose, int joint) 
 
 void ab_pose_pack(const AbLayout *layout, const AbLocalPose *local, float *pose) {
     const AbRig *rig = layout->rig;
-    for (int joint = 0; joint < rig->joint_count; joint++) {
-        set_joint(layout, pose, joint, &local->joints[joint]);
+    float *scalars = pose + layout->scalar_offset;
+    const int *turned = layout->targets[AB_CHANNEL_ROTATION];
+    for (int lane = 0, count = layout->counts[AB_CHANNEL_ROTATION]; lane < count; lane++) {
+        ab_lanes_set_quat(pose, lane, local->joints[turned[lane]].r);
     }
-    for (int shape = 0; shape < rig->shape_count; shape++) {
-        pose[layout->scalar_offset + shape] = local->shapes[shape];
+    for (int i = 0; i < layout->counts[AB_CHANNEL_TRANSLATION]; i++) {
+        int joint = layout->targets[AB_CHANNEL_TRANSLATION][i];
+        set_vector(scalars, layout->lanes[AB_CHANNEL_TRANSLATION][joint], local->joints[joint].t);
+    }
+    for (int i = 0; i < layout->counts[AB_CHANNEL_SCALE]; i++) {
+        int joint = layout->targets[AB_CHANNEL_SCALE][i];
+        set_vector(scalars, layout->lanes[AB_CHANNEL_SCALE][joint], local->joints[joint].s);
+    }
+    if (rig->shape_count > 0) {
+        memcpy(scalars, local->shapes, rig->shape_count * sizeof(float));
     }
     for (int i = 0; i < layout->adopted_count; i++) {
         int joint = layout->adopted[i];

@@ -273,6 +273,14 @@ void ab_binding_prefetch_controllers(const AbBinding *binding) {
     }
 }
 
+void ab_binding_prefetch_steering(const AbBinding *binding) {
+    FOR_EACH_OF (i, controllers_of(binding)->steering) {
+        if (binding->classes[i]->prefetch) {
+            binding->classes[i]->prefetch(binding->selves[i]);
+        }
+    }
+}
+
 gboolean ab_binding_is_quiet(const AbBinding *binding) {
     FOR_EACH_WITH (is_quiet, i, binding) {
         if (!binding->classes[i]->is_quiet(binding->selves[i])) {

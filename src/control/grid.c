@@ -1,25 +1,29 @@
-/* Square cells, hashed into a table of lists. */
+/* Square cells, hashed into a table of lists. The lists' nodes lie together and hold the places, so
+ * a search touches only the things that it finds. */
 #include "animblend/control/grid.h"
 
 #define CELL_METRES 2.0F
 #define FURTHEST_CELL 1e8F
-#define FEWEST_BUCKETS 64
+#define FEWEST_NODES 16
+#define BUCKETS_PER_NODE 4
+#define NONE 0 /* that node is never used */
+
+typedef struct {
+    const AbGridItem *item;
+    float x, z;
+    int cell_x, cell_z;
+    guint next, previous; /* in its bucket, or the first among the spare nodes */
+} Node;
 
 struct AbGrid {
-    AbGridItem **buckets;
-    guint bucket_count; /* a power of two */
-    guint item_count;
+    Node *nodes;
+    guint node_count; /* a power of two */
+    guint spare;
+    guint *buckets;
 };
 
-AbGrid *ab_grid_new(void) {
-    AbGrid *grid = g_new(AbGrid, 1);
-    *grid = (AbGrid){g_new0(AbGridItem *, FEWEST_BUCKETS), FEWEST_BUCKETS, 0};
-    return grid;
-}
-
-void ab_grid_free(AbGrid *grid) {
-    g_free(grid->buckets);
-    g_free(grid);
+static guint bucket_count(const AbGrid *grid) {
+    return grid->node_count * BUCKETS_PER_NODE;
 }
 
 static inline int cell_of(float metres) {
@@ -27,93 +31,118 @@ static inline int cell_of(float metres) {
     return (int)cells - (cells < (float)(int)cells);
 }
 
-static AbGridItem **bucket_of(const AbGrid *grid, int x, int z) {
-    guint hash = (guint)x * 0x9E3779B1U + (guint)z * 0x85EBCA77U;
-    return &grid->buckets[(hash ^ hash >> 15) & (grid->bucket_count - 1)];
+/* Cells that are next to each other along X are so in memory too. */
+static inline guint *bucket_of(const AbGrid *grid, int x, int z) {
+    return &grid->buckets[((guint)x + (guint)z * 0x9E3779B1U) & (bucket_count(grid) - 1)];
 }
 
-static void link_item(AbGrid *grid, AbGridItem *item) {
-    item->link = bucket_of(grid, item->x, item->z);
-    item->next = *item->link;
-    *item->link = item;
-    if (item->next) {
-        item->next->link = &item->next;
-    }
+static void link_node(AbGrid *grid, guint index) {
+    Node *node = &grid->nodes[index];
+    guint *first = bucket_of(grid, node->cell_x, node->cell_z);
+    node->previous = NONE;
+    node->next = *first;
+    grid->nodes[*first].previous = index;
+    *first = index;
 }
 
-static void unlink_item(AbGridItem *item) {
-    g_assert(item->link && *item->link == item);
-    *item->link = item->next;
-    if (item->next) {
-        item->next->link = item->link;
-    }
-    item->link = NULL;
+static void unlink_node(AbGrid *grid, guint index) {
+    const Node *node = &grid->nodes[index];
+    guint *link = node->previous == NONE ? bucket_of(grid, node->cell_x, node->cell_z)
+                                         : &grid->nodes[node->previous].next;
+    g_assert(index != NONE && *link == index);
+    *link = node->next;
+    grid->nodes[node->next].previous = node->previous;
 }
 
-static void grow(AbGrid *grid) {
-    g_autofree AbGridItem **old = grid->buckets;
-    guint old_count = grid->bucket_count;
-    grid->bucket_count *= 2;
-    grid->buckets = g_new0(AbGridItem *, grid->bucket_count);
-    for (guint i = 0; i < old_count; i++) {
-        for (AbGridItem *item = old[i], *next = NULL; item; item = next) {
-            next = item->next;
-            link_item(grid, item);
-        }
+/* All its nodes are in use. */
+static void grow(AbGrid *grid, guint node_count) {
+    guint used = grid->node_count;
+    grid->nodes = g_renew(Node, grid->nodes, node_count);
+    grid->node_count = node_count;
+    g_free(grid->buckets);
+    grid->buckets = g_new0(guint, bucket_count(grid));
+    for (guint i = 1; i < used; i++) {
+        link_node(grid, i);
     }
+    for (guint i = used; i < node_count; i++) {
+        grid->nodes[i] = (Node){.next = (i + 1) % node_count};
+    }
+    grid->spare = MAX(used, 1);
+}
+
+AbGrid *ab_grid_new(void) {
+    AbGrid *grid = g_new0(AbGrid, 1);
+    grow(grid, FEWEST_NODES);
+    return grid;
+}
+
+void ab_grid_free(AbGrid *grid) {
+    g_free(grid->nodes);
+    g_free(grid->buckets);
+    g_free(grid);
 }
 
 void ab_grid_add(AbGrid *grid, AbGridItem *item, AbVec3 position) {
-    if (++grid->item_count > grid->bucket_count) {
-        grow(grid);
+    if (grid->spare == NONE) {
+        grow(grid, 2 * grid->node_count);
     }
-    *item = (AbGridItem){.x = cell_of(position.x), .z = cell_of(position.z)};
-    link_item(grid, item);
+    item->node = grid->spare;
+    grid->spare = grid->nodes[item->node].next;
+    grid->nodes[item->node] = (Node){item, position.x, position.z, .cell_x = cell_of(position.x),
+                                     .cell_z = cell_of(position.z)};
+    link_node(grid, item->node);
 }
 
 void ab_grid_move(AbGrid *grid, AbGridItem *item, AbVec3 position) {
+    Node *node = &grid->nodes[item->node];
     int x = cell_of(position.x);
     int z = cell_of(position.z);
-    if (x != item->x || z != item->z) {
-        unlink_item(item);
-        *item = (AbGridItem){.x = x, .z = z};
-        link_item(grid, item);
+    node->x = position.x;
+    node->z = position.z;
+    if (x != node->cell_x || z != node->cell_z) {
+        unlink_node(grid, item->node);
+        node->cell_x = x;
+        node->cell_z = z;
+        link_node(grid, item->node);
     }
 }
 
 void ab_grid_remove(AbGrid *grid, AbGridItem *item) {
-    unlink_item(item);
-    grid->item_count--;
+    unlink_node(grid, item->node);
+    grid->nodes[item->node] = (Node){.next = grid->spare};
+    grid->spare = item->node;
+    item->node = NONE;
 }
 
-typedef struct {
-    int low_x, high_x, low_z, high_z;
-} Cells;
-
-static inline void visit_list(const AbGridItem *item, Cells cells, AbGridFunc visit,
-                              gpointer data) {
-    for (; item; item = item->next) {
-        if (item->x >= cells.low_x && item->x <= cells.high_x && item->z >= cells.low_z &&
-            item->z <= cells.high_z) {
-            visit(item, data);
-        }
-    }
+static inline gboolean is_within(const Node *node, AbVec3 centre, float radius) {
+    float x = node->x - centre.x;
+    float z = node->z - centre.z;
+    return x * x + z * z <= radius * radius;
 }
 
 void ab_grid_visit(const AbGrid *grid, AbVec3 centre, float radius, AbGridFunc visit,
                    gpointer data) {
-    Cells cells = {cell_of(centre.x - radius), cell_of(centre.x + radius),
-                   cell_of(centre.z - radius), cell_of(centre.z + radius)};
-    double area = (cells.high_x - cells.low_x + 1.0) * (cells.high_z - cells.low_z + 1.0);
-    if (area > grid->bucket_count) {
-        for (guint i = 0; i < grid->bucket_count; i++) {
-            visit_list(grid->buckets[i], cells, visit, data);
+    int low_x = cell_of(centre.x - radius);
+    int high_x = cell_of(centre.x + radius);
+    int low_z = cell_of(centre.z - radius);
+    int high_z = cell_of(centre.z + radius);
+    const Node *nodes = grid->nodes;
+    if ((high_x - low_x + 1.0) * (high_z - low_z + 1.0) > grid->node_count) {
+        for (const Node *node = nodes; node < nodes + grid->node_count; node++) {
+            if (node->item && is_within(node, centre, radius)) {
+                visit(node->item, data);
+            }
         }
         return;
     }
-    for (int x = cells.low_x; x <= cells.high_x; x++) {
-        for (int z = cells.low_z; z <= cells.high_z; z++) {
-            visit_list(*bucket_of(grid, x, z), (Cells){x, x, z, z}, visit, data);
+    for (int z = low_z; z <= high_z; z++) {
+        for (int x = low_x; x <= high_x; x++) {
+            for (guint i = *bucket_of(grid, x, z); i != NONE; i = nodes[i].next) {
+                if (nodes[i].cell_x == x && nodes[i].cell_z == z &&
+                    is_within(&nodes[i], centre, radius)) {
+                    visit(nodes[i].item, data);
+                }
+            }
         }
     }
 }

@@ -1,11 +1,16 @@
 #include "animblend/control/world.h"
 
+#include "animblend/math/angle.h"
+
 /* A solid that reaches further than this from its centre, such as a wall, is kept in a list. */
 #define GRID_REACH 2.0F
+
+#define LOW_IDS 16384
 
 struct AbWorld {
     void (*recall)(const AbCharacterView *character);
     GHashTable *characters_by_id, *characters_by_name;
+    const AbCharacterView **by_low_id; /* the latest with those low bits: quick to find */
     AbGrid *characters;
     gint64 silent_from; /* a tick */
     gint64 booked_tick;
@@ -30,7 +35,8 @@ AbWorld *ab_world_new(void (*recall)(const AbCharacterView *character)) {
     *world = (AbWorld){.recall = recall,
                        .characters_by_id = g_hash_table_new(NULL, NULL),
                        .characters_by_name = g_hash_table_new(g_str_hash, g_str_equal),
-                       .characters = ab_grid_new(),
+                       .by_low_id = g_new0(const AbCharacterView *, LOW_IDS),
+.characters = ab_grid_new(),
                        .objects = g_ptr_array_new_with_free_func(free_object),
                        .objects_by_serial = g_hash_table_new(NULL, NULL),
                        .objects_by_id = g_hash_table_new(g_str_hash, g_str_equal),
@@ -40,6 +46,7 @@ AbWorld *ab_world_new(void (*recall)(const AbCharacterView *character)) {
 }
 
 void ab_world_free(AbWorld *world) {
+    g_free((gpointer)world->by_low_id);
     g_hash_table_unref(world->characters_by_id);
     g_hash_table_unref(world->characters_by_name);
     ab_grid_free(world->characters);
@@ -55,24 +62,30 @@ void ab_world_add_character(AbWorld *world, AbCharacterView *character) {
     g_assert(!ab_world_find_character(world, character->name));
     g_hash_table_insert(world->characters_by_id, GUINT_TO_POINTER(character->id), character);
     g_hash_table_insert(world->characters_by_name, (char *)character->name, character);
+    world->by_low_id[character->id % LOW_IDS] = character;
     ab_grid_add(world->characters, &character->cell, character->position);
 }
 
 void ab_world_remove_character(AbWorld *world, AbCharacterView *character) {
     g_hash_table_remove(world->characters_by_id, GUINT_TO_POINTER(character->id));
     g_hash_table_remove(world->characters_by_name, character->name);
+    world->by_low_id[character->id % LOW_IDS] = NULL;
     ab_grid_remove(world->characters, &character->cell);
 }
 
 void ab_world_place(AbWorld *world, AbCharacterView *character, AbPlacement placement) {
     character->placement = placement;
     character->position = placement.position;
-    character->rotation = ab_quat_about(AB_VEC3_Y, placement.yaw);
+    AbPhase half = ab_phase_of(ab_angle_wrap(placement.yaw / 2));
+    character->rotation = (AbQuat){0, half.sine, 0, half.cosine};
     ab_grid_move(world->characters, &character->cell, placement.position);
 }
 
 const AbCharacterView *ab_world_character(const AbWorld *world, guint32 id) {
-    return g_hash_table_lookup(world->characters_by_id, GUINT_TO_POINTER(id));
+    const AbCharacterView *likely = world->by_low_id[id % LOW_IDS];
+    return likely && likely->id == id
+               ? likely
+               : g_hash_table_lookup(world->characters_by_id, GUINT_TO_POINTER(id));
 }
 
 const AbCharacterView *ab_world_find_character(const AbWorld *world, const char *name) {
@@ -108,9 +121,7 @@ static void offer_character(const AbGridItem *item, gpointer data) {
     const Search *search = data;
     const AbCharacterView *character =
         G_STRUCT_MEMBER_P(item, -G_STRUCT_OFFSET(AbCharacterView, cell));
-    if (is_near(search, character->position, 0)) {
-        search->visit_character(character, search->data);
-    }
+    search->visit_character(character, search->data);
 }
 
 void ab_world_visit_characters(const AbWorld *world, AbVec3 centre, float radius,

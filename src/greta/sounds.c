@@ -17,6 +17,7 @@
 
 /* Loudness is measured over this long, and is 1 at this level. */
 #define LOUDNESS_WINDOW_US 30000
+#define LOUDNESS_RATE 6000 /* about this many samples a second tell it well enough */
 #define VOWEL_LEVEL (0.08 * G_MAXINT16)
 
 typedef struct {
@@ -269,12 +270,13 @@ static float measure_loudness(const AbSound *sound, gint64 into_us) {
     gint64 count = MIN((gint64)LOUDNESS_WINDOW_US * sound->rate / G_USEC_PER_SEC,
                        ab_sound_frames(sound) - first);
     const gint16 *samples = g_bytes_get_data(sound->samples, NULL);
-    double energy = 0;
-    for (gint64 i = first; i < first + count; i++) {
-        double sample = GINT16_FROM_LE(samples[i * sound->channels]);
+    int stride = sound->rate / LOUDNESS_RATE | 1;
+    gint64 energy = 0;
+    for (gint64 i = first; i < first + count; i += stride) {
+        gint64 sample = GINT16_FROM_LE(samples[i * sound->channels]);
         energy += sample * sample;
     }
-    return (float)MIN(sqrt(energy / MAX(count, 1)) / VOWEL_LEVEL, 1);
+    return (float)MIN(sqrt((double)energy * stride / (double)MAX(count, 1)) / VOWEL_LEVEL, 1);
 }
 
 gboolean ab_greta_session_is_speaking(const AbGretaSession *session, gint64 time_us,

@@ -98,10 +98,11 @@ void ab_frame_track_add(AbFrameTrack *track, const AbQueuedFrame *frame) {
 }
 
 const AbQueuedFrame *ab_frame_track_peek(const AbFrameTrack *track) {
-    if (g_sequence_is_empty(track->frames)) {
+    GSequenceIter *first = g_sequence_get_begin_iter(track->frames);
+    if (g_sequence_iter_is_end(first)) {
         return NULL;
     }
-    const AbQueuedFrame *frame = g_sequence_get(g_sequence_get_begin_iter(track->frames));
+    const AbQueuedFrame *frame = g_sequence_get(first);
     gboolean held = frame->request && (frame->request->held_tracks & AB_TRACK_BIT(track->kind));
     return held ? NULL : frame;
 }
@@ -110,10 +111,10 @@ void ab_frame_track_pop(AbFrameTrack *track) {
     GSequenceIter *first = g_sequence_get_begin_iter(track->frames);
     AbQueuedFrame *frame = g_sequence_get(first);
     const guint8 *mask = mask_of(track, frame);
-    for (int i = 1; i < parameter_count(track); i++) {
-        track->set_at[i] = mask[i] ? frame->at : track->set_at[i];
+    gint64 at = track->taken_at = frame->at;
+    for (int i = 1, count = parameter_count(track); i < count; i++) {
+        track->set_at[i] ^= (track->set_at[i] ^ at) & -(gint64)(mask[i] != 0);
     }
-    track->taken_at = frame->at;
     g_sequence_remove(first);
 }
 
@@ -143,9 +144,8 @@ AbPartSet ab_faps_moved_parts(const AbFaps *faps) {
     const AbPartSet eyes = AB_PART_BIT(AB_PART_EYES);
     AbPartSet parts = 0;
     for (int i = FIRST_MOVING_FAP; i < AB_FAP_COUNT; i++) {
-        if (faps->mask[i] && faps->values[i] != 0) {
-            parts |= i >= FIRST_EYELID_FAP && i <= LAST_EYE_FAP ? eyes : AB_PARTS_ALL & ~eyes;
-        }
+        AbPartSet own = i >= FIRST_EYELID_FAP && i <= LAST_EYE_FAP ? eyes : AB_PARTS_ALL & ~eyes;
+        parts |= own & -(AbPartSet)((faps->mask[i] != 0) & (faps->values[i] != 0));
     }
     return parts;
 }

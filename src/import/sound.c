@@ -78,23 +78,35 @@ gboolean ab_sound_check_length(int rate, int channels, gint64 frames, GError **e
     return TRUE;
 }
 
-/* Through floats, since libsndfile's own conversion either rescales a file of floats by its peak
- * or wraps what is past full scale. 16-bit samples come through exactly. */
+/* All but 16-bit samples go through floats, since libsndfile's own conversion either rescales a
+ * file of floats by its peak or wraps what is past full scale. Returns the frames read. */
+static sf_count_t read_block(SNDFILE *reader, const SF_INFO *info, gint16 block[BLOCK_SAMPLES]) {
+    if ((info->format & SF_FORMAT_SUBMASK) == SF_FORMAT_PCM_16) {
+        return sf_readf_short(reader, block, BLOCK_SAMPLES / info->channels);
+    }
+    float values[BLOCK_SAMPLES];
+    sf_count_t frames = sf_readf_float(reader, values, BLOCK_SAMPLES / info->channels);
+    for (sf_count_t i = 0; i < frames * info->channels; i++) {
+        float scaled = isnan(values[i]) ? 0 : CLAMP(values[i] * FULL_SCALE, G_MININT16, G_MAXINT16);
+        block[i] = (gint16)lrintf(scaled);
+    }
+    return frames;
+}
+
 static gboolean read_samples(SNDFILE *reader, const SF_INFO *info, GArray *samples,
                              GError **error) {
-    float block[BLOCK_SAMPLES];
+    gint16 block[BLOCK_SAMPLES];
     sf_count_t frames = 0;
-    while ((frames = sf_readf_float(reader, block, BLOCK_SAMPLES / info->channels)) > 0) {
+    while ((frames = read_block(reader, info, block)) > 0) {
         guint at = samples->len;
         if (!ab_sound_check_length(info->samplerate, info->channels, at / info->channels + frames,
                                    error)) {
             return FALSE;
         }
-        g_array_set_size(samples, at + (guint)(frames * info->channels));
-        for (const float *value = block; at < samples->len; value++) {
-            float scaled = isnan(*value) ? 0 : CLAMP(*value * FULL_SCALE, G_MININT16, G_MAXINT16);
-            g_array_index(samples, gint16, at++) = GINT16_TO_LE((gint16)lrintf(scaled));
+        for (sf_count_t i = 0; G_BYTE_ORDER == G_BIG_ENDIAN && i < frames * info->channels; i++) {
+            block[i] = GINT16_TO_LE(block[i]);
         }
+        g_array_append_vals(samples, block, (guint)(frames * info->channels));
     }
     /* The length that other formats state may be an estimate, or a pipe's placeholder. */
     gboolean is_cut = (info->format & SF_FORMAT_TYPEMASK) == SF_FORMAT_FLAC &&

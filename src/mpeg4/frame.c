@@ -1,9 +1,10 @@
 #include "animblend/mpeg4/frame.h"
 
-static void merge(gint32 *held, guint8 *ever_set, const gint32 *values, const guint8 *mask,
-                  int count) {
+/* Without branches, so that it becomes vector code. */
+static inline void merge(gint32 *restrict held, guint8 *restrict ever_set, const gint32 *values,
+                         const guint8 *mask, int count) {
     for (int i = 1; i < count; i++) {
-        held[i] = mask[i] ? values[i] : held[i];
+        held[i] ^= (held[i] ^ values[i]) & -(mask[i] != 0);
         ever_set[i] |= mask[i] != 0;
     }
 }
@@ -19,8 +20,8 @@ void ab_faps_merge(AbFaps *held, const AbFaps *frame) {
 void ab_held_face_merge(AbHeldFace *held, const AbFaps *frame) {
     ab_faps_merge(ab_faps_are_speech(frame) ? &held->speech : &held->expression, frame);
     ab_faps_merge(&held->merged, frame);
-    held->frame_count++;
+    guint32 count = ++held->frame_count;
     for (int i = 1; i < AB_FAP_COUNT; i++) {
-        held->last_set[i] = frame->mask[i] ? held->frame_count : held->last_set[i];
+        held->last_set[i] = held->last_set[i] ^ ((held->last_set[i] ^ count) & -(guint32)(frame->mask[i] != 0));
     }
 }

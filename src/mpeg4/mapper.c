@@ -117,7 +117,7 @@ const AbChannels *ab_mapper_face_channels(const AbMapper *mapper) {
 AbPartSet ab_mapper_parts_set_by(const AbMapper *mapper, const AbBaps *baps) {
     AbPartSet parts = 0;
     for (int i = 1; i < AB_BAP_COUNT; i++) {
-        parts |= baps->mask[i] ? mapper->body->parts[i] : 0;
+        parts |= mapper->body->parts[i] & -(AbPartSet)(baps->mask[i] != 0);
     }
     return parts;
 }

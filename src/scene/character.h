@@ -13,11 +13,11 @@
 typedef struct {
     AbMixer *mixer;
     gint64 tick; /* that its mixer has reached */
+    float *pose; /* out of date while the view's is NULL */
     gboolean busy;
     AbCharacterView view; /* with its placement and its controllers */
 
     const AbPlan *plan;
-    float *pose;      /* out of date while the view's is NULL */
     AbPlacement home; /* where `reset` puts it */
 } AbCharacter;
 

@@ -90,11 +90,11 @@ static void prefetch_after(const AbScene *scene, AbCharacter *const *posing, gbo
     ab_mixer_prefetch(posing[2]->mixer);
     if (posing[2]->view.binding) {
         ab_binding_prefetch(posing[2]->view.binding);
+        ab_prefetch(posing[2]->pose, posing[2]->view.layout->size * sizeof(float));
     }
     if (next->view.binding) {
         ab_mixer_prefetch_trees(next->mixer);
         ab_binding_prefetch_controllers(next->view.binding);
-        ab_prefetch(next->pose, next->view.layout->size * sizeof(float));
     }
     if (clips) {
         ab_mixer_prefetch_clips(next->mixer, ab_scene_seconds_since(scene, next->tick));

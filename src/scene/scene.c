@@ -1,6 +1,8 @@
 #include "scene/character.h"
 #include "scene/objects.h"
 
+#define PREFETCH_STAGES 4
+
 void ab_scene_fit_workspaces(AbScene *scene) {
     while ((int)scene->workspaces->len < MAX(scene->runner.threads, 1)) {
         g_ptr_array_add(scene->workspaces, ab_workspace_new());
@@ -118,18 +120,19 @@ void ab_scene_reach(AbScene *scene, gint64 time_us) {
 
 /* Each stage follows pointers that the stage before has fetched. */
 static void prefetch_busy(AbCharacter *const *attended) {
-    ab_prefetch(attended[3], sizeof(AbCharacter));
-    ab_mixer_prefetch(attended[2]->mixer);
-    ab_binding_prefetch(attended[2]->view.binding);
-    ab_mixer_prefetch_trees(attended[1]->mixer);
-    ab_binding_prefetch_controllers(attended[1]->view.binding);
+    ab_prefetch(attended[PREFETCH_STAGES], sizeof(AbCharacter));
+    ab_mixer_prefetch(attended[3]->mixer);
+    ab_binding_prefetch(attended[3]->view.binding);
+    ab_mixer_prefetch_trees(attended[2]->mixer);
+    ab_binding_prefetch_controllers(attended[2]->view.binding);
+    ab_binding_prefetch_steering(attended[1]->view.binding);
 }
 
 static void attend_to_busy(AbScene *scene) {
     guint kept = 0;
     for (guint i = 0; i < scene->busy->len; i++) {
         AbCharacter *character = scene->busy->pdata[i];
-        if (i + 3 < scene->busy->len) {
+        if (i + PREFETCH_STAGES < scene->busy->len) {
             prefetch_busy((AbCharacter **)scene->busy->pdata + i);
         }
         character->busy = ab_character_attend(scene, character);

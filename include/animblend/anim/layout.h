@@ -27,6 +27,7 @@ typedef struct {
     int *lanes[AB_CHANNEL_KINDS]; /* per joint or shape: its rotation lane or first scalar; or -1 */
 
     float *rest;         /* the rest pose, packed */
+    float *lowest, *highest; /* per scalar: a blendshape keeps within 0..1, or else its rest */
     gboolean rest_turns; /* any of its rotations is not the identity */
 
     int *parents;                        /* per joint, while blending */

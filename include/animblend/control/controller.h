@@ -79,7 +79,10 @@ struct AbControllerClass {
     void (*receive)(gpointer self, gint64 time_us, const AbCommand *message);
 
     /* --- A tick, in this order. None may allocate. Ticks may have been skipped, so `seconds` can
-     * be long. The first three run only while the character is busy. --- */
+     * be long. All but `apply` run only while the character is busy. --- */
+
+    /* A hint, once its `hot_bytes` have been fetched: it asks for what else `steer` will read. */
+    void (*prefetch)(gconstpointer self);
 
     /* Before the mixer advances. TRUE if it is moving the root, so that the layers do not. */
     gboolean (*steer)(gpointer self, double seconds);

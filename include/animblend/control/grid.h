@@ -5,10 +5,9 @@
 
 #include "animblend/math/vector.h"
 
-/* Embedded in the thing itself, so that moving allocates nothing. */
-typedef struct AbGridItem {
-    struct AbGridItem *next, **link;
-    int x, z;
+/* Embedded in the thing itself. Moving allocates nothing. */
+typedef struct {
+    guint node;
 } AbGridItem;
 
 typedef struct AbGrid AbGrid;
@@ -21,7 +20,7 @@ void ab_grid_add(AbGrid *grid, AbGridItem *item, AbVec3 position);
 void ab_grid_move(AbGrid *grid, AbGridItem *item, AbVec3 position);
 void ab_grid_remove(AbGrid *grid, AbGridItem *item);
 
-/* Visits every item within `radius` of the centre, ignoring height, and some further off. */
+/* Visits every item within `radius` of the centre, ignoring height. */
 typedef void (*AbGridFunc)(const AbGridItem *item, gpointer data);
 void ab_grid_visit(const AbGrid *grid, AbVec3 centre, float radius, AbGridFunc visit,
                    gpointer data);

@@ -33,9 +33,10 @@ guint ab_binding_appliers(const AbBinding *binding);
 void ab_bindings_apply(AbBinding *const *bindings, float *const *poses, int count,
                        AbWorkspace *workspace);
 
-/* Hints for a character that will be stepped shortly. The second reads what the first fetches. */
+/* Hints for a character that will be stepped shortly. Each reads what the one before fetches. */
 void ab_binding_prefetch(const AbBinding *binding);
 void ab_binding_prefetch_controllers(const AbBinding *binding);
+void ab_binding_prefetch_steering(const AbBinding *binding);
 
 gboolean ab_binding_is_quiet(const AbBinding *binding);
 gboolean ab_binding_has_work(const AbBinding *binding);

@@ -25,7 +25,11 @@
 
 /* The same angle within -pi..pi. */
 static inline float ab_angle_wrap(float angle) {
-    return fabsf(angle) <= AB_PI ? angle : remainderf(angle, 2 * AB_PI);
+    float size = fabsf(angle);
+    if (size <= AB_PI) {
+        return angle;
+    }
+    return size < 3 * AB_PI ? angle - copysignf(2 * AB_PI, angle) : remainderf(angle, 2 * AB_PI);
 }
 
 typedef struct {

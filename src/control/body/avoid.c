@@ -41,7 +41,7 @@ static AbPoint keep_off_walls(const AbNearby *nearby, AbPoint at, AbPoint veloci
     return ab_point_limit(wanted, fastest);
 }
 
-static gboolean would_touch(AbPoint apart, AbPoint closing, double room) {
+static inline gboolean would_touch(AbPoint apart, AbPoint closing, double room) {
     double aside = ab_point_to_axes(apart, closing).x;
     return ab_point_dot(apart, closing) > 0 &&
            aside * aside < room * room * ab_point_dot(closing, closing);
@@ -54,7 +54,7 @@ typedef struct {
 } Limit;
 
 /* FALSE if the two will miss each other anyway. Two walkers each close half of the gap. */
-static gboolean find_limit(const AbNeighbour *other, AbPoint apart, AbPoint velocity,
+static inline gboolean find_limit(const AbNeighbour *other, AbPoint apart, AbPoint velocity,
                            AbPoint wanted, Limit *limit) {
     double room = MIN(TOUCHING, other->room - SAME_PLACE / 2);
     AbPoint closing = ab_point_sub(velocity, other->velocity);
@@ -97,14 +97,14 @@ AbPoint ab_keep_clear(const AbNearby *nearby, double age, AbPoint at, AbPoint ve
 }
 
 /* How deep into the other's room it would get, beyond where it is, weighed by how soon. */
-static double intrusion(const AbNeighbour *other, AbPoint at, AbPoint velocity, double seconds) {
+static inline double intrusion(const AbNeighbour *other, AbPoint at, AbPoint velocity, double seconds) {
     AbPoint apart = ab_point_sub(other->at, at);
     AbPoint closing = ab_point_sub(velocity, other->velocity);
     double approach = ab_point_dot(apart, closing);
-    double distance = ab_point_length(apart);
-    if (approach <= 0 || distance < SAME_PLACE) {
+    if (!would_touch(apart, closing, other->room) || ab_point_length(apart) < SAME_PLACE) {
         return 0;
     }
+    double distance = ab_point_length(apart);
     double speed = ab_point_length(closing);
     double when = MIN(approach / (speed * speed), seconds);
     double depth =
@@ -130,11 +130,13 @@ AbSwerve ab_avoid(const AbNearby *nearby, AbPoint at, AbPoint velocity, AbPoint 
     if (speed == 0 || danger(nearby, at, wanted, seconds) == 0) {
         return best;
     }
+    AbPoint turned[G_N_ELEMENTS(TURNS)] = {0}; /* at the first pace, which is 1 */
     double least = INFINITY;
     for (guint p = 0; p < G_N_ELEMENTS(PACES); p++) {
         for (guint t = 0; t < (PACES[p] > 0 ? G_N_ELEMENTS(TURNS) : 1); t++) {
             AbSwerve swerve = {TURNS[t] * AB_DEGREE, PACES[p]};
-            AbPoint choice = ab_swerve_apply(swerve, wanted);
+            turned[t] = p == 0 ? ab_swerve_apply(swerve, wanted) : turned[t];
+            AbPoint choice = ab_point_scale(turned[t], swerve.pace);
             double cost = (swerve.turn > 0 ? LEFT_COST : 0) +
                           (swerve.pace < EASY_PACE ? WAITING_COST * impatience : 0) +
                           (ab_point_distance(choice, wanted) +

@@ -211,6 +211,13 @@ static gboolean is_active(const AbBody *body) {
     return !is_quiet(body) || has_root(body) || body->settling;
 }
 
+static void prefetch(gconstpointer self) {
+    const AbBody *body = self;
+    if (body->moving) {
+        ab_journey_prefetch(&body->journey, body->time + 1 / body->binding->around->rate);
+    }
+}
+
 static gboolean steer(gpointer self, double seconds) {
     AbBody *body = self;
     gboolean had_root = has_root(body);
@@ -255,6 +262,7 @@ const AbControllerClass AB_BODY_CONTROLLER = {
     .placed = placed,
     .reset = reset,
     .homed = homed,
+    .prefetch = prefetch,
     .steer = steer,
     .prepare = prepare,
     .apply_together = ab_body_apply,

@@ -25,7 +25,7 @@ void ab_body_place(AbBody *body, AbSpot spot) {
     placement.position.z = (float)spot.at.z;
     placement.remainder.x = (float)(spot.at.x - placement.position.x);
     placement.remainder.z = (float)(spot.at.z - placement.position.z);
-    placement.yaw = remainderf(spot.yaw, 2 * AB_PI);
+    placement.yaw = ab_angle_wrap(spot.yaw);
     ab_binding_place(body->binding, placement);
     body->root = spot;
 }
@@ -253,13 +253,15 @@ static void move_on(AbBody *body, float seconds) {
         body->review_at = body->time + REVIEW_INTERVAL;
         review(body);
     }
-    AbRoom room = ab_body_room(body);
-    ab_journey_advance(journey, &room, body->time);
+    if (ab_journey_is_due(journey, body->time)) {
+        AbRoom room = ab_body_room(body);
+        ab_journey_advance(journey, &room, body->time);
+    }
     if (journey->gave_up && body->order.begun) {
         ab_body_fail(body, journey->cause);
     }
-    AbRootState root = ab_course_at(&journey->course, body->time);
-    ab_body_place(body, ab_root_spot(&root));
+    AbMoment now = ab_course_moment(&journey->course, body->time);
+    ab_body_place(body, (AbSpot){ab_moment_place(now), ab_moment_yaw(now)});
     if (body->posing) {
         const AbSpot *end = ab_journey_end(journey);
         if (ab_steps_plan(&body->steps, &journey->course, end, body->time)) {

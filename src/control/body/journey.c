@@ -2,6 +2,7 @@
 
 #define HORIZON 1.0 /* seconds for size 1: a swing, and on to the middle of the stance */
 #define LONGEST_HORIZON ((AB_COURSE_SAMPLES - 4) * AB_COURSE_STEP)
+#define SAMPLES_IN_USE 11 /* from the present on, by the carriage */
 #define STEPS_PER_SURVEY 4
 #define AVOIDS_AHEAD 2.5 /* seconds */
 #define ROUTE_INTERVAL 1.0
@@ -319,10 +320,27 @@ static AbRootState next_root(AbJourney *journey, const AbRoom *room, double now)
     return ab_steer(*lead, velocity, ab_point_yaw(facing), journey->size);
 }
 
+gboolean ab_journey_is_due(const AbJourney *journey, double time) {
+    return lead_time(journey) < time + MIN(HORIZON * sqrtf(journey->size), LONGEST_HORIZON);
+}
+
+void ab_journey_prefetch(const AbJourney *journey, double time) {
+    const AbCourse *course = &journey->course;
+    int now = (int)CLAMP((time - course->start) * (1 / AB_COURSE_STEP), 0, AB_COURSE_SAMPLES);
+    for (int i = 0; i < SAMPLES_IN_USE; i++) {
+        ab_prefetch(ab_course_sample(course, now + i), 1);
+    }
+    ab_prefetch(&journey->goal, G_STRUCT_OFFSET(AbJourney, stop) - G_STRUCT_OFFSET(AbJourney, goal));
+    if (ab_journey_is_due(journey, time)) {
+        ab_prefetch(ab_course_end(course), 2 * sizeof(AbRootState));
+        ab_prefetch(&journey->swerve, 3 * AB_CACHE_LINE);
+        ab_prefetch(&journey->nearby, G_STRUCT_OFFSET(AbNearby, walls[1]));
+    }
+}
+
 void ab_journey_advance(AbJourney *journey, const AbRoom *room, double time) {
     AbCourse *course = &journey->course;
-    double horizon = MIN(HORIZON * sqrtf(journey->size), LONGEST_HORIZON);
-    while (lead_time(journey) < time + horizon) {
+    while (ab_journey_is_due(journey, time)) {
         if (course->count == AB_COURSE_SAMPLES) {
             ab_course_pop(course);
         }

@@ -52,6 +52,12 @@ void ab_journey_resume(AbJourney *journey, const AbRoom *room);
 /* Whether the next few metres of its route are still free. */
 gboolean ab_journey_route_holds(const AbJourney *journey, const AbRoom *room);
 
+/* Whether ab_journey_advance() has anything to do. */
+gboolean ab_journey_is_due(const AbJourney *journey, double time);
+
+/* A hint, for a journey that will shortly be followed to that time. */
+void ab_journey_prefetch(const AbJourney *journey, double time);
+
 /* Extends the course to as far beyond `time` as steps need, and forgets what is past. */
 void ab_journey_advance(AbJourney *journey, const AbRoom *room, double time);
 

@@ -86,7 +86,7 @@ static void visit_solids(const AbRoom *room, AbPoint centre, double radius, AbOb
 /* --- Characters --- */
 
 /* Makes room in a list that is sorted by `keys`; gives the index for the new key, or -1. */
-static int insert_sorted(double *keys, void *items, gsize item_size, int *count, int most,
+static inline int insert_sorted(double *keys, void *items, gsize item_size, int *count, int most,
                          double key) {
     int index = *count;
     while (index > 0 && keys[index - 1] > key) {
@@ -96,10 +96,10 @@ static int insert_sorted(double *keys, void *items, gsize item_size, int *count,
         return -1;
     }
     *count = MIN(*count + 1, most);
-    gsize later = *count - 1 - index;
-    memmove(keys + index + 1, keys + index, later * sizeof *keys);
-    memmove((char *)items + (index + 1) * item_size, (char *)items + index * item_size,
-            later * item_size);
+    for (int i = *count - 1; i > index; i--) {
+        keys[i] = keys[i - 1];
+        memcpy((char *)items + i * item_size, (char *)items + (i - 1) * item_size, item_size);
+    }
     keys[index] = key;
     return index;
 }
@@ -131,6 +131,7 @@ static void see_character(const AbCharacterView *other, gpointer data) {
 static Seen see_characters(const AbRoom *room, AbPoint centre, double radius, int most) {
     Seen seen = {.room = room, .centre = centre, .most = most};
     ab_world_visit_characters(room->world, vector_of(centre), (float)radius, see_character, &seen);
+    room->prefetch(seen.of, seen.count);
     return seen;
 }
 
@@ -153,8 +154,8 @@ static Obstacles list_standing(const AbRoom *room, AbPoint start, AbPoint goal) 
     Seen seen = see_characters(room, start, SIGHT, MOST_SEEN);
     for (int i = 0; i < seen.count; i++) {
         AbRootState now = room->forecast(seen.of[i], 0);
-        AbRootState soon = room->forecast(seen.of[i], 1);
-        if (stands(&now) && stands(&soon) && ab_point_distance(now.at, goal) >= AB_LEAST_ROOM) {
+        AbRootState soon = stands(&now) ? room->forecast(seen.of[i], 1) : now;
+        if (stands(&soon) && ab_point_distance(now.at, goal) >= AB_LEAST_ROOM) {
             float yaw = ab_point_yaw(ab_point_sub(goal, start)) + AB_PI / 4;
             obstacles.standing[obstacles.count++] =
                 (AbObstacle){seen.of[i]->name, now.at, ab_point_ahead(yaw), {0, 0}, BODY_RADIUS};
@@ -245,7 +246,8 @@ static void see_wall(const AbObstacle *wall, gpointer data) {
 }
 
 void ab_room_survey(const AbRoom *room, AbPoint at, double seconds, AbNearby *nearby) {
-    *nearby = (AbNearby){.wall_room = scaled(room, WALL_ROOM)};
+    nearby->neighbour_count = nearby->wall_count = 0;
+    nearby->wall_room = scaled(room, WALL_ROOM);
     visit_solids(room, at, WALL_SIGHT, see_wall, &(Walls){.nearby = nearby, .at = at});
     Seen seen = see_characters(room, at, SIGHT + seconds, AB_MOST_NEIGHBOURS);
     for (int i = 0; i < seen.count; i++) {
@@ -274,18 +276,19 @@ gboolean ab_room_conflicts(const AbRoom *room, const AbCourse *course, double ti
     double step = (ab_course_end_time(course) - time) / CONFLICT_PROBES;
     Conflict conflict = {0};
     for (int i = 0; i <= CONFLICT_PROBES; i++) {
-        conflict.path[i] = ab_course_at(course, time + i * step).at;
+        conflict.path[i] = ab_moment_place(ab_course_moment(course, time + i * step));
     }
     AbPoint middle = conflict.path[CONFLICT_PROBES / 2];
     double length = ab_point_distance(conflict.path[0], conflict.path[CONFLICT_PROBES]);
     visit_solids(room, middle, length + WALL_ROOM, test_wall, &conflict);
     Seen seen = see_characters(room, middle, length + 2 * AB_SOCIAL_DISTANCE, AB_MOST_NEIGHBOURS);
     for (int k = 0; k < seen.count; k++) {
-        double now = ab_point_distance(room->forecast(seen.of[k], 0).at, conflict.path[0]);
+        AbPoint other[CONFLICT_PROBES + 1];
+        room->trace(seen.of[k], step, G_N_ELEMENTS(other), other);
+        double now = ab_point_distance(other[0], conflict.path[0]);
         double least = MIN(AB_LEAST_ROOM - CLOSES_IN, now - CLOSES_IN);
         for (int i = 1; i <= CONFLICT_PROBES; i++) {
-            AbPoint other = room->forecast(seen.of[k], i * step).at;
-            conflict.found |= ab_point_distance(other, conflict.path[i]) < least;
+            conflict.found |= ab_point_distance(other[i], conflict.path[i]) < least;
         }
     }
     return conflict.found;

@@ -9,11 +9,17 @@
 /* Where a character's root will be, and how fast it will be going, that many seconds from now. */
 typedef AbRootState (*AbForecastFunc)(const AbCharacterView *character, double seconds);
 
+/* Its places alone, at `count` times that are `step` seconds apart, from now on. */
+typedef void (*AbTraceFunc)(const AbCharacterView *character, double step, int count,
+                            AbPoint *places);
+
 typedef struct {
     const AbWorld *world;
     const AbCharacterView *walker;
     float size;
     AbForecastFunc forecast;
+    AbTraceFunc trace;
+    void (*prefetch)(const AbCharacterView *const *characters, int count); /* for those two */
     gboolean (*is_going)(const AbCharacterView *character); /* or is about to */
     const AbCharacterView *met; /* whom it is going up to, and so does not avoid; or NULL */
     const AbObject *object;     /* what it is going to, and goes round even if it is not solid */

@@ -107,31 +107,47 @@ static gboolean is_opening(const AbBodyPlayer *player, int lane) {
     return part != AB_PART_NONE && player->to_at < player->opened_at[part] + OPENING_US;
 }
 
+/* Notes the joints that must switch to the frame taken. Returns whether any must, or just did. */
+static gboolean find_switches(AbBodyPlayer *player) {
+    const float *now = player->feeds->body->to;
+    int count = layout_of(player)->counts[AB_CHANNEL_ROTATION];
+    gboolean fades = !player->feeds->exact;
+    gboolean opening = FALSE;
+    for (int part = 0; part < AB_PART_COUNT; part++) {
+        opening |= player->to_at < player->opened_at[part] + OPENING_US;
+    }
+    gboolean any = FALSE;
+    for (int lane = 0; lane < count; lane++) {
+        AbLaneSwitch *state = &player->switches[lane];
+        float cosine = ab_quat_dot(ab_lanes_get_quat(now, lane), ab_lanes_get_quat(player->ahead, lane));
+        gboolean was_unsteady = state->unsteady;
+        state->jumps =
+            fades && (fabsf(cosine) < cosf(MAX_STEP / 2) || (opening && is_opening(player, lane)));
+        state->unsteady = state->jumps || player->broken;
+        state->switches = state->unsteady || was_unsteady;
+        any |= state->switches;
+    }
+    return any;
+}
+
 /* Moves the feed on to the frame taken. Joints that must switch to it keep to their old motion for
  * now; returns whether there are any. */
 static gboolean move_on(AbBodyPlayer *player) {
     AbFeed *feed = player->feeds->body;
     const AbLayout *layout = layout_of(player);
-    gboolean any = FALSE;
-    for (int lane = 0; lane < layout->counts[AB_CHANNEL_ROTATION]; lane++) {
-        AbLaneSwitch *state = &player->switches[lane];
-        AbQuat before = ab_lanes_get_quat(feed->from, lane);
-        AbQuat now = ab_lanes_get_quat(feed->to, lane);
-        AbQuat next = ab_lanes_get_quat(player->ahead, lane);
-        gboolean was_unsteady = state->unsteady;
-        gboolean too_far = fabsf(ab_quat_dot(now, next)) < cosf(MAX_STEP / 2);
-        state->jumps = !player->feeds->exact && (too_far || is_opening(player, lane));
-        state->unsteady = state->jumps || player->broken;
-        if (state->unsteady || was_unsteady) {
-            next = ab_quat_mul(ab_quat_mul(now, ab_quat_inverse(before)), now);
-            any = TRUE;
-        }
-        ab_lanes_set_quat(feed->from, lane, now);
-        ab_lanes_set_quat(feed->to, lane, next);
+    gboolean any = find_switches(player);
+    float *next = feed->from; /* which holds the pose before, until it is written */
+    feed->from = feed->to;
+    feed->to = next;
+    int done = any ? layout->scalar_offset : 0;
+    for (int lane = 0; any && lane < layout->counts[AB_CHANNEL_ROTATION]; lane++) {
+        AbQuat now = ab_lanes_get_quat(feed->from, lane);
+        AbQuat step = ab_quat_mul(now, ab_quat_inverse(ab_lanes_get_quat(next, lane)));
+        ab_lanes_set_quat(next, lane,
+                          player->switches[lane].switches ? ab_quat_mul(step, now)
+                                                          : ab_lanes_get_quat(player->ahead, lane));
     }
-    int scalars = layout->scalar_offset;
-    memcpy(feed->from + scalars, feed->to + scalars, (layout->size - scalars) * sizeof(float));
-    memcpy(feed->to + scalars, player->ahead + scalars, (layout->size - scalars) * sizeof(float));
+    memcpy(next + done, player->ahead + done, (layout->size - done) * sizeof(float));
     return any;
 }
 

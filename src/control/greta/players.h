@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     gboolean jumps;
     gboolean unsteady; /* its speed in this frame is no guide to the next */
+    gboolean switches; /* it is unsteady, or was at the frame before */
 } AbLaneSwitch;
 
 typedef struct {
