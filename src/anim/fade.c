@@ -16,19 +16,18 @@
 #define FURTHEST_TURN 0.6F
 #define FURTHEST_SLIDE 0.3F
 
-void ab_fade_init(AbFade *fade, const AbLayout *layout) {
+gsize ab_fade_floats(const AbLayout *layout) {
+    return (gsize)ARRAYS * layout->weight_count + layout->counts[AB_CHANNEL_SHAPE];
+}
+
+void ab_fade_init(AbFade *fade, const AbLayout *layout, float *all) {
     gsize count = layout->weight_count;
-    float *all = ab_lanes_new(ARRAYS * count + layout->counts[AB_CHANNEL_SHAPE]);
     *fade = (AbFade){.gaps = {.gap = {all, all + count, all + 2 * count},
                               .velocity = {all + 3 * count, all + 4 * count, all + 5 * count},
                               .age = all + 6 * count,
                               .gap_rate = all + 7 * count,
                               .velocity_rate = all + 8 * count},
                      .intervals = all + ARRAYS * count};
-}
-
-void ab_fade_clear(AbFade *fade) {
-    g_aligned_free(fade->gaps.gap[0]);
 }
 
 /* Makes `elapsed` 0, so that ages stay precise however long fades follow one another. */

@@ -20,8 +20,9 @@ typedef struct {
     float *now, *ahead;
 } AbMovingPose;
 
-void ab_fade_init(AbFade *fade, const AbLayout *layout);
-void ab_fade_clear(AbFade *fade);
+/* It borrows that many zeroed floats, which start on a cache line. */
+gsize ab_fade_floats(const AbLayout *layout);
+void ab_fade_init(AbFade *fade, const AbLayout *layout, float *all);
 
 /* Starts a fade in each lane where the layers gave `before` and now give `after`. `shown` is
  * `before` with the running fades added. */

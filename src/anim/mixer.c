@@ -8,6 +8,11 @@ static gsize size_for(const AbMixerSpec *spec) {
     return sizeof(AbMixer) + spec->layer_count * per_layer + spec->parameter_count * sizeof(float);
 }
 
+/* For the watched rotations and the fades. */
+static gsize reserved_floats(const AbLayout *layout) {
+    return (gsize)2 * layout->scalar_offset + ab_fade_floats(layout);
+}
+
 static void set_mask(const AbLayout *layout, AbLayer *layer, const float *mask) {
     layer->mask = mask;
     layer->unmasked = (guint8)ab_weights_are_whole(layout, mask);
@@ -70,9 +75,10 @@ AbMixer *ab_mixer_new(const AbMixerSpec *spec, AbWorkspace *workspace, AbArena *
     for (gsize i = 0; i < count; i++) {
         mixer->layers[i].player.clocks = clocks + i * spec->most_clocks;
     }
-    mixer->watched = (AbMovingPose){ab_lanes_new(spec->layout->scalar_offset),
-                                    ab_lanes_new(spec->layout->scalar_offset)};
-    ab_fade_init(&mixer->fade, spec->layout);
+    gsize rotations = spec->layout->scalar_offset;
+    float *reserved = ab_reserve_take(workspace->reserve, reserved_floats(spec->layout));
+    mixer->watched = (AbMovingPose){reserved, reserved + rotations};
+    ab_fade_init(&mixer->fade, spec->layout, reserved + 2 * rotations);
     reset(mixer, TRUE);
     return mixer;
 }
@@ -85,9 +91,7 @@ void ab_mixer_free(AbMixer *mixer) {
         g_aligned_free(mixer->extras[i].own_mask);
         g_slist_free(mixer->extras[i].feeds);
     }
-    ab_fade_clear(&mixer->fade);
-    g_aligned_free(mixer->watched.now);
-    g_aligned_free(mixer->watched.ahead);
+    ab_reserve_give_back(mixer->workspace->reserve, mixer->watched.now, reserved_floats(mixer->layout));
     ab_arena_give_back(mixer->arena, mixer->extras, mixer->layer_count * sizeof(AbLayerExtra));
     g_free(mixer->held_shapes);
     ab_arena_give_back(mixer->arena, mixer, size_for(mixer->spec));

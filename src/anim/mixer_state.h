@@ -3,6 +3,7 @@
 
 #include "anim/fade.h"
 #include "anim/player.h"
+#include "anim/reserve.h"
 #include "animblend/anim/idling.h"
 
 /* All that a tick reads of a layer. The spec's fields are copied, to spare a cache miss. */
@@ -77,6 +78,7 @@ struct AbMixer {
 struct AbWorkspace {
     int size;
     int joint_count;
+    AbReserve *reserve; /* for the mixers that make their changes here */
     float *memory;
     float *layer, *totals, *neutral, *near_flip, *spare;
     AbMovingPose before, shown, after;

@@ -1,7 +1,9 @@
 #include "anim/mixer_state.h"
 
 AbWorkspace *ab_workspace_new(void) {
-    return g_new0(AbWorkspace, 1);
+    AbWorkspace *workspace = g_new0(AbWorkspace, 1);
+    workspace->reserve = ab_reserve_new();
+    return workspace;
 }
 
 static void free_troupe_room(AbWorkspace *workspace) {
@@ -63,6 +65,7 @@ void ab_workspace_free(AbWorkspace *workspace) {
         g_free(workspace->models);
         g_free(workspace->known);
         free_troupe_room(workspace);
+        ab_reserve_free(workspace->reserve);
         g_free(workspace);
     }
 }
