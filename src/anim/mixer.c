@@ -91,7 +91,8 @@ void ab_mixer_free(AbMixer *mixer) {
         g_aligned_free(mixer->extras[i].own_mask);
         g_slist_free(mixer->extras[i].feeds);
     }
-    ab_reserve_give_back(mixer->workspace->reserve, mixer->watched.now, reserved_floats(mixer->layout));
+    ab_reserve_give_back(mixer->workspace->reserve, mixer->watched.now,
+                         reserved_floats(mixer->layout));
     ab_arena_give_back(mixer->arena, mixer->extras, mixer->layer_count * sizeof(AbLayerExtra));
     g_free(mixer->held_shapes);
     ab_arena_give_back(mixer->arena, mixer, size_for(mixer->spec));

@@ -259,14 +259,25 @@ void ab_mixer_prefetch_trees(const AbMixer *mixer) {
     ab_prefetch(mixer->parameters, 1);
 }
 
+static void prefetch_row(const AbClip *clip, const AbClock *clock, double seconds) {
+    double phase = clock->phase + clock->rate * seconds;
+    int row = ab_clip_row_at(clip, CLAMP(phase, 0, 1) * clip->duration);
+    ab_prefetch(ab_clip_row(clip, row), clip->row_size * sizeof(float));
+}
+
 void ab_mixer_prefetch_clips(const AbMixer *mixer, double seconds) {
     FOR_EACH_LIVE_LAYER (i, mixer) {
         const AbPlayer *player = &mixer->layers[i].player;
-        const AbClip *clip = player->motion ? player->motion->clip : NULL;
-        if (clip && mixer->layers[i].weight > 0) {
-            double phase = player->clocks[0].phase + player->clocks[0].rate * seconds;
-            int row = ab_clip_row_at(clip, CLAMP(phase, 0, 1) * clip->duration);
-            ab_prefetch(ab_clip_row(clip, row), clip->row_size * sizeof(float));
+        if (!player->motion || mixer->layers[i].weight == 0) {
+            continue;
+        }
+        if (player->motion->clip) {
+            prefetch_row(player->motion->clip, &player->clocks[0], seconds);
+            continue;
+        }
+        const AbLeaves *leaves = &mixer->extras[i].leaves;
+        for (int n = 0; n < MIN(leaves->count, AB_FEW_LEAVES); n++) {
+            prefetch_row(leaves->of[n].clip, &player->clocks[leaves->of[n].clock], seconds);
         }
     }
 }

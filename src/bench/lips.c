@@ -3,7 +3,6 @@
 #include "bench/race.h"
 
 #define SECONDS 5
-#define MODEL_RATE 16000 /* which needs no resampling */
 
 typedef struct {
     int rate, channels;
@@ -31,12 +30,12 @@ static void analyse(gpointer data) {
 gboolean ab_bench_lips(const AbBenchOptions *options, const char *name, int size,
                        G_GNUC_UNUSED GError **error) {
     Noise stereo = make_noise(size, 2);
-    Noise plain = make_noise(MODEL_RATE, 1);
-    ab_race(options,
-            (AbBenchResult){.name = name, .unit = "second of sound", .baseline = "16 kHz mono"},
-            &(AbContender){.run = analyse, .data = &stereo, .repeats = 1, .units = SECONDS},
-            &(AbContender){.run = analyse, .data = &plain, .repeats = 1, .units = SECONDS});
+    AbContender contender = {.run = analyse, .data = &stereo, .repeats = 1, .units = SECONDS};
+    AbBenchResult result = {name, "second of sound", INFINITY, "that second", 1e9};
+    for (int round = 0; round < options->rounds; round++) {
+        result.ns = fmin(result.ns, ab_contender_round(&contender));
+    }
+    options->report(&result, options->data);
     g_free(stereo.samples);
-    g_free(plain.samples);
     return TRUE;
 }

@@ -13,7 +13,7 @@
 extern const AbSubcommand ab_subcommand_bench;
 
 static void print_result(const AbBenchResult *result, G_GNUC_UNUSED gpointer data) {
-    printf("%-16s %8.0f %9.0f %7.1f  %s, against %s\n", result->name, result->ns,
+    printf("%-16s %10.0f %10.0f %7.1f  %s, against %s\n", result->name, result->ns,
            result->baseline_ns, result->baseline_ns / result->ns, result->unit, result->baseline);
     fflush(stdout);
 }
@@ -34,7 +34,7 @@ static gboolean run_as_text(AbBenchOptions *options, const char *processor, GErr
            ab_instruction_set_name());
     printf("Error on H67: %.4f degrees\n", ab_bench_error_degrees());
     printf("Memory: %.0f bytes per further character\n\n", ab_bench_bytes_per_character());
-    printf("%-16s %8s %9s %7s  %s\n", "workload/size", "ns", "baseline", "ratio", "per");
+    printf("%-16s %10s %10s %7s  %s\n", "workload/size", "ns", "baseline", "ratio", "per");
     options->report = print_result;
     return ab_bench_run(options, error);
 }

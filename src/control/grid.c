@@ -6,6 +6,7 @@
 #define FURTHEST_CELL 1e8F
 #define FEWEST_NODES 16
 #define BUCKETS_PER_NODE 4
+#define MOST_LEADS 64
 #define NONE 0 /* that node is never used */
 
 typedef struct {
@@ -120,6 +121,38 @@ static inline gboolean is_within(const Node *node, AbVec3 centre, float radius) 
     return x * x + z * z <= radius * radius;
 }
 
+/* A place in a cell's list. */
+typedef struct {
+    guint node;
+    int x, z;
+} Lead;
+
+/* Goes down all the lists in step and without branches, so that their cache misses overlap. */
+static void follow_leads(const AbGrid *grid, Lead *leads, int count, AbVec3 centre, float radius,
+                         AbGridFunc visit, gpointer data) {
+    while (count > 0) {
+        const AbGridItem *found[MOST_LEADS];
+        int found_count = 0;
+        int kept = 0;
+        for (int i = 0; i < count; i++) {
+            Lead lead = leads[i];
+            const Node *node = &grid->nodes[lead.node];
+            found[found_count] = node->item;
+            found_count += (node->cell_x == lead.x) & (node->cell_z == lead.z) &
+                           is_within(node, centre, radius);
+            leads[kept] = (Lead){node->next, lead.x, lead.z};
+            kept += node->next != NONE;
+        }
+        for (int i = 0; i < found_count; i++) {
+            __builtin_prefetch(found[i]);
+        }
+        for (int i = 0; i < found_count; i++) {
+            visit(found[i], data);
+        }
+        count = kept;
+    }
+}
+
 void ab_grid_visit(const AbGrid *grid, AbVec3 centre, float radius, AbGridFunc visit,
                    gpointer data) {
     int low_x = cell_of(centre.x - radius);
@@ -135,14 +168,18 @@ void ab_grid_visit(const AbGrid *grid, AbVec3 centre, float radius, AbGridFunc v
         }
         return;
     }
+    Lead leads[MOST_LEADS];
+    int count = 0;
     for (int z = low_z; z <= high_z; z++) {
         for (int x = low_x; x <= high_x; x++) {
-            for (guint i = *bucket_of(grid, x, z); i != NONE; i = nodes[i].next) {
-                if (nodes[i].cell_x == x && nodes[i].cell_z == z &&
-                    is_within(&nodes[i], centre, radius)) {
-                    visit(nodes[i].item, data);
-                }
+            guint first = *bucket_of(grid, x, z);
+            leads[count] = (Lead){first, x, z};
+            count += first != NONE;
+            if (count == MOST_LEADS) {
+                follow_leads(grid, leads, count, centre, radius, visit, data);
+                count = 0;
             }
         }
     }
+    follow_leads(grid, leads, count, centre, radius, visit, data);
 }

@@ -36,7 +36,7 @@ AbWorld *ab_world_new(void (*recall)(const AbCharacterView *character)) {
                        .characters_by_id = g_hash_table_new(NULL, NULL),
                        .characters_by_name = g_hash_table_new(g_str_hash, g_str_equal),
                        .by_low_id = g_new0(const AbCharacterView *, LOW_IDS),
-.characters = ab_grid_new(),
+                       .characters = ab_grid_new(),
                        .objects = g_ptr_array_new_with_free_func(free_object),
                        .objects_by_serial = g_hash_table_new(NULL, NULL),
                        .objects_by_id = g_hash_table_new(g_str_hash, g_str_equal),

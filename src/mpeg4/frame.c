@@ -22,6 +22,7 @@ void ab_held_face_merge(AbHeldFace *held, const AbFaps *frame) {
     ab_faps_merge(&held->merged, frame);
     guint32 count = ++held->frame_count;
     for (int i = 1; i < AB_FAP_COUNT; i++) {
-        held->last_set[i] = held->last_set[i] ^ ((held->last_set[i] ^ count) & -(guint32)(frame->mask[i] != 0));
+        held->last_set[i] =
+            held->last_set[i] ^ ((held->last_set[i] ^ count) & -(guint32)(frame->mask[i] != 0));
     }
 }

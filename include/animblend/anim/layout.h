@@ -26,9 +26,9 @@ typedef struct {
     int *targets[AB_CHANNEL_KINDS]; /* which, in lane order */
     int *lanes[AB_CHANNEL_KINDS]; /* per joint or shape: its rotation lane or first scalar; or -1 */
 
-    float *rest;         /* the rest pose, packed */
+    float *rest;             /* the rest pose, packed */
     float *lowest, *highest; /* per scalar: a blendshape keeps within 0..1, or else its rest */
-    gboolean rest_turns; /* any of its rotations is not the identity */
+    gboolean rest_turns;     /* any of its rotations is not the identity */
 
     int *parents;                        /* per joint, while blending */
     int *order;                          /* every joint, each after that parent */

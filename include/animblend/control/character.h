@@ -53,7 +53,8 @@ typedef struct {
     const AbLayout *layout;      /* and through it the rig */
     const float *pose;           /* finished (anim/layout.h); see ab_scene_step_then() */
     AbBinding *binding;          /* NULL until it has a controller */
-    AbVec3 position;             /* of the root, in world space */
+    AbGridItem cell;
+    AbVec3 position; /* of the root, in world space */
     AbQuat rotation;
     AbVec3 eyes;                        /* between them, in model space... */
     gboolean knows_eyes;                /* ...if the last pose happened to find that */
@@ -61,5 +62,4 @@ typedef struct {
 
     AbPlacement placement; /* the same place, as it is steered; see ab_world_place() */
     AbVoiceState voice;
-    AbGridItem cell;
 } AbCharacterView;

@@ -53,11 +53,16 @@ typedef struct {
     double most;
 } Limit;
 
-/* FALSE if the two will miss each other anyway. Two walkers each close half of the gap. */
+/* FALSE if the two are far apart, or will miss anyway. Two walkers each close half of the gap. */
 static inline gboolean find_limit(const AbNeighbour *other, AbPoint apart, AbPoint velocity,
-                           AbPoint wanted, Limit *limit) {
+                                  AbPoint wanted, Limit *limit) {
     double room = MIN(TOUCHING, other->room - SAME_PLACE / 2);
     AbPoint closing = ab_point_sub(velocity, other->velocity);
+    double harmless =
+        room + LAG * ab_point_length(closing) + 2 * WALL_RESPONSE * ab_point_length(wanted);
+    if (ab_point_dot(apart, apart) > harmless * harmless) {
+        return FALSE;
+    }
     if (!would_touch(apart, closing, room) &&
         !would_touch(apart, ab_point_sub(wanted, other->velocity), room)) {
         return FALSE;
@@ -97,7 +102,8 @@ AbPoint ab_keep_clear(const AbNearby *nearby, double age, AbPoint at, AbPoint ve
 }
 
 /* How deep into the other's room it would get, beyond where it is, weighed by how soon. */
-static inline double intrusion(const AbNeighbour *other, AbPoint at, AbPoint velocity, double seconds) {
+static inline double intrusion(const AbNeighbour *other, AbPoint at, AbPoint velocity,
+                               double seconds) {
     AbPoint apart = ab_point_sub(other->at, at);
     AbPoint closing = ab_point_sub(velocity, other->velocity);
     double approach = ab_point_dot(apart, closing);

@@ -24,17 +24,23 @@ AbRootState ab_body_forecast(const AbCharacterView *character, double seconds) {
 static void trace(const AbCharacterView *character, double step, int count, AbPoint *places) {
     const AbBody *body = ab_character_controller(character, &AB_BODY_CONTROLLER);
     for (int i = 0; i < count; i++) {
-        places[i] = body && body->moving ? ab_moment_place(ab_course_moment(&body->journey.course, body->time + i * step))
-                                         : ab_body_forecast(character, i * step).at;
+        places[i] =
+            body && body->moving
+                ? ab_moment_place(ab_course_moment(&body->journey.course, body->time + i * step))
+                : ab_body_forecast(character, i * step).at;
     }
 }
 
 static void prefetch(const AbCharacterView *const *characters, int count) {
     for (int i = 0; i < count; i++) {
+        ab_prefetch(characters[i]->binding, 2 * AB_CACHE_LINE);
+    }
+    for (int i = 0; i < count; i++) {
         const AbBody *body = ab_character_controller(characters[i], &AB_BODY_CONTROLLER);
-        if (body) {
-            ab_prefetch(body, 1);
-            ab_prefetch(&body->journey.course, 1);
+        if (body && body->moving) {
+            const AbCourse *course = &body->journey.course;
+            ab_prefetch(ab_course_sample(course, course->count - 2), 1);
+            ab_prefetch(ab_course_end(course), 1);
         }
     }
 }
@@ -54,8 +60,8 @@ AbRoom ab_body_room(const AbBody *body) {
                     .size = body->settings->legs.size,
                     .forecast = ab_body_forecast,
                     .trace = trace,
-.prefetch = prefetch,
-.is_going = is_going,
+                    .prefetch = prefetch,
+                    .is_going = is_going,
                     .met = ab_target_owner(&body->order.target, world),
                     .object = body->order.kind == AB_ORDER_SIT
                                   ? ab_target_object(&body->order.target, world)

@@ -330,9 +330,11 @@ void ab_journey_prefetch(const AbJourney *journey, double time) {
     for (int i = 0; i < SAMPLES_IN_USE; i++) {
         ab_prefetch(ab_course_sample(course, now + i), 1);
     }
-    ab_prefetch(&journey->goal, G_STRUCT_OFFSET(AbJourney, stop) - G_STRUCT_OFFSET(AbJourney, goal));
+    ab_prefetch(&journey->goal,
+                G_STRUCT_OFFSET(AbJourney, stop) - G_STRUCT_OFFSET(AbJourney, goal));
     if (ab_journey_is_due(journey, time)) {
         ab_prefetch(ab_course_end(course), 2 * sizeof(AbRootState));
+        ab_prefetch(journey->goal.via, 2 * AB_CACHE_LINE);
         ab_prefetch(&journey->swerve, 3 * AB_CACHE_LINE);
         ab_prefetch(&journey->nearby, G_STRUCT_OFFSET(AbNearby, walls[1]));
     }

@@ -87,7 +87,7 @@ static void visit_solids(const AbRoom *room, AbPoint centre, double radius, AbOb
 
 /* Makes room in a list that is sorted by `keys`; gives the index for the new key, or -1. */
 static inline int insert_sorted(double *keys, void *items, gsize item_size, int *count, int most,
-                         double key) {
+                                double key) {
     int index = *count;
     while (index > 0 && keys[index - 1] > key) {
         index--;

@@ -20,7 +20,7 @@ typedef struct {
     AbForecastFunc forecast;
     AbTraceFunc trace;
     void (*prefetch)(const AbCharacterView *const *characters, int count); /* for those two */
-    gboolean (*is_going)(const AbCharacterView *character); /* or is about to */
+    gboolean (*is_going)(const AbCharacterView *character);                /* or is about to */
     const AbCharacterView *met; /* whom it is going up to, and so does not avoid; or NULL */
     const AbObject *object;     /* what it is going to, and goes round even if it is not solid */
 } AbRoom;

@@ -60,7 +60,8 @@ AbRootState ab_steer(AbRootState root, AbPoint velocity, float yaw, float size) 
     next.at =
         ab_point_add(root.at, ab_point_lerp(root.velocity, next.velocity, 0.5), AB_COURSE_STEP);
     next.turn_rate = turn_rate_towards(&root, yaw, sqrtf(size));
-    next.yaw = ab_angle_wrap(root.yaw + (root.turn_rate + next.turn_rate) / 2 * (float)AB_COURSE_STEP);
+    next.yaw =
+        ab_angle_wrap(root.yaw + (root.turn_rate + next.turn_rate) / 2 * (float)AB_COURSE_STEP);
     return next;
 }
 

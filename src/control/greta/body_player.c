@@ -119,7 +119,8 @@ static gboolean find_switches(AbBodyPlayer *player) {
     gboolean any = FALSE;
     for (int lane = 0; lane < count; lane++) {
         AbLaneSwitch *state = &player->switches[lane];
-        float cosine = ab_quat_dot(ab_lanes_get_quat(now, lane), ab_lanes_get_quat(player->ahead, lane));
+        float cosine =
+            ab_quat_dot(ab_lanes_get_quat(now, lane), ab_lanes_get_quat(player->ahead, lane));
         gboolean was_unsteady = state->unsteady;
         state->jumps =
             fades && (fabsf(cosine) < cosf(MAX_STEP / 2) || (opening && is_opening(player, lane)));
