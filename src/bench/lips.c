@@ -1,4 +1,6 @@
 /* The analysis of speech for lips. It does the same work on any sound, so noise serves. */
+#include <math.h>
+
 #include "animblend/speech/analyser.h"
 #include "bench/race.h"
 
