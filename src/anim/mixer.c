@@ -3,6 +3,8 @@
 
 #include "anim/mixer_state.h"
 
+#define SAME_SPEED 2e-5F /* m/s */
+
 static gsize size_for(const AbMixerSpec *spec) {
     gsize per_layer = sizeof(AbLayer) + spec->most_clocks * sizeof(AbClock);
     return sizeof(AbMixer) + spec->layer_count * per_layer + spec->parameter_count * sizeof(float);
@@ -194,8 +196,9 @@ void ab_mixer_set_parameter(AbMixer *mixer, int parameter, float value) {
 
 void ab_mixer_set_ground_speed(AbMixer *mixer, float speed, gboolean walking) {
     g_assert(isfinite(speed));
+    gboolean cruises = walking && mixer->walking && fabsf(speed - ab_mixer_ground_speed(mixer)) < SAME_SPEED;
     mixer->walking = walking;
-    if (mixer->speed_parameter >= 0) {
+    if (mixer->speed_parameter >= 0 && !cruises) {
         mixer->parameters[mixer->speed_parameter] = speed;
         (walking ? ab_mixer_retime_speed : ab_mixer_retime)(mixer);
     }
