@@ -1,4 +1,5 @@
 /* The workloads of characters that walk, speak or change state. */
+#include "animblend/control/body.h"
 #include "animblend/control/voice.h"
 #include "animblend/speech/analyser.h"
 #include "bench/crowd.h"
@@ -21,14 +22,23 @@ static AbBlueprint *crowd_blueprint(int count) {
     return ab_bench_blueprint(xml->str, NULL, NULL);
 }
 
-static AbBenchStage *walking_crowd(int count) {
+AbBenchStage *ab_bench_walking_crowd(int count) {
     g_autoptr(AbBlueprint) blueprint = crowd_blueprint(count);
     AbBenchStage *stage = ab_bench_stage_new(blueprint);
-    while (stage->tick < AB_CROWD_SETTLING_TICKS) {
-        for (int i = (int)stage->tick; stage->tick < AB_CROWD_STARTING_TICKS && i < count;
-             i += AB_CROWD_STARTING_TICKS) {
+    while (stage->tick < AB_CROWD_STARTING_TICKS) {
+        for (int i = (int)stage->tick; i < count; i += AB_CROWD_STARTING_TICKS) {
             ab_crowd_start(count, i, run_command, stage);
         }
+        ab_bench_stage_tick(stage);
+    }
+    /* So many orders are taken up in turn. */
+    for (int i = 0; i < count; i++) {
+        while (!ab_body_state(ab_scene_character(stage->scene, i)).moving) {
+            g_assert(stage->tick < AB_CROWD_SETTLING_TICKS + count);
+            ab_bench_stage_tick(stage);
+        }
+    }
+    for (int tick = AB_CROWD_STARTING_TICKS; tick < AB_CROWD_SETTLING_TICKS; tick++) {
         ab_bench_stage_tick(stage);
     }
     return stage;
@@ -36,7 +46,7 @@ static AbBenchStage *walking_crowd(int count) {
 
 gboolean ab_bench_embodied(const AbBenchOptions *options, const char *name, int size,
                            G_GNUC_UNUSED GError **error) {
-    g_autoptr(AbBenchStage) stage = walking_crowd(size);
+    g_autoptr(AbBenchStage) stage = ab_bench_walking_crowd(size);
     AbContender contender = ab_bench_stage_contender(stage, CROWD_TICKS);
     ab_race_naive(options, name, &contender, AB_CROWD);
     return TRUE;
@@ -44,8 +54,8 @@ gboolean ab_bench_embodied(const AbBenchOptions *options, const char *name, int 
 
 gboolean ab_bench_crowding(const AbBenchOptions *options, const char *name, int size,
                            G_GNUC_UNUSED GError **error) {
-    g_autoptr(AbBenchStage) many = walking_crowd(size);
-    g_autoptr(AbBenchStage) few = walking_crowd(200);
+    g_autoptr(AbBenchStage) many = ab_bench_walking_crowd(size);
+    g_autoptr(AbBenchStage) few = ab_bench_walking_crowd(200);
     AbContender contender = ab_bench_stage_contender(many, CROWD_TICKS);
     AbContender baseline = ab_bench_stage_contender(few, CROWD_TICKS);
     ab_race(options, (AbBenchResult){.name = name, .unit = AB_PER_TICK, .baseline = "200 walkers"},

@@ -22,6 +22,7 @@ AbBlueprint *ab_bench_row_of(int count, const char *inside);
 void ab_bench_add_shapes(AbRig *rig, int count);
 
 AbBenchStage *ab_bench_stage_new(AbBlueprint *blueprint);
+AbBenchStage *ab_bench_walking_crowd(int count); /* of bench/crowd.h, all in their stride */
 void ab_bench_stage_free(AbBenchStage *stage);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbBenchStage, ab_bench_stage_free)
 
