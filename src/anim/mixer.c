@@ -196,7 +196,8 @@ void ab_mixer_set_parameter(AbMixer *mixer, int parameter, float value) {
 
 void ab_mixer_set_ground_speed(AbMixer *mixer, float speed, gboolean walking) {
     g_assert(isfinite(speed));
-    gboolean cruises = walking && mixer->walking && fabsf(speed - ab_mixer_ground_speed(mixer)) < SAME_SPEED;
+    gboolean cruises =
+        walking && mixer->walking && fabsf(speed - ab_mixer_ground_speed(mixer)) < SAME_SPEED;
     mixer->walking = walking;
     if (mixer->speed_parameter >= 0 && !cruises) {
         mixer->parameters[mixer->speed_parameter] = speed;

@@ -138,8 +138,8 @@ static void follow_leads(const AbGrid *grid, Lead *leads, int count, AbVec3 cent
             Lead lead = leads[i];
             const Node *node = &grid->nodes[lead.node];
             found[found_count] = node->item;
-            found_count += (node->cell_x == lead.x) & (node->cell_z == lead.z) &
-                           is_within(node, centre, radius);
+            gboolean in_cell = ((node->cell_x ^ lead.x) | (node->cell_z ^ lead.z)) == 0;
+            found_count += (in_cell & is_within(node, centre, radius)) != 0;
             leads[kept] = (Lead){node->next, lead.x, lead.z};
             kept += node->next != NONE;
         }

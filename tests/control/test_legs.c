@@ -65,14 +65,14 @@ static void test_places_exactly_until_straight(void) {
 static void test_functions_follow_the_library(void) {
     for (int i = -1000; i <= 1000; i++) {
         float x = (float)i / 100;
-        g_assert_cmpfloat_with_epsilon(phases_of(splat(x)).sine[0], sin(x), 1e-6);
-        g_assert_cmpfloat_with_epsilon(phases_of(splat(x)).cosine[0], cos(x), 1e-6);
-        g_assert_cmpfloat_with_epsilon(ab_phase_of(x).sine, sin(x), 1e-6);
-        g_assert_cmpfloat_with_epsilon(ab_phase_of(x).cosine, cos(x), 1e-6);
+        g_assert_cmpfloat_with_epsilon(phases_of(splat(x)).sine[0], sinf(x), 1e-6);
+        g_assert_cmpfloat_with_epsilon(phases_of(splat(x)).cosine[0], cosf(x), 1e-6);
+        g_assert_cmpfloat_with_epsilon(ab_phase_of(x).sine, sinf(x), 1e-6);
+        g_assert_cmpfloat_with_epsilon(ab_phase_of(x).cosine, cosf(x), 1e-6);
         g_assert_cmpfloat_with_epsilon(arc_tangent(splat(sinf(x)), splat(cosf(x)))[0],
                                        remainder(x, 2 * G_PI), 1e-6);
         g_assert_cmpfloat_with_epsilon(wrapped(splat(x))[0], remainder(x, 2 * G_PI), 2e-6);
-        g_assert_cmpfloat_with_epsilon(decay(splat(fabsf(x)))[0], exp(-fabsf(x)), 1e-6);
+        g_assert_cmpfloat_with_epsilon(decay(splat(fabsf(x)))[0], expf(-fabsf(x)), 1e-6);
     }
     g_assert_cmpfloat(arc_tangent(splat(0), splat(0))[0], ==, 0);
 }
