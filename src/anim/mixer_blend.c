@@ -266,6 +266,9 @@ static void prefetch_row(const AbClip *clip, const AbClock *clock, double second
 }
 
 void ab_mixer_prefetch_clips(const AbMixer *mixer, double seconds) {
+    if (mixer->fade.remaining > 0) {
+        ab_prefetch(mixer->fade.gaps.gap[0], ab_fade_floats(mixer->layout) * sizeof(float));
+    }
     FOR_EACH_LIVE_LAYER (i, mixer) {
         const AbPlayer *player = &mixer->layers[i].player;
         if (!player->motion || mixer->layers[i].weight == 0) {

@@ -45,6 +45,7 @@ static void keep_step(AbMixer *mixer, int layer, double phase, double rate, doub
     }
     AbGaitCycle cycle = leaf.clip->cycle;
     AbClock *clock = &mixer->layers[layer].player.clocks[leaf.clock];
+    mixer->calm = 0;
     clock->rate = rate * cycle.length;
     double due = cycle.start + (phase - floor(phase)) * cycle.length - clock->rate * seconds;
     double error = due - clock->phase - floor(due - clock->phase + 0.5);

@@ -53,6 +53,7 @@ struct AbMixer {
     gboolean steady;
     gboolean watching; /* for a flip; see mixer_flips.c */
     float watched_age;
+    double calm; /* seconds for which it is as good as steady, since only an end lies ahead */
     float *parameters;
     float *held_shapes; /* NAN where not held; NULL until one is */
     AbFade fade;

@@ -70,17 +70,26 @@ gboolean ab_mixer_is_steady(const AbMixer *mixer) {
     return mixer->steady && mixer->velocity_age >= mixer->velocity_fade;
 }
 
+static gboolean moves_root(const AbMixer *mixer, int layer) {
+    const AbLayerSpec *spec = &mixer->spec->layers[layer];
+    return spec->root_motion ||
+           (!spec->in_place && !spec->additive && mixer->layers[layer].player.mode != AB_PLAY_LOOP);
+}
+
 static void retime_layer(AbMixer *mixer, int layer) {
     AbPlayer *player = &mixer->layers[layer].player;
     ab_player_retime(player, mixer->parameters, ground_speed_for(mixer, layer),
                      &mixer->extras[layer].leaves);
     ab_mixer_pace_idling(mixer, layer);
-    mixer->steady &= !(player->motion && player->motion->has_markers && !player->ended) &&
-                     !isfinite(seconds_to_end(mixer, layer));
+    gboolean marks = player->motion && player->motion->has_markers && !player->ended;
+    double calm = marks ? 0 : seconds_to_end(mixer, layer);
+    mixer->steady &= !isfinite(calm);
+    mixer->calm = MIN(mixer->calm, calm);
 }
 
 void ab_mixer_retime(AbMixer *mixer) {
     mixer->steady = TRUE;
+    mixer->calm = INFINITY;
     mixer->live = 0;
     for (int i = 0; i < mixer->layer_count; i++) {
         AbLayer *layer = &mixer->layers[i];
@@ -88,6 +97,7 @@ void ab_mixer_retime(AbMixer *mixer) {
         layer->follows_speed = depends_on(layer->player.motion, mixer->speed_parameter, FALSE);
         mixer->live |= (guint64)(layer->player.motion || mixer->extras[i].feeds) << i;
         mixer->steady &= !mixer->spec->layers[i].root_motion && !layer->player.stalled;
+        mixer->calm = moves_root(mixer, i) || layer->player.stalled ? 0 : mixer->calm;
         retime_layer(mixer, i);
     }
 }
@@ -103,12 +113,6 @@ void ab_mixer_retime_speed(AbMixer *mixer) {
             retime_layer(mixer, (int)i);
         }
     }
-}
-
-static gboolean moves_root(const AbMixer *mixer, int layer) {
-    const AbLayerSpec *spec = &mixer->spec->layers[layer];
-    return spec->root_motion ||
-           (!spec->in_place && !spec->additive && mixer->layers[layer].player.mode != AB_PLAY_LOOP);
 }
 
 /* Layers carry the root as far as they own the hips' place, or that of the first joint that moves
@@ -152,6 +156,7 @@ static void run_clocks(AbMixer *mixer, double seconds) {
     }
     ab_fade_advance(&mixer->fade, (float)seconds);
     mixer->watched_age += (float)seconds;
+    mixer->calm -= seconds;
 }
 
 /* Who is told what a layer does. */
@@ -236,7 +241,8 @@ static AbTravel advance_through_ends(AbMixer *mixer, double seconds, Audience au
 
 AbTravel ab_mixer_advance(AbMixer *mixer, double seconds, AbMotionFunc tell, gpointer data) {
     g_assert(seconds >= 0 && !mixer->changing);
-    if (!ab_mixer_is_steady(mixer)) {
+    gboolean calm = mixer->steady || mixer->calm > seconds + 2 * AB_TIME_SLACK;
+    if (!calm || mixer->velocity_age < mixer->velocity_fade) {
         ab_mixer_end_stalls(mixer, seconds);
         return advance_through_ends(mixer, seconds, (Audience){.tell = tell, .data = data});
     }

@@ -130,8 +130,8 @@ typedef struct {
 /* Goes down all the lists in step and without branches, so that their cache misses overlap. */
 static void follow_leads(const AbGrid *grid, Lead *leads, int count, AbVec3 centre, float radius,
                          AbGridFunc visit, gpointer data) {
+    const AbGridItem *found[MOST_LEADS] = {0};
     while (count > 0) {
-        const AbGridItem *found[MOST_LEADS];
         int found_count = 0;
         int kept = 0;
         for (int i = 0; i < count; i++) {
