@@ -53,13 +53,13 @@ static double seconds_to_end(const AbMixer *mixer, int layer) {
                : ab_player_seconds_left(&mixer->layers[layer].player);
 }
 
-/* A machine's states may follow one another for ever, so its controller answers for them. */
+/* A director's motions may follow one another for ever, so its controller answers for them. */
 gboolean ab_mixer_is_ending(const AbMixer *mixer) {
     for (int i = 0; i < mixer->layer_count; i++) {
         const AbPlayer *player = &mixer->layers[i].player;
-        gboolean is_state = mixer->spec->layers[i].machine && player->mode == AB_PLAY_HOLD;
+        gboolean is_directed = mixer->spec->layers[i].director && player->mode == AB_PLAY_HOLD;
         if (player->stalled ||
-            (!loops_on(mixer, i) && !is_state && isfinite(ab_player_seconds_left(player)))) {
+            (!loops_on(mixer, i) && !is_directed && isfinite(ab_player_seconds_left(player)))) {
             return TRUE;
         }
     }

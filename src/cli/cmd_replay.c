@@ -4,13 +4,13 @@
 #include "animblend/import/json.h"
 #include "animblend/link/greta_inlet.h"
 #include "animblend/replay/replayer.h"
+#include "cli/daemon_address.h"
 #include "cli/offline.h"
-#include "cli/target.h"
 
 extern const AbSubcommand ab_subcommand_replay;
 
 typedef struct {
-    AbDaemonAddress target;
+    AbDaemonAddress daemon;
     char *character;
     char *timings;
     AbReplayPorts ports; /* 0 where not given */
@@ -18,7 +18,7 @@ typedef struct {
 } Arguments;
 
 static void arguments_clear(Arguments *arguments) {
-    ab_target_clear(&arguments->target);
+    ab_daemon_address_clear(&arguments->daemon);
     g_free(arguments->character);
     g_free(arguments->timings);
 }
@@ -31,7 +31,7 @@ static gboolean parse(Arguments *arguments, int *argc, char ***argv, GError **er
         {"character", 0, 0, G_OPTION_ARG_STRING, &arguments->character,
          "Give the first character's frames, and sound files, to this one", "NAME"},
         AB_TIMINGS_ENTRY(&arguments->timings),
-        AB_TARGET_ENTRIES(&arguments->target),
+        AB_DAEMON_ENTRIES(&arguments->daemon),
         {"fap", 0, 0, G_OPTION_ARG_INT, &streams[AB_GRETA_FAP], "Its FAP port", "PORT"},
         {"bap", 0, 0, G_OPTION_ARG_INT, &streams[AB_GRETA_BAP], "Its BAP port", "PORT"},
         {"audio", 0, 0, G_OPTION_ARG_INT, &streams[AB_GRETA_AUDIO], "Its audio port", "PORT"},
@@ -82,8 +82,8 @@ static int port_in_status(JsonNode *status, const char *character, const char *k
     return (int)ab_json_size(ab_json_get(status, "ports", name), AB_PORT_OFF);
 }
 
-static gboolean ask_daemon(AbDaemonAddress *target, GArray *characters, GError **error) {
-    g_autoptr(AbOscClient) client = ab_target_connect(target, error);
+static gboolean ask_daemon(AbDaemonAddress *daemon, GArray *characters, GError **error) {
+    g_autoptr(AbOscClient) client = ab_daemon_address_connect(daemon, error);
     g_autoptr(JsonNode) status = client ? ab_replay_fetch_status(client, error) : NULL;
     JsonNode *listed = ab_json_get(status, "characters");
     for (int i = 0; i < ab_json_length(listed); i++) {
@@ -155,16 +155,16 @@ static void clear_ports(gpointer ports) {
 /* Inputs that name characters need the daemon's names. Others need only the stock ports. */
 static gboolean list_characters(Arguments *arguments, const AbInputsSummary *inputs,
                                 GArray *characters, GError **error) {
-    return !arguments->target.config && (inputs->scenes->len > 0 || inputs->has_sounds)
-               ? ask_daemon(&arguments->target, characters, error)
-               : read_configured(arguments->target.config, characters, error);
+    return !arguments->daemon.config && (inputs->scenes->len > 0 || inputs->has_sounds)
+               ? ask_daemon(&arguments->daemon, characters, error)
+               : read_configured(arguments->daemon.config, characters, error);
 }
 
 /* The OSC port may be off, or not known, as long as the inputs do not need it. */
-static gboolean resolve(AbDaemonAddress *target, gboolean needs_osc, GError **error) {
+static gboolean resolve(AbDaemonAddress *daemon, gboolean needs_osc, GError **error) {
     g_autoptr(GError) cause = NULL;
-    if (!ab_target_resolve(target, "osc", AB_OSC_DEFAULT_PORT, &cause) &&
-        (needs_osc || !target->host)) {
+    if (!ab_daemon_address_resolve(daemon, "osc", AB_OSC_DEFAULT_PORT, &cause) &&
+        (needs_osc || !daemon->host)) {
         g_propagate_error(error, g_steal_pointer(&cause));
         return FALSE;
     }
@@ -187,14 +187,14 @@ static gboolean run(int argc, char **argv, GError **error) {
                                : find_recorded(characters, summary->scenes, error);
     if (!first || !override_ports(first, &arguments.ports, error) ||
         !ab_inputs_give_files(inputs, first->name, arguments.timings, error) ||
-        !resolve(&arguments.target, summary->has_osc, error)) {
+        !resolve(&arguments.daemon, summary->has_osc, error)) {
         return FALSE;
     }
     AbReplayPorts chosen = *first;
     chosen.name = NULL;
     const AbReplayOptions options = {
-        .host = arguments.target.host,
-        .osc_port = arguments.target.port,
+        .host = arguments.daemon.host,
+        .osc_port = arguments.daemon.port,
         .character_count = arguments.character ? 1 : (int)characters->len,
         .characters = arguments.character ? &chosen : (AbReplayPorts *)characters->data,
         .loop = arguments.loop,

@@ -18,7 +18,7 @@
 extern const AbSubcommand ab_subcommand_say;
 
 typedef struct {
-    AbDaemonAddress target;
+    AbDaemonAddress daemon;
     char *character;
     char *id;
     char *text;
@@ -29,7 +29,7 @@ typedef struct {
 } Arguments;
 
 static void arguments_clear(Arguments *arguments) {
-    ab_target_clear(&arguments->target);
+    ab_daemon_address_clear(&arguments->daemon);
     g_free(arguments->character);
     g_free(arguments->id);
     g_free(arguments->text);
@@ -78,7 +78,7 @@ static gboolean parse(Arguments *arguments, int *argc, char ***argv, GError **er
         {"id", 0, 0, G_OPTION_ARG_STRING, &arguments->id, "The request's id in events", "ID"},
         {"wait", 0, 0, G_OPTION_ARG_NONE, &arguments->wait,
          "Return when it has ended; with status 1 unless it finished", NULL},
-        AB_TARGET_ENTRIES(&arguments->target),
+        AB_DAEMON_ENTRIES(&arguments->daemon),
         G_OPTION_ENTRY_NULL,
     };
     return ab_subcommand_parse(&ab_subcommand_say, entries, NULL, argc, argv, error) &&
@@ -97,7 +97,7 @@ static AbArgument blob_argument(GBytes *bytes) {
 
 static gboolean connect_to(AbRequester *requester, Arguments *arguments, AbAbility ability,
                            GError **error) {
-    return ab_requester_connect(requester, &arguments->target, arguments->character, ability,
+    return ab_requester_connect(requester, &arguments->daemon, arguments->character, ability,
                                 error) &&
            (!arguments->wait || ab_requester_subscribe(requester, error)) &&
            (!arguments->interrupt || ab_requester_call(requester, "stop", NULL, 0, error));

@@ -4,8 +4,8 @@
 #include "animblend/base/error.h"
 #include "animblend/scene/script.h"
 #include "animblend/service/log.h"
+#include "cli/daemon_address.h"
 #include "cli/subcommand.h"
-#include "cli/target.h"
 
 extern const AbSubcommand ab_subcommand_send;
 
@@ -33,14 +33,14 @@ static void print_message(const AbCommand *message) {
 }
 
 /* Face tracking is never answered, and a character's face port is UDP only. */
-static gboolean send_datagram(AbDaemonAddress *target, GBytes *message, GError **error) {
-    if (!ab_target_resolve(target, "osc", AB_OSC_DEFAULT_PORT, error)) {
+static gboolean send_datagram(AbDaemonAddress *daemon, GBytes *message, GError **error) {
+    if (!ab_daemon_address_resolve(daemon, "osc", AB_OSC_DEFAULT_PORT, error)) {
         return FALSE;
     }
     g_autoptr(GSocketClient) dialer = g_socket_client_new();
     g_socket_client_set_enable_proxy(dialer, FALSE);
     g_socket_client_set_socket_type(dialer, G_SOCKET_TYPE_DATAGRAM);
-    g_autoptr(GSocketConnectable) address = g_network_address_new(target->host, target->port);
+    g_autoptr(GSocketConnectable) address = g_network_address_new(daemon->host, daemon->port);
     g_autoptr(GSocketConnection) connection = g_socket_client_connect(dialer, address, NULL, error);
     return connection && g_socket_send(g_socket_connection_get_socket(connection),
                                        g_bytes_get_data(message, NULL), g_bytes_get_size(message),
@@ -61,8 +61,8 @@ static gboolean print_events(AbOscClient *client, GError **error) {
     }
 }
 
-static gboolean call(AbDaemonAddress *target, GBytes *message, gboolean follow, GError **error) {
-    g_autoptr(AbOscClient) client = ab_target_connect(target, error);
+static gboolean call(AbDaemonAddress *daemon, GBytes *message, gboolean follow, GError **error) {
+    g_autoptr(AbOscClient) client = ab_daemon_address_connect(daemon, error);
     g_autoptr(AbOscPacket) answer = client ? ab_osc_client_ask(client, message, error) : NULL;
     if (!answer) {
         return FALSE;
@@ -75,12 +75,12 @@ static gboolean call(AbDaemonAddress *target, GBytes *message, gboolean follow, 
 }
 
 static gboolean run(int argc, char **argv, GError **error) {
-    g_auto(AbDaemonAddress) target = {0};
+    g_auto(AbDaemonAddress) daemon = {0};
     gboolean follow = FALSE;
     const GOptionEntry entries[] = {
         {"follow", 0, 0, G_OPTION_ARG_NONE, &follow, "After /subscribe, go on printing events",
          NULL},
-        AB_TARGET_ENTRIES(&target),
+        AB_DAEMON_ENTRIES(&daemon),
         G_OPTION_ENTRY_NULL,
     };
     if (!ab_subcommand_parse(&ab_subcommand_send, entries, NULL, &argc, &argv, error)) {
@@ -90,8 +90,8 @@ static gboolean run(int argc, char **argv, GError **error) {
         return ab_fail(error, AB_ERROR_USAGE, "expected an OSC address, which starts with \"/\"");
     }
     g_autoptr(GBytes) message = encode(argv[1], argv + 2, argc - 2);
-    return ab_osc_is_face_address(argv[1]) ? send_datagram(&target, message, error)
-                                           : call(&target, message, follow, error);
+    return ab_osc_is_face_address(argv[1]) ? send_datagram(&daemon, message, error)
+                                           : call(&daemon, message, follow, error);
 }
 
 const AbSubcommand ab_subcommand_send = {

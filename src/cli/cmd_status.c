@@ -1,15 +1,15 @@
 #include <stdio.h>
 
 #include "animblend/base/error.h"
+#include "cli/daemon_address.h"
 #include "cli/status_text.h"
 #include "cli/subcommand.h"
-#include "cli/target.h"
 
 extern const AbSubcommand ab_subcommand_status;
 
-static JsonNode *fetch(AbDaemonAddress *target, GError **error) {
+static JsonNode *fetch(AbDaemonAddress *daemon, GError **error) {
     g_autoptr(GBytes) question = ab_osc_message("/status", "");
-    g_autoptr(AbOscClient) client = ab_target_connect(target, error);
+    g_autoptr(AbOscClient) client = ab_daemon_address_connect(daemon, error);
     g_autoptr(AbOscPacket) answer = client ? ab_osc_client_call(client, question, error) : NULL;
     if (!answer) {
         return NULL;
@@ -17,17 +17,17 @@ static JsonNode *fetch(AbDaemonAddress *target, GError **error) {
     JsonNode *status = json_from_string(ab_osc_text(answer->commands, 0), NULL);
     if (!status) {
         ab_error_set(error, AB_ERROR_INVALID, "%s:%d did not answer /status with JSON",
-                     target->host, target->port);
+                     daemon->host, daemon->port);
     }
     return status;
 }
 
 static gboolean run(int argc, char **argv, GError **error) {
-    g_auto(AbDaemonAddress) target = {0};
+    g_auto(AbDaemonAddress) daemon = {0};
     gboolean as_json = FALSE;
     const GOptionEntry entries[] = {
         {"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print the whole status as JSON", NULL},
-        AB_TARGET_ENTRIES(&target),
+        AB_DAEMON_ENTRIES(&daemon),
         G_OPTION_ENTRY_NULL,
     };
     if (!ab_subcommand_parse(&ab_subcommand_status, entries, NULL, &argc, &argv, error)) {
@@ -36,7 +36,7 @@ static gboolean run(int argc, char **argv, GError **error) {
     if (argc > 1) {
         return ab_fail(error, AB_ERROR_USAGE, "unexpected operand \"%s\"", argv[1]);
     }
-    g_autoptr(JsonNode) status = fetch(&target, error);
+    g_autoptr(JsonNode) status = fetch(&daemon, error);
     if (!status) {
         return FALSE;
     }

@@ -7,8 +7,8 @@
 #include "animblend/base/names.h"
 #include "animblend/client.h"
 #include "animblend/wire/json_lines.h"
+#include "cli/daemon_address.h"
 #include "cli/subcommand.h"
-#include "cli/target.h"
 
 #define POLL_MS 100
 /* The daemon skips no tick for a client that is less than this behind. A gap is then its
@@ -174,15 +174,15 @@ static gboolean follow(Watch *watch, GError **error) {
                    watch->dropped);
 }
 
-static char *find_address(const Watch *watch, AbDaemonAddress *target, GError **error) {
+static char *find_address(const Watch *watch, AbDaemonAddress *daemon, GError **error) {
     if (watch->socket) {
         return g_strconcat("unix:", watch->socket, NULL);
     }
-    if (!ab_target_resolve(target, "stream", AB_CLIENT_DEFAULT_PORT, error)) {
+    if (!ab_daemon_address_resolve(daemon, "stream", AB_CLIENT_DEFAULT_PORT, error)) {
         return NULL;
     }
-    return g_strdup_printf(strchr(target->host, ':') ? "[%s]:%d" : "%s:%d", target->host,
-                           target->port);
+    return g_strdup_printf(strchr(daemon->host, ':') ? "[%s]:%d" : "%s:%d", daemon->host,
+                           daemon->port);
 }
 
 static gboolean check_amount(const char *option, double value, GError **error) {
@@ -191,7 +191,7 @@ static gboolean check_amount(const char *option, double value, GError **error) {
 }
 
 static gboolean run(int argc, char **argv, GError **error) {
-    g_auto(AbDaemonAddress) target = {0};
+    g_auto(AbDaemonAddress) daemon = {0};
     g_auto(Watch) watch = {.seconds = MAX_AMOUNT,
                            .lines = g_string_new(NULL),
                            .names = g_ptr_array_new_with_free_func(g_free)};
@@ -204,7 +204,7 @@ static gboolean run(int argc, char **argv, GError **error) {
         {"no-frames", 0, 0, G_OPTION_ARG_NONE, &watch.no_frames, "Leave the frames out", NULL},
         {"once", 0, 0, G_OPTION_ARG_NONE, &watch.once, "Do not reconnect", NULL},
         {"socket", 0, 0, G_OPTION_ARG_FILENAME, &watch.socket, "The daemon's Unix socket", "PATH"},
-        AB_TARGET_ENTRIES(&target),
+        AB_DAEMON_ENTRIES(&daemon),
         G_OPTION_ENTRY_NULL,
     };
     if (!ab_subcommand_parse(&ab_subcommand_watch, entries, NULL, &argc, &argv, error) ||
@@ -215,7 +215,7 @@ static gboolean run(int argc, char **argv, GError **error) {
     if (argc > 1) {
         return ab_fail(error, AB_ERROR_USAGE, "unexpected operand \"%s\"", argv[1]);
     }
-    g_autofree char *address = find_address(&watch, &target, error);
+    g_autofree char *address = find_address(&watch, &daemon, error);
     if (!address) {
         return FALSE;
     }

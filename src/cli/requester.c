@@ -64,14 +64,15 @@ static char *ask_first_character(AbOscClient *client, AbAbility ability, GError 
 
 static AbOscClient *connect_patiently(AbDaemonAddress *address, GError **error) {
     gint64 deadline_us = g_get_monotonic_time() + STARTUP_WAIT_US;
-    if (!ab_target_resolve(address, "osc", AB_OSC_DEFAULT_PORT, error)) {
+    if (!ab_daemon_address_resolve(address, "osc", AB_OSC_DEFAULT_PORT, error)) {
         return NULL;
     }
     AbOscClient *client = NULL;
-    while (g_get_monotonic_time() < deadline_us && !(client = ab_target_connect(address, NULL))) {
+    while (g_get_monotonic_time() < deadline_us &&
+           !(client = ab_daemon_address_connect(address, NULL))) {
         g_usleep(RETRY_US);
     }
-    return client ? client : ab_target_connect(address, error);
+    return client ? client : ab_daemon_address_connect(address, error);
 }
 
 gboolean ab_requester_connect(AbRequester *requester, AbDaemonAddress *address,

@@ -1,7 +1,7 @@
 /* Makes one request of a running daemon's character, and follows it to its end. */
 #pragma once
 
-#include "cli/target.h"
+#include "cli/daemon_address.h"
 
 /* What a character must be able to do, to be chosen when none is named. */
 typedef enum {

@@ -4,7 +4,6 @@
 #include "animblend/base/error.h"
 #include "animblend/base/limits.h"
 #include "animblend/base/names.h"
-#include "animblend/control/body.h"
 #include "scene/plan.h"
 
 #define DEFAULT_TREE "locomotion"
@@ -50,24 +49,24 @@ static gboolean add_default_layers(AbPlan *plan, GError **error) {
     return TRUE;
 }
 
-static const xmlNode *find_machine(const AbPlan *plan, const char *name, GError **error) {
+static const xmlNode *find_element(const AbPlan *plan, const char *kind, const char *name,
+                                   GError **error) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     const xmlNode *found = NULL;
     AB_PLAN_FOR_EACH (element, plan) {
-        if (!ab_xml_is(element, "machine")) {
+        if (!ab_xml_is(element, kind)) {
             continue;
         }
         const char *own = ab_xml_text(element, "name", "");
         if (found && strcmp(own, name) == 0) {
-            ab_xml_set_error(error, element, "a second machine named \"%s\"", name);
+            ab_xml_set_error(error, element, "a second %s named \"%s\"", kind, name);
             return NULL;
         }
         found = strcmp(own, name) == 0 ? element : found;
         g_ptr_array_add(names, (char *)own);
     }
     if (!found) {
-        ab_error_set_unknown(error, "machine", name, (const char *const *)names->pdata,
-                             (int)names->len);
+        ab_error_set_unknown(error, kind, name, (const char *const *)names->pdata, (int)names->len);
     }
     return found;
 }
@@ -123,9 +122,6 @@ static gboolean check_combination(const AbLayerSpec *layer, const xmlNode *eleme
     const char *problem = NULL;
     if (layer->source && ab_xml_text(element, "motion", NULL)) {
         problem = "has both a source and a motion; expected one of them";
-    } else if (ab_xml_text(element, "machine", NULL) &&
-               (layer->source || ab_xml_text(element, "motion", NULL) || layer->offset != 0)) {
-        problem = "has a machine, which leaves no room for a source, a motion or an offset";
     } else if (!layer->source && ab_xml_text(element, "when", NULL)) {
         problem = "has \"when\", which needs a source";
     } else if (!layer->additive && ab_xml_text(element, "reference", NULL)) {
@@ -136,8 +132,28 @@ static gboolean check_combination(const AbLayerSpec *layer, const xmlNode *eleme
     return !problem || ab_fail(error, AB_ERROR_INVALID, "layer \"%s\" %s", layer->name, problem);
 }
 
+static gboolean read_director(const AbPlan *plan, AbLayerSpec *layer, const xmlNode *element,
+                              const AbControllerClass *const *classes, GError **error) {
+    for (; *classes; classes++) {
+        const char *kind = (*classes)->directs;
+        const char *name = kind ? ab_xml_text(element, kind, NULL) : NULL;
+        if (!name) {
+            continue;
+        }
+        if (layer->source || ab_xml_text(element, "motion", NULL) || layer->offset != 0) {
+            return ab_fail(error, AB_ERROR_INVALID,
+                           "layer \"%s\" has a %s, which leaves no room for a source, a motion or "
+                           "an offset",
+                           layer->name, kind);
+        }
+        layer->director = find_element(plan, kind, name, error);
+        return layer->director != NULL;
+    }
+    return TRUE;
+}
+
 static gboolean read_layer(AbPlan *plan, const xmlNode *element, GHashTable *masks,
-                           GPtrArray *warnings, GError **error) {
+                           const AbLoading *loading, GError **error) {
     const char *name = ab_xml_text(element, "name", "");
     if (ab_spec_find_layer(&plan->mixer, name, NULL) >= 0) {
         return ab_fail(error, AB_ERROR_INVALID, "a second layer named \"%s\"", name);
@@ -155,16 +171,15 @@ static gboolean read_layer(AbPlan *plan, const xmlNode *element, GHashTable *mas
     layer->root_motion = ab_xml_flag(element, "root-motion", FALSE);
     layer->in_place = !ab_xml_flag(element, "root-motion", TRUE);
     layer->match_stride = ab_xml_flag(element, "match-stride", FALSE);
-    if (!check_combination(layer, element, error)) {
+    if (!check_combination(layer, element, error) ||
+        !read_director(plan, layer, element, loading->classes, error)) {
         return FALSE;
     }
     const char *motion = ab_xml_text(element, "motion", NULL);
     const char *mask = ab_xml_text(element, "mask", NULL);
-    const char *machine = ab_xml_text(element, "machine", NULL);
-    layer->machine = machine ? find_machine(plan, machine, error) : NULL;
     layer->motion = motion ? ab_spec_find_motion(&plan->mixer, motion, error) : NULL;
-    return (!motion || layer->motion) && (!machine || layer->machine) &&
-           (!mask || read_mask(plan, layer, mask, masks, warnings, error)) &&
+    return (!motion || layer->motion) &&
+           (!mask || read_mask(plan, layer, mask, masks, loading->warnings, error)) &&
            read_reference(plan, layer, ab_xml_text(element, "reference", "first"), error);
 }
 
@@ -178,8 +193,7 @@ gboolean ab_plan_read_layers(AbPlan *plan, const AbLoading *loading, GError **er
         return TRUE;
     }
     AB_PLAN_FOR_EACH (child, plan) {
-        if (ab_xml_is(child, "layer") &&
-            !read_layer(plan, child, masks, loading->warnings, error)) {
+        if (ab_xml_is(child, "layer") && !read_layer(plan, child, masks, loading, error)) {
             ab_xml_locate_error(error, child);
             return FALSE;
         }

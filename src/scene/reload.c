@@ -14,7 +14,7 @@ static const AbMotion *counterpart(const AbPlan *plan, const AbMotion *motion) {
 /* Whether the layer can go on with what it was playing. */
 static gboolean keeps_motion(const AbPlan *plan, const AbLayerSpec *spec, const AbLayerSpec *was,
                              const AbMotion *playing) {
-    return !spec->source && !spec->machine == !was->machine && spec->offset == was->offset &&
+    return !spec->source && !spec->director == !was->director && spec->offset == was->offset &&
            g_strcmp0(name_of(spec->motion), name_of(was->motion)) == 0 &&
            (!playing || counterpart(plan, playing));
 }

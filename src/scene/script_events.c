@@ -1,27 +1,40 @@
 #include "scene/script_events.h"
 
 #include "animblend/base/names.h"
+#include "scene/controllers.h"
 
-/* Time for a file to load, or for another sender to begin what is awaited. */
-#define BRIEF (2 * G_TIME_SPAN_SECOND)
-/* Loops raise these without anything being under way. */
-#define A_LONG_LOOP G_TIME_SPAN_MINUTE
-
-static const AbEventKind KINDS[] = {
-    {"request", {"accepted", "started", "finished", "interrupted", "failed"}, .patience_us = BRIEF},
-    {"speech", {"started", "ended", "cut"}, BRIEF, .part_of = "request"},
-    {"word", {"started"}, BRIEF, .part_of = "request"},
-    {"motion", {"started", "finished", "interrupted"}, BRIEF, .by_id = TRUE, .ends_at_once = TRUE},
-    {"walk", {"arrived", "interrupted", "blocked"}, BRIEF, .ends_at_once = TRUE},
-    {"turn", {"arrived", "interrupted"}, BRIEF, .ends_at_once = TRUE},
-    {"posture", {"seated", "standing", "interrupted", "failed"}, BRIEF, .ends_at_once = TRUE},
-    {"reach", {"arrived", "unreachable", "released"}, BRIEF, .by_id = TRUE},
-    {"cue", {"started", "finished", "interrupted", "failed"}, .patience_us = BRIEF},
-    {"state", {"entered"}, .patience_us = A_LONG_LOOP},
-    {"marker", {"passed"}, .patience_us = A_LONG_LOOP},
+/* Those that the scene raises, or several controllers. */
+static const AbEventKind COMMON[] = {
+    {"request",
+     {"accepted", "started", "finished", "interrupted", "failed"},
+     .patience_us = AB_BRIEF_WAIT_US},
+    {"speech", {"started", "ended", "cut"}, AB_BRIEF_WAIT_US, .part_of = "request"},
+    {"motion",
+     {"started", "finished", "interrupted"},
+     AB_BRIEF_WAIT_US,
+     .by_id = TRUE,
+     .ends_at_once = TRUE},
+    {"cue", {"started", "finished", "interrupted", "failed"}, .patience_us = AB_BRIEF_WAIT_US},
+    {"marker", {"passed"}, .patience_us = AB_LONG_WAIT_US},
     {"mark", .states = {"set"}},
     {"source", .states = {"connected", "lost", "jumped"}},
+    AB_END_OF_EVENTS,
 };
+
+/* Counts through the common kinds and then each class's. NULL past the last. */
+static const AbEventKind *kind_at(int index) {
+    const AbControllerClass *const *next = AB_CONTROLLERS;
+    for (const AbEventKind *kind = COMMON;; kind = (*next++)->events) {
+        for (; kind && kind->name; kind++) {
+            if (index-- == 0) {
+                return kind;
+            }
+        }
+        if (!*next) {
+            return NULL;
+        }
+    }
+}
 
 static gboolean has_state(const AbEventKind *kind, const char *state, GError **error) {
     if (g_strv_contains(kind->states, state)) {
@@ -34,14 +47,17 @@ static gboolean has_state(const AbEventKind *kind, const char *state, GError **e
 }
 
 const AbEventKind *ab_event_kind_find(const char *name, const char *state, GError **error) {
-    const char *names[G_N_ELEMENTS(KINDS)];
-    for (gsize i = 0; i < G_N_ELEMENTS(KINDS); i++) {
-        names[i] = KINDS[i].name;
-        if (g_str_equal(name, names[i])) {
-            return has_state(&KINDS[i], state, error) ? &KINDS[i] : NULL;
+    const AbEventKind *kind = NULL;
+    for (int i = 0; (kind = kind_at(i)); i++) {
+        if (g_str_equal(name, kind->name)) {
+            return has_state(kind, state, error) ? kind : NULL;
         }
     }
-    ab_error_set_unknown(error, "event", name, names, G_N_ELEMENTS(names));
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (int i = 0; (kind = kind_at(i)); i++) {
+        g_ptr_array_add(names, (char *)kind->name);
+    }
+    ab_error_set_unknown(error, "event", name, (const char *const *)names->pdata, (int)names->len);
     return NULL;
 }
 

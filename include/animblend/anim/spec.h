@@ -11,12 +11,14 @@
 /* The configured layers, and the hidden ones that controllers add. */
 #define AB_MAX_MIXER_LAYERS (AB_MAX_LAYERS + 8)
 
+#define AB_DEFAULT_WALK_SPEED 1.3F /* m/s, of the stock motion "walk" */
+
 /* A layer as configured. */
 typedef struct {
     const char *name;
-    const char *source;     /* the controller whose feeds it shows; NULL if it plays motions */
-    const AbMotion *motion; /* looping from the start; or NULL */
-    const xmlNode *machine; /* the element that chooses its motions instead; or NULL */
+    const char *source;      /* the controller whose feeds it shows; NULL if it plays motions */
+    const AbMotion *motion;  /* looping from the start; or NULL */
+    const xmlNode *director; /* the element by which a controller chooses its motions; or NULL */
     float weight, offset, speed;
     const float *mask;
     gboolean additive;

@@ -3,7 +3,6 @@
 
 #include "animblend/control/controller.h"
 
-#define AB_DEFAULT_WALK_SPEED 1.3F
 #define AB_CAUSE_BYTES 320
 
 extern const AbControllerClass AB_BODY_CONTROLLER;

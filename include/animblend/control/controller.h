@@ -10,6 +10,7 @@
 #include "animblend/anim/troupe.h"
 #include "animblend/control/binding.h"
 #include "animblend/control/command.h"
+#include "animblend/control/event_kind.h"
 
 /* An avatar with its clips, before lanes are given out. Borrowed for the call. */
 typedef struct {
@@ -41,6 +42,9 @@ struct AbControllerClass {
     /* Its element in <character>, of which there may be one, and its name as a layer's source. */
     const char *name;
     const AbCommandRow *commands; /* all under /character/C/; up to AB_END_OF_COMMANDS */
+    const AbEventKind *events;    /* that only it raises; up to AB_END_OF_EVENTS */
+    /* An element that it plays on a layer, which names it by an attribute of the same name. */
+    const char *directs;
     const char *joins; /* the name of another class: binding that one binds this one too */
 
     /* --- Loading, on any thread. A failure gives NULL. The results are read-only afterwards. ---

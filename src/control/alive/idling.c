@@ -2,7 +2,7 @@
 
 /* A machine's states and a travelling root keep their own time. */
 static gboolean just_loops(const AbLayerSpec *layer) {
-    return !layer->source && !layer->root_motion && !layer->machine;
+    return !layer->source && !layer->root_motion && !layer->director;
 }
 
 static void connect(const AbBinding *binding, const AbIdling *idling) {

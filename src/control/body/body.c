@@ -251,9 +251,20 @@ AbBodyState ab_body_state(const AbCharacterView *character) {
                 : (AbBodyState){0};
 }
 
+static const AbEventKind EVENTS[] = {
+    {"walk", {"arrived", "interrupted", "blocked"}, AB_BRIEF_WAIT_US, .ends_at_once = TRUE},
+    {"turn", {"arrived", "interrupted"}, AB_BRIEF_WAIT_US, .ends_at_once = TRUE},
+    {"posture",
+     {"seated", "standing", "interrupted", "failed"},
+     AB_BRIEF_WAIT_US,
+     .ends_at_once = TRUE},
+    AB_END_OF_EVENTS,
+};
+
 const AbControllerClass AB_BODY_CONTROLLER = {
     .name = "feet",
     .commands = AB_BODY_COMMANDS,
+    .events = EVENTS,
     .load_shared = load_shared,
     .free_shared = free_shared,
     .load = load,

@@ -310,9 +310,15 @@ static const AbCommandRow COMMANDS[] = {
     AB_END_OF_COMMANDS,
 };
 
+static const AbEventKind EVENTS[] = {
+    {"reach", {"arrived", "unreachable", "released"}, AB_BRIEF_WAIT_US, .by_id = TRUE},
+    AB_END_OF_EVENTS,
+};
+
 const AbControllerClass AB_HANDS_CONTROLLER = {
     .name = "hands",
     .commands = COMMANDS,
+    .events = EVENTS,
     .joins = "greta",
     .load_shared = load_shared,
     .free_shared = (GDestroyNotify)ab_physique_free,

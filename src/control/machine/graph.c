@@ -195,7 +195,7 @@ static gboolean find_leader(AbGraph *graph, const GPtrArray *graphs, const xmlNo
 
 static gboolean read_graph(GPtrArray *graphs, AbMixerSpec *spec, const AbLayerSpec *layer,
                            GError **error) {
-    const xmlNode *machine = layer->machine;
+    const xmlNode *machine = layer->director;
     AbGraph *graph = g_new(AbGraph, 1);
     *graph = (AbGraph){.layer = layer->name,
                        .states = g_array_new(FALSE, FALSE, sizeof(AbState)),
@@ -225,10 +225,10 @@ GPtrArray *ab_graphs_read(AbMixerSpec *spec, GError **error) {
     for (int followers = FALSE; followers <= TRUE; followers++) {
         for (int i = 0; i < spec->layer_count; i++) {
             const AbLayerSpec *layer = &spec->layers[i];
-            if (layer->machine &&
-                (ab_xml_text(layer->machine, "follows", NULL) != NULL) == followers &&
+            if (layer->director && ab_xml_is(layer->director, "machine") &&
+                (ab_xml_text(layer->director, "follows", NULL) != NULL) == followers &&
                 !read_graph(graphs, spec, layer, error)) {
-                ab_xml_locate_error(error, layer->machine);
+                ab_xml_locate_error(error, layer->director);
                 return NULL;
             }
         }

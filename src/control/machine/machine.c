@@ -259,9 +259,16 @@ static const AbCommandRow COMMANDS[] = {
     AB_END_OF_COMMANDS,
 };
 
+static const AbEventKind EVENTS[] = {
+    {"state", {"entered"}, .patience_us = AB_LONG_WAIT_US},
+    AB_END_OF_EVENTS,
+};
+
 const AbControllerClass AB_MACHINE_CONTROLLER = {
     .name = "machines", /* no element, since a character may have several <machine> */
     .commands = COMMANDS,
+    .events = EVENTS,
+    .directs = "machine",
     .load = load,
     .free_settings = (GDestroyNotify)g_ptr_array_unref,
     .bind = bind,

@@ -261,9 +261,15 @@ static void describe(gconstpointer self, JsonBuilder *json) {
     json_builder_end_object(json);
 }
 
+static const AbEventKind EVENTS[] = {
+    {"word", {"started"}, AB_BRIEF_WAIT_US, .part_of = "request"},
+    AB_END_OF_EVENTS,
+};
+
 const AbControllerClass AB_VOICE_CONTROLLER = {
     .name = "voice",
     .commands = COMMANDS,
+    .events = EVENTS,
     .joins = "greta",
     .load = load,
     .free_settings = free_settings,
