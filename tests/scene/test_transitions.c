@@ -278,6 +278,46 @@ static void test_random_commands_over_the_demo(void) {
     }
 }
 
+/* In degrees a tick: how far a joint's change of speed passes the greatest that it has in `plain`
+ * within a tenth of a second. */
+static float worst_added_jolt(const TestTrace *careful, const TestTrace *plain) {
+    float worst = 0;
+    for (int joint = 0; joint < careful->joint_count; joint++) {
+        for (int tick = 0; tick < careful->tick_count; tick++) {
+            float own = test_trace_acceleration(careful, tick, joint);
+            float added = own;
+            for (int near = MAX(tick - 6, 0);
+                 added > worst && near <= MIN(tick + 6, plain->tick_count - 1); near++) {
+                added = MIN(added, own - test_trace_acceleration(plain, near, joint));
+            }
+            worst = MAX(worst, added);
+        }
+    }
+    return worst / AB_DEGREE / (RATE * RATE);
+}
+
+/* A hand that lands on the body has to slow, so the fades' bound is not for it. */
+static void test_careful_hands_add_no_jolt(void) {
+    static const char *const CLIPS[] = {"idle", "walk", "wave", "sit", NULL};
+    g_autofree char *path = test_source_path("config/demo/push-demo.abrec");
+    for (guint32 seed = 1; seed <= 10; seed++) {
+        g_auto(Pair) careful = pair_new(NULL, "");
+        g_auto(Pair) plain = pair_new(NULL, TEST_PLAIN_HANDS);
+        Pair *pairs[] = {&careful, &plain};
+        for (gsize i = 0; i < G_N_ELEMENTS(pairs); i++) {
+            g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+            test_stage_play(pairs[i]->faded, path);
+            for (int count = 0; count < 100; count++) {
+                send_random_command(pairs[i], random, CLIPS);
+                pair_run(pairs[i], g_rand_int_range(random, 2, 18));
+            }
+        }
+        float added = worst_added_jolt(careful.faded_trace, plain.faded_trace);
+        g_test_message("seed %u: %.1f degrees", seed, added);
+        g_assert_cmpfloat(added, <, 4);
+    }
+}
+
 static void test_random_commands_over_recordings(void) {
     static const struct {
         const char *name;
@@ -307,5 +347,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/transitions/short-arc", test_short_arc_changes_sides);
     g_test_add_func("/transitions/random/demo", test_random_commands_over_the_demo);
     g_test_add_func("/transitions/random/recordings", test_random_commands_over_recordings);
+    g_test_add_func("/transitions/random/careful-hands", test_careful_hands_add_no_jolt);
     return g_test_run();
 }

@@ -15,6 +15,7 @@
 
 #define WEIGHT_STIFFNESS 16.0F
 #define FORESIGHT (2 / WEIGHT_STIFFNESS) /* seconds: makes up for the spring's lag */
+#define REST_STIFFNESS 25.0F
 #define TABLE_STIFFNESS 9.0F
 #define LEAST_WEIGHT 1e-4F
 
@@ -139,6 +140,18 @@ gboolean ab_lap_follow(AbLap *lap, const AbLapView *view) {
     return lap->weight > LEAST_WEIGHT;
 }
 
+/* As the thigh drops away, an arm that followed it at once would snap straight. */
+static AbArmAngles ease_rest(AbLap *lap, AbArmAngles goal, float seconds) {
+    lap->rest = lap->has_rest ? lap->rest : goal;
+    lap->has_rest = TRUE;
+    for (AbAngle i = AB_ANGLE_BEND; i <= AB_ANGLE_TWIST; i++) {
+        ab_spring_follow(&lap->rest.of[i], &lap->rest_rate.of[i], goal.of[i], REST_STIFFNESS,
+                         seconds);
+        goal.of[i] = lap->rest.of[i];
+    }
+    return goal;
+}
+
 void ab_lap_rest(AbLap *lap, const AbLapView *view, AbArmAngles *angles) {
     const AbArm *arm = &view->hand->arm;
     Thigh thigh = read_thigh(view, arm->side);
@@ -154,7 +167,7 @@ void ab_lap_rest(AbLap *lap, const AbLapView *view, AbArmAngles *angles) {
                  .elbow = (16 + 10 * lap->tabled) * AB_DEGREE,
                  .fingers = AB_FINGERS_RESTING,
                  .is_rough = TRUE};
-    AbArmAngles rest = ab_aim_palm(arm, view->pose, &aim);
+    AbArmAngles rest = ease_rest(lap, ab_aim_palm(arm, view->pose, &aim), view->seconds);
 
     /* Which way round the wrist turns is settled while that does not show. */
     gboolean shows = lap->weight > 0.01F && lap->weight < 0.99F;

@@ -9,12 +9,13 @@
 
 /* Zeroed, it does nothing. */
 typedef struct {
-    float weight, weight_rate; /* of the resting pose */
-    float tabled, tabled_rate; /* 0 on the thigh, 1 on the table */
-    guint32 table;             /* its serial, or 0 */
-    AbVec3 spot;               /* on it, in model space */
-    float floor;               /* a height for the hand to stay above, or -INFINITY */
-    gboolean is_seated;
+    float weight, weight_rate;   /* of the resting pose */
+    float tabled, tabled_rate;   /* 0 on the thigh, 1 on the table */
+    guint32 table;               /* its serial, or 0 */
+    AbVec3 spot;                 /* on it, in model space */
+    float floor;                 /* a height for the hand to stay above, or -INFINITY */
+    AbArmAngles rest, rest_rate; /* the resting pose, from the elbow down */
+    gboolean is_seated, has_rest;
     float height; /* of the hand over the thigh, at the last tick */
     AbArmAngles own;
 } AbLap;
