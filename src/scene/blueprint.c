@@ -9,8 +9,8 @@ struct AbBlueprint {
     AbWorld *objects;
     GArray *cues;
     AbClipStore *store;
-    GHashTable *stocks; /* by ab_stock_key() */
-    GPtrArray *casts;
+    GHashTable *avatars; /* by ab_avatar_key() */
+    GPtrArray *clip_lists;
     GPtrArray *plans;
     GPtrArray *warnings;
 };
@@ -18,8 +18,8 @@ struct AbBlueprint {
 static void clear(gpointer data) {
     AbBlueprint *blueprint = data;
     g_ptr_array_unref(blueprint->plans);
-    g_ptr_array_unref(blueprint->casts);
-    g_hash_table_unref(blueprint->stocks);
+    g_ptr_array_unref(blueprint->clip_lists);
+    g_hash_table_unref(blueprint->avatars);
     ab_clip_store_free(blueprint->store);
     g_ptr_array_unref(blueprint->warnings);
     g_clear_pointer(&blueprint->objects, ab_world_free);
@@ -28,36 +28,36 @@ static void clear(gpointer data) {
     ab_config_free(blueprint->config);
 }
 
-static AbStock *find_stock(AbBlueprint *blueprint, AbLoading *loading, const xmlNode *character,
-                           GError **error) {
-    g_autofree char *key = ab_stock_key(character);
-    AbStock *stock = g_hash_table_lookup(blueprint->stocks, key);
-    if (!stock && (stock = ab_stock_new(loading, character, error))) {
-        g_hash_table_insert(blueprint->stocks, g_steal_pointer(&key), stock);
+static AbAvatar *find_avatar(AbBlueprint *blueprint, AbLoading *loading, const xmlNode *character,
+                             GError **error) {
+    g_autofree char *key = ab_avatar_key(character);
+    AbAvatar *avatar = g_hash_table_lookup(blueprint->avatars, key);
+    if (!avatar && (avatar = ab_avatar_new(loading, character, error))) {
+        g_hash_table_insert(blueprint->avatars, g_steal_pointer(&key), avatar);
     }
-    return stock;
+    return avatar;
 }
 
-/* Appends each character's cast to `chosen`. */
+/* Appends each character's clip list to `chosen`. */
 static gboolean find_casts(AbBlueprint *blueprint, AbLoading *loading, GPtrArray *chosen,
                            GError **error) {
-    g_autoptr(GHashTable) casts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) clip_lists = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     AB_XML_FOR_EACH (child, blueprint->config->root) {
         if (!ab_xml_is(child, "character")) {
             continue;
         }
-        g_autofree char *key = ab_cast_key(loading, child);
-        AbCast *cast = g_hash_table_lookup(casts, key);
-        if (!cast) {
-            AbStock *stock = find_stock(blueprint, loading, child, error);
-            cast = stock ? ab_cast_new(loading, stock, child, error) : NULL;
-            if (!cast) {
+        g_autofree char *key = ab_clip_list_key(loading, child);
+        AbClipList *clip_list = g_hash_table_lookup(clip_lists, key);
+        if (!clip_list) {
+            AbAvatar *avatar = find_avatar(blueprint, loading, child, error);
+            clip_list = avatar ? ab_clip_list_new(loading, avatar, child, error) : NULL;
+            if (!clip_list) {
                 return FALSE;
             }
-            g_hash_table_insert(casts, g_steal_pointer(&key), cast);
-            g_ptr_array_add(blueprint->casts, cast);
+            g_hash_table_insert(clip_lists, g_steal_pointer(&key), clip_list);
+            g_ptr_array_add(blueprint->clip_lists, clip_list);
         }
-        g_ptr_array_add(chosen, cast);
+        g_ptr_array_add(chosen, clip_list);
     }
     return TRUE;
 }
@@ -66,11 +66,11 @@ static gboolean find_casts(AbBlueprint *blueprint, AbLoading *loading, GPtrArray
 static gboolean add_characters(AbBlueprint *blueprint, AbLoading *loading, GError **error) {
     g_autoptr(GPtrArray) chosen = g_ptr_array_new();
     gboolean ok = find_casts(blueprint, loading, chosen, error);
-    for (guint i = 0; ok && i < blueprint->casts->len; i++) {
-        ok = ab_cast_load_classes(blueprint->casts->pdata[i], loading, error);
+    for (guint i = 0; ok && i < blueprint->clip_lists->len; i++) {
+        ok = ab_clip_list_load_classes(blueprint->clip_lists->pdata[i], loading, error);
     }
-    for (guint i = 0; ok && i < blueprint->casts->len; i++) {
-        ok = ab_cast_pack(blueprint->casts->pdata[i], loading, error);
+    for (guint i = 0; ok && i < blueprint->clip_lists->len; i++) {
+        ok = ab_clip_list_pack(blueprint->clip_lists->pdata[i], loading, error);
     }
     AB_XML_FOR_EACH (child, blueprint->config->root) {
         int index = (int)blueprint->plans->len;
@@ -105,9 +105,9 @@ AbBlueprint *ab_blueprint_new(AbConfig *config, const AbBlueprintOptions *option
         .classes = list_classes(options->more_controllers),
         .objects = ab_objects_read(config, error),
         .store = ab_clip_store_new(),
-        .stocks =
-            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)ab_stock_free),
-        .casts = g_ptr_array_new_with_free_func((GDestroyNotify)ab_cast_free),
+        .avatars =
+            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)ab_avatar_free),
+        .clip_lists = g_ptr_array_new_with_free_func((GDestroyNotify)ab_clip_list_free),
         .plans = g_ptr_array_new_with_free_func((GDestroyNotify)ab_plan_free),
         .warnings = g_ptr_array_new_with_free_func(g_free),
     };
@@ -117,8 +117,8 @@ AbBlueprint *ab_blueprint_new(AbConfig *config, const AbBlueprintOptions *option
     }
     g_autoptr(GHashTable) models =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)ab_model_free);
-    g_autoptr(GList) old_stocks =
-        options->previous ? g_hash_table_get_values(options->previous->stocks) : NULL;
+    g_autoptr(GList) old_avatars =
+        options->previous ? g_hash_table_get_values(options->previous->avatars) : NULL;
     AbLoading loading = {.config = config,
                          .options = options,
                          .classes = ab_blueprint_classes(blueprint),
@@ -127,11 +127,11 @@ AbBlueprint *ab_blueprint_new(AbConfig *config, const AbBlueprintOptions *option
                          .models = models,
                          .store = blueprint->store,
                          .old_store = options->previous ? options->previous->store : NULL,
-                         .old_stocks = old_stocks};
+                         .old_avatars = old_avatars};
     gboolean loaded = add_characters(blueprint, &loading, error);
-    g_autoptr(GList) stocks = g_hash_table_get_values(blueprint->stocks);
-    for (const GList *link = stocks; link; link = link->next) {
-        ab_stock_end_loading(link->data);
+    g_autoptr(GList) avatars = g_hash_table_get_values(blueprint->avatars);
+    for (const GList *link = avatars; link; link = link->next) {
+        ab_avatar_end_loading(link->data);
     }
     return loaded ? g_steal_pointer(&blueprint) : NULL;
 }

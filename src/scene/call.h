@@ -16,7 +16,8 @@ extern const AbCommandRow AB_LAYER_COMMANDS[], AB_CHARACTER_COMMANDS[], AB_OBJEC
 /* Looking through a whole crowd for a near miss would hold up the tick. */
 #define AB_MOST_SUGGESTED 256
 
-/* Whether a new character or object may have that name, which a saved scene must be able to hold. */
+/* Whether a new character or object may have that name, which a saved scene must be able to hold.
+ */
 gboolean ab_scene_check_name(const char *name, GError **error);
 
 /* NULL with an error that suggests a near miss. */

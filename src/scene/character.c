@@ -10,7 +10,7 @@ static void free_pose(const AbScene *scene, const AbCharacter *character) {
 }
 
 void ab_character_set_plan(AbScene *scene, AbCharacter *character, const AbPlan *plan) {
-    const AbLayout *layout = plan->cast->layout;
+    const AbLayout *layout = plan->clip_list->layout;
     gsize size = layout->size * sizeof(float);
     free_pose(scene, character);
     character->plan = plan;

@@ -128,8 +128,8 @@ static void describe_owners(const AbCharacter *character, JsonBuilder *json) {
     json_builder_end_object(json);
     ab_json_begin_array(json, "joint_owners");
     for (int joint = 0; joint < plan->info.rig->joint_count; joint++) {
-        int turn = ab_weights_index(plan->cast->layout, AB_CHANNEL_ROTATION, joint);
-        int place = ab_weights_index(plan->cast->layout, AB_CHANNEL_TRANSLATION, joint);
+        int turn = ab_weights_index(plan->clip_list->layout, AB_CHANNEL_ROTATION, joint);
+        int place = ab_weights_index(plan->clip_list->layout, AB_CHANNEL_TRANSLATION, joint);
         json_builder_add_int_value(
             json, listed_index(&plan->mixer, owner_of(character, turn >= 0 ? turn : place)));
     }
@@ -153,7 +153,7 @@ void ab_scene_describe_character(const AbScene *scene, int index, JsonBuilder *j
     add_number(json, "yaw", view->placement.yaw / AB_DEGREE);
     ab_json_begin_array(json, "motions");
     describe_motions(plan->mixer.trees, json);
-    describe_motions(plan->cast->clips.all, json);
+    describe_motions(plan->clip_list->clips.all, json);
     json_builder_end_array(json);
     describe_parameters(character, json);
     ab_json_begin_array(json, "layers");

@@ -38,7 +38,7 @@ static gboolean load_controller(AbPlan *plan, const AbLoading *loading, AbContro
 }
 
 static gboolean load_controllers(AbPlan *plan, const AbLoading *loading, GError **error) {
-    const GArray *shared = plan->cast->shared;
+    const GArray *shared = plan->clip_list->shared;
     const float *whole_mask = ab_plan_parts_mask(plan, AB_PARTS_ALL);
     plan->info.controllers = g_new(AbControllerSettings, shared->len);
     for (guint i = 0; i < shared->len; i++) {
@@ -58,24 +58,24 @@ static AbPlacement read_placement(const xmlNode *character) {
                              (float)remainder(ab_xml_number(character, "yaw", 0), 360) * AB_DEGREE};
 }
 
-AbPlan *ab_plan_new(AbLoading *loading, AbCast *cast, const xmlNode *character, int index,
+AbPlan *ab_plan_new(AbLoading *loading, AbClipList *clip_list, const xmlNode *character, int index,
                     GError **error) {
     g_autoptr(AbPlan) plan = g_new(AbPlan, 1);
     *plan = (AbPlan){
         .info = {.name = ab_xml_text(character, "name", ""),
                  .index = index,
                  .element = character,
-                 .avatar_path = cast->stock->avatar_path,
-                 .rig = cast->stock->rig,
-                 .mapper = cast->stock->mapper,
+                 .avatar_path = clip_list->avatar->path,
+                 .rig = clip_list->avatar->rig,
+                 .mapper = clip_list->avatar->mapper,
                  .exact = loading->options->greta_only,
-                 .probes = cast->stock->probes,
+                 .probes = clip_list->avatar->probes,
                  .classes = loading->classes},
-        .cast = cast,
+        .clip_list = clip_list,
         .placement = read_placement(character),
     };
-    ab_spec_init(&plan->mixer, cast->layout, &cast->clips);
-    plan->elements = list_elements(character, cast->controller);
+    ab_spec_init(&plan->mixer, clip_list->layout, &clip_list->clips);
+    plan->elements = list_elements(character, clip_list->controller);
     gboolean read = ab_plan_read_parameters(plan, error) && ab_plan_read_trees(plan, error) &&
                     ab_plan_read_layers(plan, loading, error) &&
                     load_controllers(plan, loading, error);

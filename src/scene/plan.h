@@ -1,11 +1,11 @@
 /* One <character> with its names resolved: what characters are made from. */
 #pragma once
 
-#include "scene/cast.h"
+#include "scene/clip_list.h"
 
 typedef struct {
-    AbCharacterInfo info; /* with each class's settings */
-    AbCast *cast;         /* owned by the blueprint */
+    AbCharacterInfo info;  /* with each class's settings */
+    AbClipList *clip_list; /* owned by the blueprint */
     AbMixerSpec mixer;
     AbPlacement placement;
 
@@ -14,7 +14,7 @@ typedef struct {
     GPtrArray *elements;
 } AbPlan;
 
-AbPlan *ab_plan_new(AbLoading *loading, AbCast *cast, const xmlNode *character, int index,
+AbPlan *ab_plan_new(AbLoading *loading, AbClipList *clip_list, const xmlNode *character, int index,
                     GError **error);
 void ab_plan_free(AbPlan *plan);
 

@@ -101,7 +101,7 @@ static gboolean read_reference(const AbPlan *plan, AbLayerSpec *layer, const cha
         return TRUE;
     }
     if (strcmp(name, "rest") == 0) {
-        layer->reference = plan->cast->layout->rest;
+        layer->reference = plan->clip_list->layout->rest;
         return TRUE;
     }
     const AbMotion *motion = ab_spec_find_motion(&plan->mixer, name, error);

@@ -5,9 +5,9 @@
 #include "scene/plan.h"
 
 const float *ab_plan_parts_mask(AbPlan *plan, AbPartSet parts) {
-    float *weights = ab_weights_new(plan->cast->layout);
-    ab_weights_set_parts(plan->cast->layout, weights, parts, 1);
-    return ab_stock_share_mask(plan->cast->stock, weights);
+    float *weights = ab_weights_new(plan->clip_list->layout);
+    ab_weights_set_parts(plan->clip_list->layout, weights, parts, 1);
+    return ab_avatar_share_mask(plan->clip_list->avatar, weights);
 }
 
 /* By its name in the file, or else by its humanoid role. */
@@ -55,41 +55,42 @@ static gboolean apply_line(const AbLayout *layout, float *weights, const xmlNode
     return joint >= 0;
 }
 
-static gboolean apply_file(const AbCast *cast, float *weights, const char *path, GError **error) {
+static gboolean apply_file(const AbClipList *clip_list, float *weights, const char *path,
+                           GError **error) {
     g_autoptr(AbUnityMask) mask = ab_unity_mask_load(path, error);
     if (!mask) {
         return FALSE;
     }
-    ab_weights_set_parts(cast->layout, weights, ab_unity_mask_body(mask), 1);
+    ab_weights_set_parts(clip_list->layout, weights, ab_unity_mask_body(mask), 1);
     g_autofree float *joints =
-        ab_unity_mask_joints(mask, cast->stock->rig, cast->stock->avatar_path);
-    for (int joint = 0; joint < cast->stock->rig->joint_count; joint++) {
+        ab_unity_mask_joints(mask, clip_list->avatar->rig, clip_list->avatar->path);
+    for (int joint = 0; joint < clip_list->avatar->rig->joint_count; joint++) {
         for (AbChannelKind kind = 0; kind < AB_CHANNEL_SHAPE; kind++) {
-            ab_weights_set(cast->layout, weights, kind, joint, joints[joint]);
+            ab_weights_set(clip_list->layout, weights, kind, joint, joints[joint]);
         }
     }
     return TRUE;
 }
 
-static const float *read_mask(AbCast *cast, const AbConfig *config, const xmlNode *element,
+static const float *read_mask(AbClipList *clip_list, const AbConfig *config, const xmlNode *element,
                               GError **error) {
-    float *weights = ab_weights_new(cast->layout);
-    ab_weights_set_parts(cast->layout, weights, AB_PARTS_ALL,
+    float *weights = ab_weights_new(clip_list->layout);
+    ab_weights_set_parts(clip_list->layout, weights, AB_PARTS_ALL,
                          (float)ab_xml_number(element, "default", 0));
     g_autofree char *path = ab_config_path(config, element, "file");
-    if (path && !apply_file(cast, weights, path, error)) {
+    if (path && !apply_file(clip_list, weights, path, error)) {
         ab_xml_locate_error(error, element);
         g_aligned_free(weights);
         return NULL;
     }
     AB_XML_FOR_EACH (line, element) {
-        if (!apply_line(cast->layout, weights, line, error)) {
+        if (!apply_line(clip_list->layout, weights, line, error)) {
             ab_xml_locate_error(error, line);
             g_aligned_free(weights);
             return NULL;
         }
     }
-    return ab_stock_share_mask(cast->stock, weights);
+    return ab_avatar_share_mask(clip_list->avatar, weights);
 }
 
 GHashTable *ab_plan_read_masks(AbPlan *plan, const AbConfig *config, GError **error) {
@@ -99,7 +100,7 @@ GHashTable *ab_plan_read_masks(AbPlan *plan, const AbConfig *config, GError **er
             continue;
         }
         const char *name = ab_xml_text(child, "name", "");
-        const float *mask = read_mask(plan->cast, config, child, error);
+        const float *mask = read_mask(plan->clip_list, config, child, error);
         if (!mask) {
             return NULL;
         }

@@ -15,7 +15,7 @@ static void read_parameter(AbMixerSpec *spec, const xmlNode *element) {
 
 /* The character's own come last, so that they amend a controller's. */
 gboolean ab_plan_read_parameters(AbPlan *plan, GError **error) {
-    AB_XML_FOR_EACH (child, xmlDocGetRootElement(plan->cast->controller)) {
+    AB_XML_FOR_EACH (child, xmlDocGetRootElement(plan->clip_list->controller)) {
         if (ab_xml_is(child, "parameter")) {
             read_parameter(&plan->mixer, child);
         }

@@ -33,7 +33,7 @@ static const AbMotion *read_child_motion(Reader *reader, const xmlNode *child, G
     }
     const AbMotion *motion =
         name ? ab_spec_find_motion(&reader->plan->mixer, name, error)
-             : ab_stock_expression_clip(reader->plan->cast->stock, shape, error);
+             : ab_avatar_expression_clip(reader->plan->clip_list->avatar, shape, error);
     if (!motion) {
         ab_xml_locate_error(error, child);
     }
@@ -124,15 +124,15 @@ static const AbMotion *read_tree(Reader *reader, const xmlNode *element, GError 
 }
 
 /* A tree may take a built-in clip's name, but not that of a clip the user loaded. */
-static gboolean is_users_clip(const AbCast *cast, const char *name) {
-    int index = ab_name_index_find(cast->clips.indices, name);
-    return index >= 0 && index < cast->clips.built_in_from;
+static gboolean is_users_clip(const AbClipList *clip_list, const char *name) {
+    int index = ab_name_index_find(clip_list->clips.indices, name);
+    return index >= 0 && index < clip_list->clips.built_in_from;
 }
 
 const AbMotion *ab_plan_add_tree(AbPlan *plan, const char *name, const AbTree *tree,
                                  GError **error) {
-    AbMotion *own = ab_motion_new_tree(name, tree, plan->cast->layout, error);
-    const AbMotion *shared = own ? ab_stock_share_tree(plan->cast->stock, own) : NULL;
+    AbMotion *own = ab_motion_new_tree(name, tree, plan->clip_list->layout, error);
+    const AbMotion *shared = own ? ab_avatar_share_tree(plan->clip_list->avatar, own) : NULL;
     if (shared) {
         ab_spec_add_tree(&plan->mixer, shared);
     }
@@ -143,7 +143,7 @@ gboolean ab_plan_read_trees(AbPlan *plan, GError **error) {
     g_autoptr(GHashTable) elements = g_hash_table_new(g_str_hash, g_str_equal);
     AB_PLAN_FOR_EACH (child, plan) {
         const char *name = ab_xml_text(child, "name", "");
-        if (is_tree(child) && (is_users_clip(plan->cast, name) ||
+        if (is_tree(child) && (is_users_clip(plan->clip_list, name) ||
                                !g_hash_table_insert(elements, (char *)name, (xmlNode *)child))) {
             return ab_xml_fail(error, child, "a second motion named \"%s\"", name);
         }

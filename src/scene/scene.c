@@ -10,7 +10,7 @@ void ab_scene_fit_workspaces(AbScene *scene) {
     for (int i = 0; i < ab_blueprint_character_count(scene->blueprint); i++) {
         for (guint w = 0; w < scene->workspaces->len; w++) {
             ab_workspace_fit(scene->workspaces->pdata[w],
-                             ab_blueprint_plan(scene->blueprint, i)->cast->layout);
+                             ab_blueprint_plan(scene->blueprint, i)->clip_list->layout);
         }
     }
 }

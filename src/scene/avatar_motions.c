@@ -1,8 +1,8 @@
-/* A stock's clips and trees, each made once. */
+/* An avatar's clips and trees, each made once. */
 #include <string.h>
 
+#include "scene/avatar.h"
 #include "scene/clip_fit.h"
-#include "scene/stock.h"
 
 /* Unity's options stand in for the attributes that the element lacks. */
 static void follow_settings(AbLooseClip *clip, const AbUnityClipSettings *settings,
@@ -31,15 +31,15 @@ static char *fit_key(const AbRawClip *source, const xmlNode *element) {
     return g_string_free(key, FALSE);
 }
 
-int ab_stock_fit_clip(AbStock *stock, const AbLoading *loading, const AbRawClip *source,
-                      const AbRig *source_rig, const xmlNode *element, GError **error) {
+int ab_avatar_fit_clip(AbAvatar *avatar, const AbLoading *loading, const AbRawClip *source,
+                       const AbRig *source_rig, const xmlNode *element, GError **error) {
     g_autofree char *key = fit_key(source, element);
     gpointer known = NULL;
-    if (g_hash_table_lookup_extended(stock->loose_indices, key, NULL, &known)) {
+    if (g_hash_table_lookup_extended(avatar->loose_indices, key, NULL, &known)) {
         return GPOINTER_TO_INT(known);
     }
     AbLooseClip clip = {.source = source_rig};
-    clip.raw = ab_fit_clip(source, source_rig, stock->rig, element, &clip.options, error);
+    clip.raw = ab_fit_clip(source, source_rig, avatar->rig, element, &clip.options, error);
     if (!clip.raw) {
         return -1;
     }
@@ -51,13 +51,13 @@ int ab_stock_fit_clip(AbStock *stock, const AbLoading *loading, const AbRawClip 
                             "or blendshapes that it moves; \"animblend check\" shows what each has",
                             ab_xml_text(element, "file", ""), source->name));
     }
-    const AbUnityClipSettings *settings = ab_unity_library_settings(stock->unity, source);
+    const AbUnityClipSettings *settings = ab_unity_library_settings(avatar->unity, source);
     if (settings) {
-        follow_settings(&clip, settings, stock->rig, element);
+        follow_settings(&clip, settings, avatar->rig, element);
     }
-    int index = (int)stock->loose->len;
-    g_array_append_val(stock->loose, clip);
-    g_hash_table_insert(stock->loose_indices, g_steal_pointer(&key), GINT_TO_POINTER(index));
+    int index = (int)avatar->loose->len;
+    g_array_append_val(avatar->loose, clip);
+    g_hash_table_insert(avatar->loose_indices, g_steal_pointer(&key), GINT_TO_POINTER(index));
     return index;
 }
 
@@ -68,46 +68,46 @@ static GByteArray *motion_key(const char *name, gconstpointer contents, gsize si
     return g_byte_array_append(key, contents, size);
 }
 
-AbMotion *ab_stock_clip_motion(AbStock *stock, const AbLoading *loading, int index,
-                               const char *name, GError **error) {
+AbMotion *ab_avatar_clip_motion(AbAvatar *avatar, const AbLoading *loading, int index,
+                                const char *name, GError **error) {
     g_autoptr(GBytes) key = g_byte_array_free_to_bytes(motion_key(name, &index, sizeof index));
-    AbMotion *motion = g_hash_table_lookup(stock->motions, key);
+    AbMotion *motion = g_hash_table_lookup(avatar->motions, key);
     if (motion) {
         return motion;
     }
-    AbLooseClip *loose = &g_array_index(stock->loose, AbLooseClip, index);
+    AbLooseClip *loose = &g_array_index(avatar->loose, AbLooseClip, index);
     if (!loose->packed) {
         g_free(loose->raw->name);
         loose->raw->name = g_strdup(name); /* for an error */
-        loose->packed = ab_clip_store_pack(stock->store, loading->old_store, loose->raw,
-                                           stock->layout, &loose->options, error);
+        loose->packed = ab_clip_store_pack(avatar->store, loading->old_store, loose->raw,
+                                           avatar->layout, &loose->options, error);
     }
     if (loose->packed) {
         motion = ab_motion_new_clip(name, loose->packed, index);
-        g_hash_table_insert(stock->motions, g_steal_pointer(&key), motion);
+        g_hash_table_insert(avatar->motions, g_steal_pointer(&key), motion);
     }
     return motion;
 }
 
-const AbMotion *ab_stock_share_tree(AbStock *stock, AbMotion *tree) {
+const AbMotion *ab_avatar_share_tree(AbAvatar *avatar, AbMotion *tree) {
     const AbTree *own = &tree->tree;
     int head[] = {(int)own->kind, own->parameters[0], own->parameters[1], own->normalize};
     g_autoptr(GBytes) key = g_byte_array_free_to_bytes(g_byte_array_append(
         motion_key(tree->name, head, sizeof head), (const guint8 *)own->children,
         own->child_count * sizeof *own->children));
-    const AbMotion *known = g_hash_table_lookup(stock->motions, key);
+    const AbMotion *known = g_hash_table_lookup(avatar->motions, key);
     if (known) {
         ab_motion_free(tree);
         return known;
     }
-    g_hash_table_insert(stock->motions, g_steal_pointer(&key), tree);
+    g_hash_table_insert(avatar->motions, g_steal_pointer(&key), tree);
     return tree;
 }
 
-const AbMotion *ab_stock_expression_clip(AbStock *stock, const char *name, GError **error) {
+const AbMotion *ab_avatar_expression_clip(AbAvatar *avatar, const char *name, GError **error) {
     AbShapeBinding single;
-    AbExpression expression = ab_rig_resolve_shape(stock->rig, name, &single, error);
-    AbMotion *motion = g_hash_table_lookup(stock->shape_clips, name);
+    AbExpression expression = ab_rig_resolve_shape(avatar->rig, name, &single, error);
+    AbMotion *motion = g_hash_table_lookup(avatar->shape_clips, name);
     if (motion || expression.binding_count == 0) {
         return motion;
     }
@@ -117,9 +117,9 @@ const AbMotion *ab_stock_expression_clip(AbStock *stock, const char *name, GErro
         ab_raw_clip_add_track(raw, AB_CHANNEL_SHAPE, binding.shape, AB_INTERPOLATION_STEP, 1)
             ->values[0] = binding.weight;
     }
-    const AbClip *clip = ab_clip_store_pack(stock->store, NULL, raw, stock->layout,
+    const AbClip *clip = ab_clip_store_pack(avatar->store, NULL, raw, avatar->layout,
                                             &(AbClipOptions){.path.carrier = -1}, NULL);
     motion = ab_motion_new_clip(name, clip, -1);
-    g_hash_table_insert(stock->shape_clips, g_strdup(name), motion);
+    g_hash_table_insert(avatar->shape_clips, g_strdup(name), motion);
     return motion;
 }

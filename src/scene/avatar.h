@@ -17,11 +17,11 @@ typedef struct {
     GHashTable *models; /* each file read so far */
     AbClipStore *store;
     const AbClipStore *old_store; /* of the blueprint that is being replaced; or NULL */
-    GList *old_stocks;
+    GList *old_avatars;
 } AbLoading;
 
 typedef struct {
-    char *avatar_path; /* NULL for the mannequin */
+    char *path; /* NULL for the mannequin */
     AbRig *rig;
     AbMapper *mapper;
 
@@ -33,7 +33,7 @@ typedef struct {
     GHashTable *loose_indices; /* by their sources and attributes */
     AbChannels *live;
 
-    AbLayout *layout;        /* NULL until every cast has listed its clips */
+    AbLayout *layout;        /* NULL until every clip list has listed its clips */
     GHashTable *settings;    /* of AbControllerSettings, by what `load_shared` was given */
     GHashTable *masks;       /* of weights, by their contents */
     GHashTable *motions;     /* clips and trees, by their names and contents */
@@ -42,38 +42,38 @@ typedef struct {
 
     /* For each part, the weight index of a channel that stands for it, or -1. */
     int probes[AB_PART_COUNT];
-} AbStock;
+} AbAvatar;
 
-/* Equal for characters that can share a stock. */
-char *ab_stock_key(const xmlNode *character);
+/* Equal for characters whose avatars are set up alike. */
+char *ab_avatar_key(const xmlNode *character);
 
-AbStock *ab_stock_new(AbLoading *loading, const xmlNode *character, GError **error);
-void ab_stock_free(AbStock *stock);
+AbAvatar *ab_avatar_new(AbLoading *loading, const xmlNode *character, GError **error);
+void ab_avatar_free(AbAvatar *avatar);
 
 /* Loading goes on in this order. First the clips are listed, each as its index in `loose`, or -1.
  * `element` is its <clips>, or NULL. */
-int ab_stock_fit_clip(AbStock *stock, const AbLoading *loading, const AbRawClip *source,
-                      const AbRig *source_rig, const xmlNode *element, GError **error);
+int ab_avatar_fit_clip(AbAvatar *avatar, const AbLoading *loading, const AbRawClip *source,
+                       const AbRig *source_rig, const xmlNode *element, GError **error);
 
-/* What a class makes of the avatar, for a character; owned by the stock. */
-const AbControllerSettings *ab_stock_load_class(AbStock *stock, const AbLoading *loading,
-                                                const AbControllerClass *class,
-                                                const xmlNode *character, GError **error);
+/* What a class makes of the avatar, for a character; owned by the avatar. */
+const AbControllerSettings *ab_avatar_load_class(AbAvatar *avatar, const AbLoading *loading,
+                                                 const AbControllerClass *class,
+                                                 const xmlNode *character, GError **error);
 
-void ab_stock_lay_out(AbStock *stock, const AbLoading *loading);
+void ab_avatar_lay_out(AbAvatar *avatar, const AbLoading *loading);
 
-/* A listed clip under a name, packed if it has not been; owned by the stock. */
-AbMotion *ab_stock_clip_motion(AbStock *stock, const AbLoading *loading, int index,
-                               const char *name, GError **error);
+/* A listed clip under a name, packed if it has not been; owned by the avatar. */
+AbMotion *ab_avatar_clip_motion(AbAvatar *avatar, const AbLoading *loading, int index,
+                                const char *name, GError **error);
 
-/* These take a tree or weights, and give the stock's one copy of it. */
-const AbMotion *ab_stock_share_tree(AbStock *stock, AbMotion *tree);
-const float *ab_stock_share_mask(AbStock *stock, float *weights);
+/* These take a tree or weights, and give the avatar's one copy of it. */
+const AbMotion *ab_avatar_share_tree(AbAvatar *avatar, AbMotion *tree);
+const float *ab_avatar_share_mask(AbAvatar *avatar, float *weights);
 
 /* A still clip that shows a blendshape or a VRM expression in full; NULL for an unknown name. */
-const AbMotion *ab_stock_expression_clip(AbStock *stock, const char *name, GError **error);
+const AbMotion *ab_avatar_expression_clip(AbAvatar *avatar, const char *name, GError **error);
 
-void ab_stock_end_loading(AbStock *stock);
+void ab_avatar_end_loading(AbAvatar *avatar);
 
 /* Reads a file once however many characters use it. The loading owns the result. */
 const AbModel *ab_loading_model(AbLoading *loading, const char *path, const xmlNode *humanoid,

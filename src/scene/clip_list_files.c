@@ -1,4 +1,4 @@
-/* Reads a character's clips into its stock, and names them. */
+/* Reads a character's clips into its avatar, and names them. */
 #include <string.h>
 
 #include "animblend/base/error.h"
@@ -17,9 +17,9 @@ static gboolean changes_curves(const xmlNode *element) {
 
 AbListedClip *ab_gather_clip(AbGatherer *gatherer, const AbRawClip *source, const AbRig *source_rig,
                              const xmlNode *element, GError **error) {
-    GArray *listed = gatherer->cast->listed;
-    AbListedClip clip = {.index = ab_stock_fit_clip(gatherer->stock, gatherer->loading, source,
-                                                    source_rig, element, error)};
+    GArray *listed = gatherer->clip_list->listed;
+    AbListedClip clip = {.index = ab_avatar_fit_clip(gatherer->avatar, gatherer->loading, source,
+                                                     source_rig, element, error)};
     if (clip.index < 0) {
         return NULL;
     }
@@ -33,7 +33,7 @@ AbListedClip *ab_gather_clip(AbGatherer *gatherer, const AbRawClip *source, cons
 }
 
 static AbLooseClip *loose_of(const AbGatherer *gatherer, const AbListedClip *clip) {
-    return &g_array_index(gatherer->stock->loose, AbLooseClip, clip->index);
+    return &g_array_index(gatherer->avatar->loose, AbLooseClip, clip->index);
 }
 
 /* A take of a few frames is a library of poses. */
@@ -54,7 +54,7 @@ static const AbRawClip *only_clip(const AbGatherer *gatherer, const AbModel *mod
     }
     for (guint i = 0; i < model->clips->len; i++) {
         const AbRawClip *clip = model->clips->pdata[i];
-        gboolean is_cut = ab_unity_library_settings(gatherer->stock->unity, clip) != NULL;
+        gboolean is_cut = ab_unity_library_settings(gatherer->avatar->unity, clip) != NULL;
         if (liveliness(clip) == liveliest) {
             last[is_cut] = clip;
             counts[is_cut]++;
@@ -68,7 +68,7 @@ static const AbRawClip *only_clip(const AbGatherer *gatherer, const AbModel *mod
 /* A clip that does not fit is only a warning, so long as another of its file does. */
 static gboolean add_all(AbGatherer *gatherer, const AbModel *model, const char *path,
                         const xmlNode *element, GError **error) {
-    guint count_before = gatherer->cast->listed->len;
+    guint count_before = gatherer->clip_list->listed->len;
     const AbRawClip *only = element ? only_clip(gatherer, model, element) : NULL;
     for (guint i = 0; i < model->clips->len; i++) {
         g_autoptr(GError) cause = NULL;
@@ -78,7 +78,8 @@ static gboolean add_all(AbGatherer *gatherer, const AbModel *model, const char *
             clip->alias = source == only ? ab_unity_stem(path) : NULL;
             continue;
         }
-        if (element && i + 1 == model->clips->len && gatherer->cast->listed->len == count_before) {
+        if (element && i + 1 == model->clips->len &&
+            gatherer->clip_list->listed->len == count_before) {
             return ab_fail(error, AB_ERROR_INVALID, "%s: %s", path, cause->message);
         }
         g_ptr_array_add(gatherer->loading->warnings,
@@ -102,13 +103,13 @@ static const AbRawClip *find_clip(const AbModel *model, const char *name, GError
 
 static gboolean add_frames(AbGatherer *gatherer, const char *path, const xmlNode *element,
                            GError **error) {
-    AbStock *stock = gatherer->stock;
-    AbRawClip *source = g_hash_table_lookup(stock->frame_clips, path);
-    if (!source && (source = ab_mapper_load_clip(stock->mapper, path, error))) {
-        g_hash_table_insert(stock->frame_clips, g_strdup(path), source);
+    AbAvatar *avatar = gatherer->avatar;
+    AbRawClip *source = g_hash_table_lookup(avatar->frame_clips, path);
+    if (!source && (source = ab_mapper_load_clip(avatar->mapper, path, error))) {
+        g_hash_table_insert(avatar->frame_clips, g_strdup(path), source);
     }
     AbListedClip *clip =
-        source ? ab_gather_clip(gatherer, source, stock->rig, element, error) : NULL;
+        source ? ab_gather_clip(gatherer, source, avatar->rig, element, error) : NULL;
     if (clip) {
         loose_of(gatherer, clip)->source = NULL;
     }
@@ -123,7 +124,7 @@ static gboolean add_file(AbGatherer *gatherer, const xmlNode *element, GError **
     const xmlNode *humanoid = ab_xml_child(element, "humanoid");
     const AbModel *model =
         ab_unity_makes_clips(path)
-            ? ab_unity_library_load(gatherer->stock->unity, path, humanoid, error)
+            ? ab_unity_library_load(gatherer->avatar->unity, path, humanoid, error)
             : ab_loading_model(gatherer->loading, path, humanoid, error);
     if (!model) {
         return FALSE;
@@ -176,16 +177,16 @@ static gboolean add_elements(AbGatherer *gatherer, const xmlNode *character, con
     return TRUE;
 }
 
-gboolean ab_cast_list_clips(AbCast *cast, AbLoading *loading, GError **error) {
-    AbStock *stock = cast->stock;
+gboolean ab_clip_list_gather(AbClipList *clip_list, AbLoading *loading, GError **error) {
+    AbAvatar *avatar = clip_list->avatar;
     g_autoptr(GHashTable) names = ab_name_set_new();
     g_autoptr(GHashTable) plain = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) mirrored = g_hash_table_new(NULL, NULL);
-    AbGatherer gatherer = {loading, cast, stock, names, {plain, mirrored}};
-    if (stock->own_clips) {
-        add_all(&gatherer, stock->own_clips, stock->avatar_path, NULL, NULL);
+    AbGatherer gatherer = {loading, clip_list, avatar, names, {plain, mirrored}};
+    if (avatar->own_clips) {
+        add_all(&gatherer, avatar->own_clips, avatar->path, NULL, NULL);
     }
-    return add_elements(&gatherer, cast->element, "clips", add_file, error) &&
-           add_elements(&gatherer, cast->element, "controller", ab_gather_controller, error) &&
-           (!ab_rig_has_upper_body(stock->rig) || add_built_in(&gatherer, error));
+    return add_elements(&gatherer, clip_list->element, "clips", add_file, error) &&
+           add_elements(&gatherer, clip_list->element, "controller", ab_gather_controller, error) &&
+           (!ab_rig_has_upper_body(avatar->rig) || add_built_in(&gatherer, error));
 }

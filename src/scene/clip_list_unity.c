@@ -15,7 +15,7 @@ static void set(xmlNode *element, const char *attribute, const char *value) {
 static const char *use_clip(const AbRawClip *clip, const AbRig *rig, const char *wanted_name,
                             gboolean mirrored, gpointer data, GError **error) {
     AbGatherer *gatherer = data;
-    mirrored = mirrored && ab_rig_is_humanoid(gatherer->stock->rig);
+    mirrored = mirrored && ab_rig_is_humanoid(gatherer->avatar->rig);
     const char *name = g_hash_table_lookup(gatherer->unchanged[mirrored], clip);
     if (name) {
         return name;
@@ -28,17 +28,17 @@ static const char *use_clip(const AbRawClip *clip, const AbRig *rig, const char 
 }
 
 gboolean ab_gather_controller(AbGatherer *gatherer, const xmlNode *element, GError **error) {
-    AbCast *cast = gatherer->cast;
-    if (cast->controller) {
+    AbClipList *clip_list = gatherer->clip_list;
+    if (clip_list->controller) {
         return ab_fail(error, AB_ERROR_INVALID, "a second <controller>; a character has one");
     }
     g_autofree char *path = ab_config_path(gatherer->loading->config, element, "file");
-    AbUnityHost host = {gatherer->stock->unity, gatherer->names, use_clip, gatherer};
-    cast->controller = ab_unity_translate(path, &host, error);
-    if (!cast->controller) {
+    AbUnityHost host = {gatherer->avatar->unity, gatherer->names, use_clip, gatherer};
+    clip_list->controller = ab_unity_translate(path, &host, error);
+    if (!clip_list->controller) {
         return FALSE;
     }
-    xmlNode *first = ab_xml_child(xmlDocGetRootElement(cast->controller), "layer");
+    xmlNode *first = ab_xml_child(xmlDocGetRootElement(clip_list->controller), "layer");
     if (first && ab_xml_flag(element, "root-motion", FALSE)) {
         set(first, "root-motion", "on");
     }
