@@ -18,12 +18,13 @@ if(LIBRARY STREQUAL "thrift")
 
 elseif(LIBRARY STREQUAL "assimp")
   # Only the FBX reader, which needs none of the bundled libraries that Debian has taken out.
-  file(GLOB reader ${SOURCE}/code/AssetLib/FBX/*.cpp)
-  file(GLOB sources ${reader} ${SOURCE}/code/Common/*.cpp ${SOURCE}/code/CApi/*.cpp
-       ${SOURCE}/code/Material/*.cpp ${SOURCE}/code/PostProcessing/*.cpp)
+  file(GLOB apart ${SOURCE}/code/AssetLib/FBX/*.cpp ${SOURCE}/code/Common/Default*.cpp
+       ${SOURCE}/code/Common/Compression.cpp)
+  file(GLOB sources ${SOURCE}/code/AssetLib/FBX/*.cpp ${SOURCE}/code/Common/*.cpp
+       ${SOURCE}/code/CApi/*.cpp ${SOURCE}/code/Material/*.cpp
+       ${SOURCE}/code/PostProcessing/*.cpp)
   # Compiling files together is much quicker, but the names in these would clash with others.
-  set_source_files_properties(${reader} ${SOURCE}/code/Common/DefaultIOSystem.cpp
-                              PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  set_source_files_properties(${apart} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   list(FILTER sources EXCLUDE REGEX "ZipArchive|Export")
   file(READ ${SOURCE}/code/Common/ImporterRegistry.cpp registry)
   string(REGEX MATCHALL "ASSIMP_BUILD_NO_[A-Z0-9_]+_IMPORTER" left_out "${registry}")
