@@ -37,8 +37,8 @@ static void test_attributes(void) {
     g_assert_cmpint(settings->fml_port, ==, 9);
     g_assert_cmpint(settings->timing.delay_us, ==, 300000);
     g_assert_cmpfloat(settings->liking, ==, -1);
-    g_assert_cmpstr(settings->spool, ==, "/lab/out");
-    g_assert_cmpstrv(settings->fml_folders, ((const char *[]){"/fml", NULL}));
+    g_assert_cmpstr(settings->spool, ==, G_DIR_SEPARATOR_S "lab" G_DIR_SEPARATOR_S "out");
+    g_assert_cmpstrv(settings->fml_folders, ((const char *[]){G_DIR_SEPARATOR_S "fml", NULL}));
     g_autofree char *path = ab_greta_settings_remote_path(settings, settings->spool, "a");
     g_assert_cmpstr(path, ==, "C:\\out\\a.xml");
 }

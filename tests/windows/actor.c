@@ -10,18 +10,17 @@
 #define BLOCK_BYTES 4096
 
 /* Does what Windows does to a console's programs when its window is closed: a thread in each runs
- * CtrlRoutine, and the program is ended when that returns, or after five seconds. */
-static DWORD close_console_of(HANDLE process) {
+ * CtrlRoutine, and the program is ended when that returns, or after five seconds. FALSE for the
+ * latter. */
+static gboolean close_console_of(HANDLE process) {
     void *routine = GetProcAddress(GetModuleHandleW(L"kernel32.dll"), "CtrlRoutine");
     g_auto(AbHandle) thread =
         CreateRemoteThread(process, NULL, 0, routine, (void *)CTRL_CLOSE_EVENT, 0, NULL);
     g_assert(thread);
-    WaitForSingleObject(thread, CLOSING_PATIENCE_MS);
+    gboolean in_time = WaitForSingleObject(thread, CLOSING_PATIENCE_MS) == WAIT_OBJECT_0;
     TerminateProcess(process, STATUS_CONTROL_C_EXIT);
     WaitForSingleObject(process, INFINITE);
-    DWORD status = 0;
-    GetExitCodeProcess(process, &status);
-    return status;
+    return in_time;
 }
 
 /* Starts a command line as Explorer would, in a console of its own, and closes that console when
@@ -36,7 +35,7 @@ static int open_and_close(const char *command) {
     }
     while (getchar() != EOF) {
     }
-    return close_console_of(started.hProcess) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    return close_console_of(started.hProcess) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 /* Wine has one user. But another's program is one that may not be looked into, and so is this. */

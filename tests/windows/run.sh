@@ -18,8 +18,10 @@ fi
 source config/windows/environment.sh
 ip link set lo up
 # Wine's own processes start now, or they would inherit a test's pipes and hold them open.
+# The idle shell keeps Wine's desktop from closing, and so from being started again.
 wineserver --persistent
 trap 'wineserver --kill' EXIT
+tail --pid $$ -f /dev/null | wine cmd &>/dev/null &
 wineboot &>/dev/null
 if (($# == 0)); then
     ctest --test-dir "$WORK/program" --parallel "$(nproc)" --output-on-failure
