@@ -31,6 +31,7 @@ typedef struct {
     xmlParserCtxt *parser;
     GArray *children; /* of int: how many each open element has so far */
     FirstError first;
+    char *unknown_encoding; /* which newer versions of libxml2 tell only in an error */
     gboolean past_limit;
 } Reading;
 
@@ -57,7 +58,11 @@ static Reading *reading_of(void *parser) {
 }
 
 static void on_error(void *parser, const xmlError *error) {
-    keep_first(&reading_of(parser)->first, error);
+    Reading *reading = reading_of(parser);
+    if (error->code == XML_ERR_UNSUPPORTED_ENCODING && !reading->unknown_encoding) {
+        reading->unknown_encoding = g_strdup(error->str1);
+    }
+    keep_first(&reading->first, error);
 }
 
 /* Faults of encoding come without a parser, and would be printed. They are found again later. */
@@ -234,9 +239,10 @@ static xmlDoc *read_document(Reading *reading, GBytes *bytes, const char *name, 
     reading->children = g_array_new(FALSE, TRUE, sizeof(int));
     reading->parser = xmlNewParserCtxt();
     g_autoptr(xmlDoc) document = run_parser(reading, text, ab_text_has_mark(bytes));
+    g_autofree char *unknown = g_steal_pointer(&reading->unknown_encoding);
+    const char *declared = unknown ? unknown : declared_encoding(reading->parser);
     gboolean legible =
-        ab_text_has_mark(bytes) ||
-        ab_xml_check_encoding(bytes, declared_encoding(reading->parser), name, error);
+        ab_text_has_mark(bytes) || ab_xml_check_encoding(bytes, declared, name, error);
     xmlFreeParserCtxt(reading->parser);
     g_array_unref(reading->children);
     if (!legible) {

@@ -31,7 +31,8 @@ static void test_as_people_type_it(void) {
     g_assert_true(line->command.arguments[0].number == -1 &&
                   line->command.arguments[2].number == 2);
     line++;
-    g_assert_cmpstr(line->command.arguments[0].data, ==, "/in/a.xml");
+    g_assert_cmpstr(line->command.arguments[0].data, ==,
+                    G_DIR_SEPARATOR_S "in" G_DIR_SEPARATOR_S "a.xml");
     g_assert_cmpstr(line->command.arguments[1].data, ==, "7");
 }
 
