@@ -7,6 +7,7 @@ Greta        a command port that answers each request with a short gesture
 """
 import gzip
 import io
+import os
 import pathlib
 import queue
 import socket
@@ -126,6 +127,15 @@ class Record(NamedTuple):
     channel: int
     character: int
     data: bytes
+
+
+def local_path(text):
+    """The file that the daemon means, which under Wine is spelt as on Windows."""
+    if "AB_WINDOWS_PROGRAM" not in os.environ:
+        return pathlib.Path(text)
+    path = pathlib.PureWindowsPath(text)
+    drive = (path.drive or "z:").lower()
+    return pathlib.Path(os.environ["WINEPREFIX"], "dosdevices", drive, *path.parts[1:])
 
 
 def read_recording(path):
@@ -256,10 +266,10 @@ class CommandPort(_Server):
     def _answer(self, call):
         message = call.fields[1]
         kind, name, text = (message.get(number, b"").decode() for number in (1, 2, 5))
-        is_file = kind == "animID" and pathlib.Path(text).is_file()
+        is_file = kind == "animID" and local_path(text).is_file()
         properties = {key.decode(): value.decode() for key, value in message.get(7, {}).items()}
         command = Command(kind, name, text, properties,
-                          pathlib.Path(text).read_bytes() if is_file else None)
+                          local_path(text).read_bytes() if is_file else None)
         self.commands.put(command)
         fault = self.on_command(command) if self.on_command else None
         return (EXCEPTION, field(STRING, 1, string(fault))) if fault else (REPLY, b"")

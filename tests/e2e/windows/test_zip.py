@@ -6,6 +6,7 @@ import os
 import pathlib
 import re
 import shutil
+import signal
 import socket
 import subprocess
 import urllib.request
@@ -110,8 +111,42 @@ def test_ctrl_c_ends_a_recording_whole(serve, tmp_path):
     running = serve(None, "--record", windows(recording))
     running.ok("/mark", "the last")
     assert running.stop() == 0
-    assert recording.stat().st_mode & 0o007 == 0  # Wine shows an owner's rights in the group's too
     assert_whole(recording, tmp_path)
+
+
+def is_private(path):
+    """Wine keeps access lists as modes, and shows an owner's rights in the group's too."""
+    return path.stat().st_mode & 0o007 == 0
+
+
+def test_a_recording_its_log_and_the_spool_are_private(serve, tmp_path):
+    recording = tmp_path / "run.abrec"
+    recording.touch(0o644)
+    with greta.CommandPort() as port:
+        running = serve(f'<character name="agent"><greta fap="0" bap="0" audio="0" '
+                        f'command="{port.port}"/></character>', "--record", recording)
+        with greta.Pusher(running.ports["agent.bap"]) as pusher:
+            pusher.call(greta.envelope("isStarted"))
+            running.ok(AGENT + "fml", '<bml><speech id="s">Hello</speech></bml>')
+            assert is_private(greta.local_path(port.next().text).parent)
+    second = run("serve", "--config", running.config, "--record", recording)
+    assert second.returncode == 1 and "another animblend is writing it" in second.stderr
+    assert running.stop() == 0
+    assert run("log", recording, "-o", tmp_path / "run.csv").returncode == 0
+    assert is_private(recording) and is_private(tmp_path / "run.csv")
+    baking.make("bake", tmp_path / "open.csv", "--seconds", 0.1)
+    assert not is_private(tmp_path / "open.csv")
+
+
+def test_ctrl_c_in_a_bake_leaves_the_old_output_and_nothing_else(tmp_path):
+    out = baking.write(tmp_path / "out.jsonl", "precious")
+    with subprocess.Popen(["wine", EXE, "bake", "--seconds", "1e6", "-o", out]) as bake:
+        try:
+            wait_until(lambda: len(list(tmp_path.iterdir())) == 3)
+        finally:
+            bake.send_signal(signal.SIGINT)
+        assert bake.wait(TIMEOUT) == 1
+    assert list(tmp_path.iterdir()) == [out] and out.read_text() == "precious"
 
 
 def test_closing_the_console_ends_a_recording_whole(actor, tmp_path):
