@@ -6,6 +6,7 @@
 #include "animblend/base/error.h"
 #include "animblend/base/names.h"
 #include "animblend/client.h"
+#include "animblend/platform/console.h"
 #include "animblend/wire/json_lines.h"
 #include "cli/daemon_address.h"
 #include "cli/subcommand.h"
@@ -61,7 +62,8 @@ static gboolean flush(Watch *watch, GError **error) {
     gint64 began_us = g_get_monotonic_time();
     gboolean written = fwrite(watch->lines->str, 1, size, stdout) == size && fflush(stdout) == 0;
     watch->behind_us += g_get_monotonic_time() - began_us;
-    if (!written && errno == EPIPE) { /* the reader has had enough, as with `| head` */
+    if (!written &&
+        ab_console_reader_has_left(errno)) { /* the reader has had enough, as with `| head` */
         watch->end_us = 0;
     } else if (!written) {
         return ab_fail(error, AB_ERROR_IO, "standard output: %s", g_strerror(errno));

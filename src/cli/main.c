@@ -39,7 +39,7 @@ static gboolean run(int argc, char **argv, GError **error) {
 
 /* A reader that has had enough, as with `| head`, has lost nothing. */
 static gboolean flush_output(GError **error) {
-    return (fflush(stdout) == 0 && !ferror(stdout)) || errno == EPIPE ||
+    return (fflush(stdout) == 0 && !ferror(stdout)) || ab_console_reader_has_left(errno) ||
            ab_fail(error, AB_ERROR_IO, "standard output: %s", g_strerror(errno));
 }
 

@@ -1,4 +1,4 @@
-/* Standard error, for threads that may not wait; and the desktop that the user sits at. */
+/* The standard streams, and the desktop that the user sits at. */
 #pragma once
 
 #include <glib.h>
@@ -9,6 +9,9 @@ gboolean ab_console_offer(const char *text);
 
 /* Gives what has been offered a moment to get out, before a last message or an abort. */
 void ab_console_flush(void);
+
+/* Whether that errno, from a write to standard output, means only that its reader has left. */
+gboolean ab_console_reader_has_left(int cause);
 
 /* Whether the console was opened for this process alone and will vanish with it, as it is after a
  * double click on Windows. */

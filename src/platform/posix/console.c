@@ -1,5 +1,6 @@
 #include "animblend/platform/console.h"
 
+#include <errno.h>
 #include <gio/gio.h>
 #include <stdio.h>
 
@@ -15,6 +16,10 @@ gboolean ab_console_offer(const char *text) {
 
 /* Nothing is held back. */
 void ab_console_flush(void) {
+}
+
+gboolean ab_console_reader_has_left(int cause) {
+    return cause == EPIPE;
 }
 
 gboolean ab_console_is_our_own(void) {

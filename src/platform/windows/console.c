@@ -1,5 +1,6 @@
 #include "animblend/platform/console.h"
 
+#include <errno.h>
 #include <string.h>
 
 #include "platform/windows/win32.h"
@@ -59,6 +60,12 @@ void ab_console_flush(void) {
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&waiting.lock);
     while (waiting.bytes > 0 && g_cond_wait_until(&waiting.changed, &waiting.lock, deadline_us)) {
     }
+}
+
+/* The C runtime reports a closed pipe as an invalid argument. */
+gboolean ab_console_reader_has_left(int cause) {
+    return cause == EPIPE ||
+           (cause == EINVAL && GetFileType(GetStdHandle(STD_OUTPUT_HANDLE)) == FILE_TYPE_PIPE);
 }
 
 gboolean ab_console_is_our_own(void) {

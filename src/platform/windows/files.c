@@ -64,11 +64,8 @@ gboolean ab_file_is_locked(const char *path) {
 
 char *ab_path_resolve(const char *path) {
     g_auto(AbHandle) file = ab_win32_open(path, 0, OPEN_EXISTING, NULL);
-    DWORD room = file ? GetFinalPathNameByHandleW(file, NULL, 0, 0) + 1 : 1;
-    g_autofree wchar_t *wide = g_new0(wchar_t, room);
-    DWORD length = file ? GetFinalPathNameByHandleW(file, wide, room, 0) : 0;
-    g_autofree char *final =
-        length > 0 && length < room ? g_utf16_to_utf8(wide, -1, NULL, NULL, NULL) : NULL;
+    g_autofree wchar_t *wide = ab_win32_final_path(file);
+    g_autofree char *final = wide ? g_utf16_to_utf8(wide, -1, NULL, NULL, NULL) : NULL;
     if (!final || !g_str_has_prefix(final, LONG_PREFIX)) {
         return g_steal_pointer(&final);
     }

@@ -1,5 +1,7 @@
 #include "animblend/platform/privacy.h"
 
+#include <io.h>
+
 #include "platform/windows/win32.h"
 
 #include <aclapi.h>
@@ -43,21 +45,25 @@ int ab_file_mode(const char *path) {
     return list ? AB_MODE_PRIVATE : AB_MODE_ORDINARY;
 }
 
-static void make_private(const char *path, gboolean is_folder) {
-    g_autofree wchar_t *wide = ab_widen(path);
+static void make_private(const wchar_t *path, gboolean is_folder) {
     g_auto(AbLocal) security = ab_win32_private_security(is_folder);
-    SetFileSecurityW(wide, OWN_LIST, security);
+    SetFileSecurityW(path, OWN_LIST, security);
 }
 
-void ab_file_make_private(G_GNUC_UNUSED int descriptor, const char *path) {
-    make_private(path, FALSE);
+/* The descriptor may be a draft's, which is not yet at the path. */
+void ab_file_make_private(int descriptor, G_GNUC_UNUSED const char *path) {
+    g_autofree wchar_t *place = ab_win32_final_path((HANDLE)_get_osfhandle(descriptor));
+    if (place) {
+        make_private(place, FALSE);
+    }
 }
 
 /* %TEMP% is usually the user's own, but need not be. */
 char *ab_private_folder_new(const char *pattern, GError **error) {
     char *folder = g_dir_make_tmp(pattern, error);
     if (folder) {
-        make_private(folder, TRUE);
+        g_autofree wchar_t *wide = ab_widen(folder);
+        make_private(wide, TRUE);
     }
     return folder;
 }

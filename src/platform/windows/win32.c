@@ -56,6 +56,13 @@ HANDLE ab_win32_open(const char *path, DWORD access, DWORD disposition,
     return file;
 }
 
+wchar_t *ab_win32_final_path(HANDLE file) {
+    DWORD room = file ? GetFinalPathNameByHandleW(file, NULL, 0, 0) + 1 : 1;
+    g_autofree wchar_t *path = g_new0(wchar_t, room);
+    DWORD length = file ? GetFinalPathNameByHandleW(file, path, room, 0) : 0;
+    return length > 0 && length < room ? g_steal_pointer(&path) : NULL;
+}
+
 int ab_win32_descriptor(HANDLE file) {
     return file ? _open_osfhandle((intptr_t)file, O_WRONLY | O_BINARY | O_NOINHERIT) : -1;
 }

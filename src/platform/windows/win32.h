@@ -38,6 +38,10 @@ gboolean ab_win32_fail(GError **error, const char *what);
 HANDLE ab_win32_open(const char *path, DWORD access, DWORD disposition,
                      PSECURITY_DESCRIPTOR security);
 
+/* Where an open file is, in the form that begins with "\\?\". NULL for NULL, or if it has no path.
+ */
+wchar_t *ab_win32_final_path(HANDLE file);
+
 /* A descriptor for writing bytes that takes the file; -1 for NULL. */
 int ab_win32_descriptor(HANDLE file);
 

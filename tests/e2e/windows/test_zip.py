@@ -123,7 +123,7 @@ def test_a_recording_its_log_and_the_spool_are_private(serve, tmp_path):
     recording = tmp_path / "run.abrec"
     recording.touch(0o644)
     with greta.CommandPort() as port:
-        running = serve(f'<character name="agent"><greta fap="0" bap="0" audio="0" '
+        running = serve(f'<character name="agent"><greta fap="off" bap="0" audio="off" '
                         f'command="{port.port}"/></character>', "--record", recording)
         with greta.Pusher(running.ports["agent.bap"]) as pusher:
             pusher.call(greta.envelope("isStarted"))
@@ -136,6 +136,8 @@ def test_a_recording_its_log_and_the_spool_are_private(serve, tmp_path):
     assert is_private(recording) and is_private(tmp_path / "run.csv")
     baking.make("bake", tmp_path / "open.csv", "--seconds", 0.1)
     assert not is_private(tmp_path / "open.csv")
+    assert run("bake", recording, "--seconds", 0.1, "-o", tmp_path / "open.csv").returncode == 0
+    assert is_private(tmp_path / "open.csv")
 
 
 def test_ctrl_c_in_a_bake_leaves_the_old_output_and_nothing_else(tmp_path):
