@@ -250,6 +250,10 @@ void ab_mixer_prefetch(const AbMixer *mixer) {
     ab_prefetch(mixer, sizeof *mixer + USUAL_LAYERS * (sizeof(AbLayer) + sizeof(AbClock)));
 }
 
+void ab_mixer_prefetch_head(const AbMixer *mixer) {
+    ab_prefetch(mixer, sizeof *mixer);
+}
+
 void ab_mixer_prefetch_trees(const AbMixer *mixer) {
     FOR_EACH_LIVE_LAYER (i, mixer) {
         ab_prefetch(&mixer->layers[i], sizeof(AbLayer));

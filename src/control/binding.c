@@ -267,9 +267,10 @@ void ab_binding_prefetch(const AbBinding *binding) {
     ab_prefetch(controllers_of(binding), sizeof(Controllers));
 }
 
-void ab_binding_prefetch_controllers(const AbBinding *binding) {
+void ab_binding_prefetch_controllers(const AbBinding *binding, gboolean for_posing) {
     FOR_EACH_OF (i, controllers_of(binding)->bound) {
-        ab_prefetch(binding->selves[i], binding->classes[i]->hot_bytes);
+        const AbControllerClass *class = binding->classes[i];
+        ab_prefetch(binding->selves[i], for_posing ? class->posing_bytes : class->steering_bytes);
     }
 }
 

@@ -2,7 +2,7 @@
 #include "scene/character.h"
 
 #define PREFETCH_STAGES 4
-#define BACKWARD_RUN 256 /* characters; within a run, memory is still read upwards */
+#define BACKWARD_RUN 128 /* characters; within a run, memory is still read upwards */
 #define MOST_GROUPS 8    /* kinds of character that may be waiting at once */
 
 /* Fewer clips than this stay in the cache, where asking for them only costs time. */
@@ -87,16 +87,18 @@ static void pose_alone(const Worker *worker, int index, AbCharacter *character) 
 static void prefetch_after(const AbScene *scene, AbCharacter *const *posing, gboolean clips) {
     const AbCharacter *next = posing[1];
     ab_prefetch(posing[PREFETCH_STAGES], G_STRUCT_OFFSET(AbCharacter, view.placement));
-    ab_mixer_prefetch(posing[3]->mixer);
     if (posing[3]->view.binding) {
+        ab_mixer_prefetch_head(posing[3]->mixer);
         ab_binding_prefetch(posing[3]->view.binding);
+    } else {
+        ab_mixer_prefetch(posing[3]->mixer);
     }
     if (posing[2]->view.binding) {
         ab_mixer_prefetch_trees(posing[2]->mixer);
         ab_prefetch(posing[2]->pose, posing[2]->view.layout->size * sizeof(float));
     }
     if (next->view.binding) {
-        ab_binding_prefetch_controllers(next->view.binding);
+        ab_binding_prefetch_controllers(next->view.binding, TRUE);
     }
     /* Controllers' states push even a few clips out of the cache. */
     if (clips || next->view.binding) {

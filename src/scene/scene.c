@@ -121,10 +121,10 @@ void ab_scene_reach(AbScene *scene, gint64 time_us) {
 /* Each stage follows pointers that the stage before has fetched. */
 static void prefetch_busy(AbCharacter *const *attended) {
     ab_prefetch(attended[PREFETCH_STAGES], sizeof(AbCharacter));
-    ab_mixer_prefetch(attended[3]->mixer);
+    ab_mixer_prefetch_head(attended[3]->mixer);
     ab_binding_prefetch(attended[3]->view.binding);
     ab_mixer_prefetch_trees(attended[2]->mixer);
-    ab_binding_prefetch_controllers(attended[2]->view.binding);
+    ab_binding_prefetch_controllers(attended[2]->view.binding, FALSE);
     ab_binding_prefetch_steering(attended[1]->view.binding);
 }
 

@@ -65,6 +65,7 @@ void ab_mixer_pose(AbMixer *mixer, AbWorkspace *workspace, float *pose);
 /* Hints for a mixer that will be posed shortly; they change nothing. The first fetches the mixer.
  * The others read it, and fetch what trees need besides, and what its clips hold `seconds` on. */
 void ab_mixer_prefetch(const AbMixer *mixer);
+void ab_mixer_prefetch_head(const AbMixer *mixer); /* or only what the next one reads */
 void ab_mixer_prefetch_trees(const AbMixer *mixer);
 void ab_mixer_prefetch_clips(const AbMixer *mixer, double seconds);
 

@@ -85,7 +85,7 @@ struct AbControllerClass {
     /* --- A tick, in this order. None may allocate. Ticks may have been skipped, so `seconds` can
      * be long. All but `apply` run only while the character is busy. --- */
 
-    /* A hint, once its `hot_bytes` have been fetched: it asks for what else `steer` will read. */
+    /* A hint, once its `steering_bytes` have been fetched: it asks for what else `steer` will read. */
     void (*prefetch)(gconstpointer self);
 
     /* Before the mixer advances. TRUE if it is moving the root, so that the layers do not. */
@@ -107,8 +107,9 @@ struct AbControllerClass {
     void (*apply_together)(const AbRows *selves, AbTroupe *troupe);
 
     /* For what crowds do too: the size of its state, which comes from ab_binding_new_state(); and
-     * how much of that, from its start, most ticks touch. That is fetched ahead of use. */
-    gsize state_bytes, hot_bytes;
+     * how much of that, from its start, most ticks touch before the blend, and after it. Those
+     * parts are fetched ahead of use. */
+    gsize state_bytes, steering_bytes, posing_bytes;
 
     /* --- Questions --- */
 

@@ -35,7 +35,7 @@ void ab_bindings_apply(AbBinding *const *bindings, float *const *poses, int coun
 
 /* Hints for a character that will be stepped shortly. Each reads what the one before fetches. */
 void ab_binding_prefetch(const AbBinding *binding);
-void ab_binding_prefetch_controllers(const AbBinding *binding);
+void ab_binding_prefetch_controllers(const AbBinding *binding, gboolean for_posing);
 void ab_binding_prefetch_steering(const AbBinding *binding);
 
 gboolean ab_binding_is_quiet(const AbBinding *binding);

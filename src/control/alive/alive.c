@@ -265,7 +265,8 @@ const AbControllerClass AB_ALIVE_CONTROLLER = {
     .prepare = prepare,
     .apply_together = apply,
     .state_bytes = sizeof(Alive),
-    .hot_bytes = sizeof(Alive),
+    .steering_bytes = G_STRUCT_OFFSET(Alive, life.breath),
+    .posing_bytes = sizeof(Alive),
     .describe = describe,
     .describe_unbound = describe_unbound,
 };

@@ -2,7 +2,7 @@
 
 #define HORIZON 1.0 /* seconds for size 1: a swing, and on to the middle of the stance */
 #define LONGEST_HORIZON ((AB_COURSE_SAMPLES - 4) * AB_COURSE_STEP)
-#define SAMPLES_IN_USE 11 /* from the present on, by the carriage */
+#define SAMPLES_IN_USE 9 /* from the present on, by the carriage */
 #define STEPS_PER_SURVEY 4
 #define AVOIDS_AHEAD 2.5 /* seconds */
 #define ROUTE_INTERVAL 1.0

@@ -193,7 +193,8 @@ const AbControllerClass AB_GAZE_CONTROLLER = {
     .prepare = prepare,
     .apply_together = apply,
     .state_bytes = sizeof(AbGazeController),
-    .hot_bytes = sizeof(AbGazeController),
+    .steering_bytes = G_STRUCT_OFFSET(AbGazeController, state.motion),
+    .posing_bytes = sizeof(AbGazeController),
     .describe = describe,
     .describe_unbound = describe_unbound,
 };

@@ -156,6 +156,7 @@ const AbControllerClass AB_HEAD_CONTROLLER = {
     .prepare = prepare,
     .apply_together = apply,
     .state_bytes = sizeof(AbHead),
-    .hot_bytes = sizeof(AbHead),
+    .steering_bytes = sizeof(AbHead),
+    .posing_bytes = sizeof(AbHead),
     .has_work = has_work,
 };
