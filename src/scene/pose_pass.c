@@ -100,8 +100,7 @@ static void prefetch_after(const AbScene *scene, AbCharacter *const *posing, gbo
     if (next->view.binding) {
         ab_binding_prefetch_controllers(next->view.binding, TRUE);
     }
-    /* Controllers' states push even a few clips out of the cache. */
-    if (clips || next->view.binding) {
+    if (clips) {
         ab_mixer_prefetch_clips(next->mixer, ab_scene_seconds_since(scene, next->tick));
     }
 }

@@ -85,7 +85,8 @@ struct AbControllerClass {
     /* --- A tick, in this order. None may allocate. Ticks may have been skipped, so `seconds` can
      * be long. All but `apply` run only while the character is busy. --- */
 
-    /* A hint, once its `steering_bytes` have been fetched: it asks for what else `steer` will read. */
+    /* A hint, once its `steering_bytes` have been fetched: it asks for what else `steer` will read.
+     */
     void (*prefetch)(gconstpointer self);
 
     /* Before the mixer advances. TRUE if it is moving the root, so that the layers do not. */
