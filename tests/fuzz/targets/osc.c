@@ -17,10 +17,7 @@ static void receive(GBytes *bytes, gpointer first_error) {
         g_autoptr(AbOscPacket) again = ab_osc_decode(encoded, NULL);
         g_assert_nonnull(again);
         g_assert_cmpstr(again->commands[0].address, ==, packet->commands[i].address);
-        /* A type that no command takes is encoded as a nil, which alone counts for nothing. */
-        int count = packet->commands[i].argument_count;
-        gboolean is_nil = count == 1 && packet->commands[i].arguments[0].type == AB_ARGUMENT_OTHER;
-        g_assert_cmpint(again->commands[0].argument_count, ==, is_nil ? 0 : count);
+        g_assert_cmpint(again->commands[0].argument_count, ==, packet->commands[i].argument_count);
     }
 }
 
