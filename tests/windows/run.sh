@@ -23,6 +23,7 @@ wineserver --persistent
 trap 'wineserver --kill' EXIT
 tail --pid $$ -f /dev/null | wine cmd &>/dev/null &
 wineboot &>/dev/null
+wineboot --end-session &>/dev/null # looks for windows, and so starts the desktop
 if (($# == 0)); then
     ctest --test-dir "$WORK/program" --parallel "$(nproc)" --output-on-failure
     mapfile -t shared < <(sed '/^#/d; /^$/d' tests/windows/shared-tests.txt)
