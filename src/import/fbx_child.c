@@ -53,12 +53,14 @@ static gboolean have_same_keys(const struct aiNodeAnim *a, const struct aiNodeAn
     gboolean same =
         a->mNumPositionKeys == b->mNumPositionKeys && a->mNumRotationKeys == b->mNumRotationKeys;
     for (guint i = 0; same && i < a->mNumPositionKeys; i++) {
-        same = memcmp(&a->mPositionKeys[i].mValue, &b->mPositionKeys[i].mValue,
-                      sizeof(struct aiVector3D)) == 0;
+        struct aiVector3D p = a->mPositionKeys[i].mValue;
+        struct aiVector3D q = b->mPositionKeys[i].mValue;
+        same = p.x == q.x && p.y == q.y && p.z == q.z;
     }
     for (guint i = 0; same && i < a->mNumRotationKeys; i++) {
-        same = memcmp(&a->mRotationKeys[i].mValue, &b->mRotationKeys[i].mValue,
-                      sizeof(struct aiQuaternion)) == 0;
+        struct aiQuaternion p = a->mRotationKeys[i].mValue;
+        struct aiQuaternion q = b->mRotationKeys[i].mValue;
+        same = p.x == q.x && p.y == q.y && p.z == q.z && p.w == q.w;
     }
     return same;
 }

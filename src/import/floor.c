@@ -119,7 +119,7 @@ static void raise_if_sunk(AbDraft *draft, const AbRawClip *clip) {
     const AbRig *rig = draft->model->rig;
     const AbTrack *carrier = find_carrier(rig, clip);
     float depth = carrier ? find_depth(rig, clip) : 0;
-    if (depth == 0) {
+    if (!carrier || depth == 0) {
         return;
     }
     int parent = rig->joints[carrier->target].parent;

@@ -2,8 +2,8 @@
  * clients. */
 #include <glib/gstdio.h>
 
-#include "animblend/base/limits.h"
 #include "animblend/base/json.h"
+#include "animblend/base/limits.h"
 #include "animblend/net/loop.h"
 #include "animblend/net/osc_server.h"
 #include "animblend/platform/unix_listener.h"

@@ -2,7 +2,8 @@
 #include "support/stage.h"
 
 #define ROOM(objects) "<animblend>" objects "<character name='a' avatar='gym'/></animblend>"
-#define TABLE "<object id='table' y='0.4' z='2' yaw='90' width='2' height='0.8' depth='1' solid='on'/>"
+#define TABLE                                                                                      \
+    "<object id='table' y='0.4' z='2' yaw='90' width='2' height='0.8' depth='1' solid='on'/>"
 
 static const AbObject *object_of(const TestStage *stage, const char *id) {
     return ab_world_find_object(ab_scene_world(stage->scene), id);
@@ -43,9 +44,12 @@ static void test_refusals(void) {
         g_assert_true(g_str_has_prefix(error->message, CASES[i][1]));
     }
     static const char *const COMMANDS[][2] = {
-        {"/object/tabel/solid 1", "did you mean \"table\""}, {"/object/tabel/remove", "\"table\""},
-        {"look tabel", "did you mean \"table\""},            {"look a.leftHnd", "\"leftHand\""},
-        {"look zed.leftHand", "character \"zed\""},          {"look a.head", "at itself"},
+        {"/object/tabel/solid 1", "did you mean \"table\""},
+        {"/object/tabel/remove", "\"table\""},
+        {"look tabel", "did you mean \"table\""},
+        {"look a.leftHnd", "\"leftHand\""},
+        {"look zed.leftHand", "character \"zed\""},
+        {"look a.head", "at itself"},
     };
     g_autoptr(TestStage) stage = test_stage_new(NULL, ROOM(TABLE));
     for (guint i = 0; i < G_N_ELEMENTS(COMMANDS); i++) {

@@ -43,8 +43,9 @@ static GBytes *compress(const GByteArray *plain) {
 }
 
 static GBytes *notice_bytes(void) {
-    AbGretaNotice notice = {AB_NOTICE_SUBMITTED, "id", "name", "detail",
-                            .outline = {AB_COMPOSITION_BLEND, AB_CONTENT_SPEECH, 10, 2000}};
+    AbGretaNotice notice = {
+        AB_NOTICE_SUBMITTED, "id", "name", "detail",
+        .outline = {AB_COMPOSITION_BLEND, AB_CONTENT_SPEECH, .first_ms = 10, .last_ms = 2000}};
     g_autoptr(JsonBuilder) json = json_builder_new();
     ab_greta_notice_write(&notice, json_builder_begin_object(json));
     g_autoptr(JsonNode) root = json_builder_get_root(json_builder_end_object(json));
