@@ -139,8 +139,21 @@ export class Room {
     this.#answeredMs = performance.now();
     if (isDone) {
       this.onEdit.emit({ before, after });
+    } else if (before && after) {
+      this.#takeBack(after, before);
     }
     return isDone;
+  }
+
+  /**
+   * Left until the next status, a refused value would be sent again with the next edit.
+   * @param {Thing} refused
+   * @param {Thing} was
+   */
+  #takeBack(refused, was) {
+    const chosen = this.chosen === refused ? was : this.chosen;
+    this.things = this.things.map((thing) => (thing === refused ? was : thing));
+    this.choose(chosen);
   }
 
   /** @param {Edit} edit a new name makes a new thing, and the old one goes only once that is there */
