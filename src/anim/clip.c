@@ -31,11 +31,6 @@ const float *ab_clip_first_pose(const AbClip *clip) {
     return clip->first_pose;
 }
 
-const AbMarker *ab_clip_markers(const AbClip *clip, int *count) {
-    *count = (int)clip->markers->len;
-    return (const AbMarker *)clip->markers->data;
-}
-
 int ab_clip_find_row(const AbClip *clip, double time) {
     int cell = MIN((int)(time * clip->rate), clip->last_row);
     int low = clip->index[cell];

@@ -33,6 +33,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbClip, ab_clip_free)
 
 /* The pose at time 0, not finished. */
 const float *ab_clip_first_pose(const AbClip *clip);
-
-/* In time order. */
-const AbMarker *ab_clip_markers(const AbClip *clip, int *count);

@@ -49,10 +49,6 @@ static inline float *ab_posing_shapes(const AbPosing *posing) {
     return posing->pose + posing->layout->scalar_offset;
 }
 
-static inline AbVec3 ab_posing_to_world(const AbPosing *posing, AbVec3 point) {
-    return ab_vec3_add(posing->root.t, ab_quat_rotate(posing->root.r, point));
-}
-
 static inline AbVec3 ab_posing_to_model(const AbPosing *posing, AbVec3 point) {
     return ab_quat_rotate(ab_quat_inverse(posing->root.r), ab_vec3_sub(point, posing->root.t));
 }

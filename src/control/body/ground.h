@@ -5,6 +5,7 @@
 #include <glib.h>
 
 #include "animblend/math/angle.h"
+#include "animblend/math/ease.h"
 
 typedef struct {
     double x, z;
@@ -91,22 +92,6 @@ static inline AbSpot ab_spot_within(AbSpot frame, AbSpot spot) {
 
 static inline float ab_mix(float from, float to, float t) {
     return from + (to - from) * t;
-}
-
-/* How far `x` is from `start` to `end`, within 0..1. */
-static inline float ab_share(float start, float end, float x) {
-    return ab_clamp((x - start) / (end - start), 0, 1);
-}
-
-/* The same with no jump in slope, and with none in curvature either (minimum jerk). */
-static inline float ab_smooth(float start, float end, float x) {
-    float t = ab_share(start, end, x);
-    return t * t * (3 - 2 * t);
-}
-
-static inline float ab_smoother(float start, float end, float x) {
-    float t = ab_share(start, end, x);
-    return t * t * t * (10 + t * (6 * t - 15));
 }
 
 /* The smaller of the two, rounded off where they are within `width` of each other. */

@@ -1,5 +1,6 @@
 #include "control/body/walker.h"
 
+#include "animblend/math/ease.h"
 #include "animblend/math/spring.h"
 
 #define LONGEST_STEP (1.0 / 60)
@@ -22,11 +23,6 @@ AbWalker ab_walker_start(AbVec3 target, float top_speed, float speed) {
     return (AbWalker){.target = target, .top_speed = top_speed, .speed = speed, .cruise = speed};
 }
 
-static float smoothstep(float t) {
-    t = ab_clamp(t, 0, 1);
-    return t * t * (3 - 2 * t);
-}
-
 /* The smaller of the two, without a corner where they cross. */
 static float smooth_minimum(float a, float b) {
     float low = MIN(a, b);
@@ -34,7 +30,7 @@ static float smooth_minimum(float a, float b) {
 }
 
 static void update_speed(AbWalker *walker, float distance, float off_course, float seconds) {
-    float facing = smoothstep(1 - fabsf(off_course) / (AB_PI / 2));
+    float facing = ab_smooth(0, 1, 1 - fabsf(off_course) / (AB_PI / 2));
     float slowest = MIN(TURNING_SPEED, walker->top_speed);
     /* Any faster, and its turning circle would not reach the target. */
     float tightest = FASTEST_TURN * distance / MAX(2 * fabsf(sinf(off_course)), 1e-3F);
@@ -55,7 +51,7 @@ static gboolean step(AbWalker *walker, AbPlacement *placement, float seconds) {
         return TRUE;
     }
     float off_course = remainderf(atan2f(way.x, way.z) - placement->yaw, 2 * AB_PI);
-    float nearness = smoothstep(2 - 2 * distance / SHUFFLE_WITHIN);
+    float nearness = ab_smooth(0, 1, 2 - 2 * distance / SHUFFLE_WITHIN);
     float wanted_turn = ab_clamp(off_course * TURN_GAIN, -FASTEST_TURN, FASTEST_TURN);
     walker->turn_rate +=
         (wanted_turn * (1 - nearness) - walker->turn_rate) * (1 - expf(-TURN_EASING * seconds));

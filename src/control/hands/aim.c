@@ -34,11 +34,11 @@ float ab_aim_easy_reach(const AbArm *arm) {
 
 static AbArmAngles begin(const AbArm *arm, const AbArmPose *base, AbVec3 target, float effort) {
     AbVec3 way = ab_quat_unrotate(base->chest, ab_vec3_sub(target, base->shoulder));
-    float far = ab_ramp(ab_vec3_length(way) / arm->limb.length, 0.5F, 1.2F);
+    float far = ab_smooth(0.5F, 1.2F, ab_vec3_length(way) / arm->limb.length);
     way = ab_vec3_normalize(way);
     AbArmAngles angles = {0};
     if (arm->collar >= 0) {
-        angles.of[AB_ANGLE_SHRUG] = MOST_SHRUG * ab_ramp(way.y, -0.4F, 1.2F) * far;
+        angles.of[AB_ANGLE_SHRUG] = MOST_SHRUG * ab_smooth(-0.4F, 1.2F, way.y) * far;
         angles.of[AB_ANGLE_THRUST] =
             MOST_THRUST * effort * far * (way.z - 0.5F * arm->sign * way.x);
     }

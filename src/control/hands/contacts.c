@@ -129,7 +129,7 @@ static float source_gap(const Source *source, AbBulk bulk, AbVec3 point) {
 }
 
 static float nearness(const Source *source, float gap) {
-    return ab_ramp(gap / source->size - HAND_RADIUS, APART, TOUCHING);
+    return ab_smooth(APART, TOUCHING, gap / source->size - HAND_RADIUS);
 }
 
 /* The part of a hand that leads the way to something. */
@@ -142,7 +142,7 @@ static Probe find_probe(const Source *source, AbSide side, AbBulk bulk) {
     const AbVec3 *probes = source->probes[side];
     float palm = source_gap(source, bulk, probes[PALM]);
     float tip = source_gap(source, bulk, probes[FINGERTIP]);
-    float share = ab_ramp((palm - tip) / source->size, -TOUCHING, TOUCHING);
+    float share = ab_smooth(-TOUCHING, TOUCHING, (palm - tip) / source->size);
     return (Probe){
         ab_vec3_lerp(probes[PALM], probes[FINGERTIP], share),
         ab_vec3_lerp(source->in_hand[side][PALM], source->in_hand[side][FINGERTIP], share),
@@ -170,7 +170,7 @@ static float tie_hands(const Source *source, float weight, float resting, AbPull
     }
     /* Larger hands meet with their wrists further apart, unless it is the wrists that meet. */
     float scale =
-        1 + (source->hand_scale - 1) * ab_ramp(ab_vec3_length(way) / source->size, 0, APART);
+        1 + (source->hand_scale - 1) * ab_smooth(0, APART, ab_vec3_length(way) / source->size);
     weight *= nearness(source, gap);
     ab_pulls_add(pulls, (AbPull){.kind = AB_PULL_FROM_LEFT,
                                  .side = AB_SIDE_RIGHT,

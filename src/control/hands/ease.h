@@ -1,19 +1,8 @@
 /* Curves without corners, since a corner in a pose's formula shows as a jolt. */
 #pragma once
 
+#include "animblend/math/ease.h"
 #include "animblend/math/quaternion.h"
-
-/* 0 at `from` and 1 at `to`, either of which may be the greater. */
-static inline float ab_ramp(float value, float from, float to) {
-    float t = ab_clamp((value - from) / (to - from), 0, 1);
-    return t * t * (3 - 2 * t);
-}
-
-/* The minimum-jerk curve, which people's hands follow. */
-static inline float ab_least_jerk(float t) {
-    t = ab_clamp(t, 0, 1);
-    return t * t * t * (10 + t * (6 * t - 15));
-}
 
 /* `value` up to `exact`; from there it only approaches `most`. */
 static inline float ab_soft_cap(float value, float exact, float most) {

@@ -159,7 +159,7 @@ AbRigid ab_flesh_to_hull(const AbFleshPose *pose, AbBulk bulk, AbVec3 point) {
     AbVec3 place = ab_rigid_carry(bones[0], point);
     AbQuat turn = bones[0].r;
     for (int i = 1; i < shape->count && place.y > shape->to_hull[i].t.y - blend; i++) {
-        float share = ab_ramp(place.y - shape->to_hull[i].t.y, -blend, blend);
+        float share = ab_smooth(-blend, blend, place.y - shape->to_hull[i].t.y);
         place = ab_vec3_lerp(place, ab_rigid_carry(bones[i], point), share);
         turn = share < 1 ? ab_quat_nlerp(turn, bones[i].r, share) : bones[i].r;
     }
@@ -178,7 +178,7 @@ AbClearance ab_flesh_clearance(const AbFleshPose *pose, AbBulk bulk, AbVec3 poin
 static AbVec3 step_out(const AbFleshPose *pose, AbBulk bulk, AbClearance clearance, float gap) {
     AbVec3 forward = ab_quat_unrotate(pose->to_hull[bulk][0].r, AB_VEC3_Z);
     AbVec3 way =
-        ab_vec3_along(clearance.normal, forward, ab_ramp(clearance.distance, 0, -DEEP) * 3);
+        ab_vec3_along(clearance.normal, forward, ab_smooth(0, -DEEP, clearance.distance) * 3);
     return ab_vec3_scale(ab_vec3_normalize(way), MAX(gap - clearance.distance, 0));
 }
 

@@ -45,7 +45,7 @@ void ab_glide_begin(AbGlide *glide, const AbArmAngles *goal, float duration, flo
 }
 
 float ab_glide_progress(const AbGlide *glide) {
-    return ab_glide_is_over(glide) ? 1 : ab_least_jerk(glide->elapsed / glide->duration);
+    return ab_glide_is_over(glide) ? 1 : ab_smoother(0, 1, glide->elapsed / glide->duration);
 }
 
 static void show(AbGlide *glide, const AbArmAngles *goal, float seconds) {
@@ -60,7 +60,7 @@ static void show(AbGlide *glide, const AbArmAngles *goal, float seconds) {
     AbArmAngles shown = ab_angles_mix(&glide->left.value, goal, progress);
     float turn = hypotf(goal->of[AB_ANGLE_DROP] - left[AB_ANGLE_DROP],
                         goal->of[AB_ANGLE_TURN] - left[AB_ANGLE_TURN]);
-    float straight = ab_ramp(-shown.of[AB_ANGLE_BEND], FOLDED, 0);
+    float straight = ab_smooth(FOLDED, 0, -shown.of[AB_ANGLE_BEND]);
     shown.of[AB_ANGLE_BEND] -=
         ab_soft_limit(FOLD_PER_TURN * turn, MOST_FOLD) * straight * 4 * progress * (1 - progress);
     move_to(&glide->shown, &shown, seconds);

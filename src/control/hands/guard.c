@@ -154,7 +154,7 @@ static void take_stance(AbWatch *watch, const AbArmPose *pose) {
 void ab_watch_demand(AbWatch *watch, const AbArmPose *pose, AbArmSolver *solver) {
     const AbGuard *guard = watch->before;
     float closing = CLOSING_SECONDS + (CALM_CLOSING_SECONDS - CLOSING_SECONDS) * watch->calm;
-    float escape = ESCAPE_SPEED * ab_ramp(guard->watched, 0, ESCAPE_ONSET) * solver->seconds;
+    float escape = ESCAPE_SPEED * ab_smooth(0, ESCAPE_ONSET, guard->watched) * solver->seconds;
     take_stance(watch, pose);
     Round round = {.watch = watch,
                    .pose = pose,

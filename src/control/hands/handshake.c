@@ -81,7 +81,7 @@ static void pump(AbErrand *errand, const AbErrand *answer, const AbErrandView *v
     float seconds = (float)since_us / G_USEC_PER_SEC - PUMP_DELAY;
     errand->is_pumping = intent->clasps && seconds < PUMP_SECONDS;
     if (errand->is_pumping) {
-        float swell = ab_ramp(seconds, 0, 0.25F) * ab_ramp(seconds, PUMP_SECONDS, 0.1F);
+        float swell = ab_smooth(0, 0.25F, seconds) * ab_smooth(PUMP_SECONDS, 0.1F, seconds);
         intent->bob.y = PUMP_METRES * size * swell * sinf(2 * AB_PI * PUMP_HERTZ * seconds);
     }
 }

@@ -48,7 +48,7 @@ static float how_seated(const AbLapView *view) {
     for (AbSide side = 0; side < AB_ARMS && seated > 0; side++) {
         AbVec3 way = ab_vec3_normalize(read_thigh(view, side).way);
         seated =
-            MIN(seated, ab_ramp(way.y, STANDING_THIGH, SEATED_THIGH) * ab_ramp(way.z, 0, 0.3F));
+            MIN(seated, ab_smooth(STANDING_THIGH, SEATED_THIGH, way.y) * ab_smooth(0, 0.3F, way.z));
     }
     return seated;
 }
@@ -131,8 +131,8 @@ gboolean ab_lap_follow(AbLap *lap, const AbLapView *view) {
     float climb = lap->is_seated && view->seconds > 0 ? (height - lap->height) / view->seconds : 0;
     float soon = height + FORESIGHT * climb - (view->is_gesturing ? 0 : IDLE_RAISE);
     ab_spring_follow(&lap->weight, &lap->weight_rate,
-                     seated * ab_ramp(soon, FREE_HEIGHT, RESTING_HEIGHT) *
-                         ab_ramp(view->together, 1, 0.7F),
+                     seated * ab_smooth(FREE_HEIGHT, RESTING_HEIGHT, soon) *
+                         ab_smooth(1, 0.7F, view->together),
                      WEIGHT_STIFFNESS, view->seconds);
     follow_table(lap, view, seated);
     lap->height = height;
@@ -190,5 +190,5 @@ AbPull ab_lap_pull(const AbLap *lap, const AbLapView *view, const AbGrasp *grasp
         .side = side,
         .point = point,
         .goal = ab_vec3_along(tip, AB_VEC3_Y, -MIN(height, MOST_DROOP * view->physique->size)),
-        .weight = DROOP_WEIGHT * ab_ramp(lap->weight, 0.7F, 1)};
+        .weight = DROOP_WEIGHT * ab_smooth(0.7F, 1, lap->weight)};
 }

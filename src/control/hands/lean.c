@@ -86,7 +86,7 @@ static AbSpinePose read_spine(const AbSpine *spine, AbPosing *posing) {
     }
     if (spine->stands) {
         float height = pose.pivots[0].y / spine->legs.pelvis.y;
-        pose.balance = BALANCE * spine->legs.size * ab_ramp(height, 0.85F, 0.97F);
+        pose.balance = BALANCE * spine->legs.size * ab_smooth(0.85F, 0.97F, height);
     }
     return pose;
 }
@@ -146,15 +146,16 @@ static AbVec3 bearing(const AbSpinePose *pose, const AbLeanNeed *need) {
 AbVec3 ab_spine_find_turn(const AbSpinePose *pose, const AbLeanNeed *need) {
     AbVec3 way = bearing(pose, need);
     float outward = need->arm->sign * way.x;
-    float behind = ab_ramp(way.z, 0.1F, -0.8F) * ab_ramp(outward, -0.8F, -0.3F);
-    float across = ab_ramp(outward, -0.45F, -1);
+    float behind = ab_smooth(0.1F, -0.8F, way.z) * ab_smooth(-0.8F, -0.3F, outward);
+    float across = ab_smooth(-0.45F, -1, outward);
     return (AbVec3){0, need->arm->sign * MOST_TURN * (behind - across), 0};
 }
 
 static AbVec3 deepest_lean(const AbSpinePose *pose, const AbLeanNeed *need) {
     AbVec3 way = bearing(pose, need);
     float height = (need->target.y - pose->shoulders[need->arm->side].y) / need->arm->limb.length;
-    float stoop = ab_ramp(height, -0.8F, -1.4F) * (1 - way.z * way.z) * ab_ramp(way.z, -0.7F, 0);
+    float stoop =
+        ab_smooth(-0.8F, -1.4F, height) * (1 - way.z * way.z) * ab_smooth(-0.7F, 0, way.z);
     float forward = ab_soft_floor(way.z + stoop, 0, -BACKWARD_SHARE);
     float thrust = need->alone ? MOST_THRUST * MAX(way.z, 0) * way.z : 0;
     AbVec3 lean = {DEEPEST_BOW * forward, -need->arm->sign * thrust,

@@ -54,8 +54,8 @@ static AbVec3 keep_in_front(const AbReachView *view, AbVec3 place) {
     const AbArm *arm = &view->hand->arm;
     AbVec3 p = ab_quat_unrotate(view->pose->chest, ab_vec3_sub(place, view->pose->shoulder));
     p = ab_vec3_scale(p, 1 / arm->limb.length);
-    float inward = ab_ramp(-arm->sign * p.x, -0.45F, 0.2F);
-    float front = 0.2F - 0.5F * ab_ramp(p.y, 0.5F, 0.9F);
+    float inward = ab_smooth(-0.45F, 0.2F, -arm->sign * p.x);
+    float front = 0.2F - 0.5F * ab_smooth(0.5F, 0.9F, p.y);
     float lack = front - 1.3F * (1 - inward) - p.z;
     return ab_vec3_along(place, ab_quat_rotate(view->pose->chest, AB_VEC3_Z),
                          MAX(lack, 0) * arm->limb.length);
@@ -67,7 +67,7 @@ static void keep_outside(const AbReachView *view, AbAim *aim) {
     AbClearance skin;
     aim->palm = ab_flesh_expel(view->flesh, aim->palm, gap, &skin);
     if (view->intent->grip == AB_GRIP_TOUCH) {
-        float share = ab_ramp(skin.distance - gap, NEAR_BODY * view->physique->size, 0);
+        float share = ab_smooth(NEAR_BODY * view->physique->size, 0, skin.distance - gap);
         aim->facing = ab_vec3_lerp(aim->facing, ab_vec3_scale(skin.normal, -1), share);
     }
 }

@@ -1,4 +1,5 @@
 #include "animblend/control/lips.h"
+#include "animblend/math/ease.h"
 
 #include "animblend/control/face_driver.h"
 #include "animblend/control/voice.h"
@@ -32,10 +33,6 @@ typedef struct {
 
 static float approach(float value, float goal, float step) {
     return value + ab_clamp(goal - value, -step, step);
-}
-
-static float ease(float share) {
-    return share * share * (3 - 2 * share);
 }
 
 static gpointer load_shared(const AbAvatarLoading *loading, G_GNUC_UNUSED GError **error) {
@@ -98,7 +95,7 @@ static gboolean prepare(gpointer self, float seconds) {
     seconds = MIN(seconds, (float)(1 / lips->binding->around->rate)); /* it may have been idle */
     lips->progress =
         approach(lips->progress, 1, seconds / (sounding ? OPENING_SECONDS : CLOSING_SECONDS));
-    lips->shown = ab_mouth_mix(&lips->left, &mouth, ease(lips->progress));
+    lips->shown = ab_mouth_mix(&lips->left, &mouth, ab_smooth(0, 1, lips->progress));
     float change = mouth.speaking > lips->speaking ? GIVING_WAY_SECONDS : COMING_BACK_SECONDS;
     lips->speaking = approach(lips->speaking, mouth.speaking, seconds / change);
     return is_moving(lips);
@@ -128,7 +125,7 @@ static void read_channel(const AbPosing *posing, const Channel *channel, AbLocal
 
 static void write_channel(AbPosing *posing, const Channel *channel, const AbLocalPose *local) {
     int target = channel->target;
-    float share = ease(channel->share);
+    float share = ab_smooth(0, 1, channel->share);
     if (channel->kind == AB_CHANNEL_SHAPE) {
         float *weight = &ab_posing_shapes(posing)[target];
         *weight += share * (local->shapes[target] - *weight);
@@ -161,7 +158,7 @@ static void apply(gpointer self, AbPosing *posing, float seconds) {
             approach(channel->share, free_share(lips, posing->layout, channel, tracked), step);
         read_channel(posing, channel, lips->local);
     }
-    AbSpokenLips spoken = {lips->shown.visemes, ease(lips->speaking)};
+    AbSpokenLips spoken = {lips->shown.visemes, ab_smooth(0, 1, lips->speaking)};
     ab_mapper_speak(lips->binding->character->info->mapper, spoken, lips->local);
     for (guint i = 0; i < lips->channels->len; i++) {
         write_channel(posing, &g_array_index(lips->channels, Channel, i), lips->local);
