@@ -148,4 +148,5 @@ void ab_retarget_body(AbRetarget *job) {
         record(&body, key, result);
     }
     g_array_unref(body.times);
+    ab_retarget_keep_floor(job, -poser->placement.t.y);
 }

@@ -71,7 +71,7 @@ static gboolean have_same_axes(const AbRetarget *job) {
     return TRUE;
 }
 
-static gboolean is_whole(const AbRig *rig) {
+gboolean ab_retarget_is_whole(const AbRig *rig) {
     return ab_rig_is_humanoid(rig) && ab_stance_has_legs(rig);
 }
 
@@ -79,8 +79,8 @@ static gboolean is_whole(const AbRig *rig) {
 gboolean ab_retarget_is_same_skeleton(const AbRetarget *job, const int *matches) {
     const AbRig *from = job->from;
     int hips = from->role_joints[AB_ROLE_HIPS];
-    gboolean is_same =
-        is_whole(from) && is_whole(job->to) && matches[hips] == job->to->role_joints[AB_ROLE_HIPS];
+    gboolean is_same = ab_retarget_is_whole(from) && ab_retarget_is_whole(job->to) &&
+                       matches[hips] == job->to->role_joints[AB_ROLE_HIPS];
     for (AbRole role = AB_ROLE_SPINE; is_same && role < AB_ROLE_COUNT; role++) {
         AbRole left = ab_role_on_side(role, AB_SIDE_LEFT);
         gboolean decides =
@@ -156,15 +156,29 @@ static AbTransform place_hips(const AbRetarget *job, AbTransform placement,
                                  model);
 }
 
-/* `carriers` are the tracks of the hips and of the joints above them. */
-static void add_hips(AbRetarget *job, const GPtrArray *carriers) {
-    int hips = job->to->role_joints[AB_ROLE_HIPS];
+/* The same skeleton needs none of the correction for a sole that we guessed. */
+static AbTransform find_placement(const AbRetarget *job) {
     AbTransform placement = ab_stance_place_capture(job->from, job->clip);
-    /* The same skeleton needs none of the correction for a sole that we guessed. */
     if (!job->from->is_capture &&
         fabsf(placement.t.y) < AB_SOLE_ERROR * ab_stance_leg_length(job->from)) {
         placement.t.y = 0;
     }
+    return placement;
+}
+
+static gboolean has_same_build(const AbRetarget *job, const int *matches) {
+    for (int i = 0; i < job->from->joint_count; i++) {
+        if (job->from->joints[i].role != AB_ROLE_NONE && is_shared(job, matches, i) &&
+            !is_same_length(job, i, matches[i])) {
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+/* `carriers` are the tracks of the hips and of the joints above them. */
+static void add_hips(AbRetarget *job, const GPtrArray *carriers, AbTransform placement) {
+    int hips = job->to->role_joints[AB_ROLE_HIPS];
     g_autoptr(GArray) times = ab_retarget_choose_times(carriers);
     g_autoptr(AbLocalPose) pose = ab_local_pose_new(job->from);
     AbVec3 *places = (AbVec3 *)ab_raw_clip_add_keys(job->result, AB_CHANNEL_TRANSLATION, hips,
@@ -193,7 +207,12 @@ void ab_retarget_same_skeleton(AbRetarget *job, const int *matches) {
         }
     }
     add_still_joints(job, matches);
-    if (carriers->len > 0) {
-        add_hips(job, carriers);
+    if (carriers->len == 0) {
+        return;
+    }
+    AbTransform placement = find_placement(job);
+    add_hips(job, carriers, placement);
+    if (!has_same_build(job, matches)) {
+        ab_retarget_keep_floor(job, -placement.t.y);
     }
 }

@@ -24,5 +24,12 @@ void ab_retarget_same_skeleton(AbRetarget *job, const int *matches);
 void ab_retarget_body(AbRetarget *job);
 void ab_retarget_shapes(AbRetarget *job);
 
+/* Changes the result's hips, waist and arms so that it touches the floor where the source does and
+ * stays out of it, unless the source goes under its own. That is at the height `floor`. */
+void ab_retarget_keep_floor(AbRetarget *job, float floor);
+
+/* Whether it is a humanoid with feet. */
+gboolean ab_retarget_is_whole(const AbRig *rig);
+
 /* The direction of a limb's bone in the T-pose. */
 AbVec3 ab_t_pose_direction(AbRole role);
