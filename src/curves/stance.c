@@ -15,7 +15,8 @@
 /* In leg lengths. */
 #define FAR_START 1.0F
 #define HALF_THICKNESS 0.1F /* of a body that lies on the floor */
-#define OFF_THE_FLOOR 2.0F  /* no clip is meant to stay this high, or low */
+#define HALF_KNEE 0.04F
+#define OFF_THE_FLOOR 2.0F /* no clip is meant to stay this high, or low */
 
 enum {
     SURVEY_RATE = 30,
@@ -119,10 +120,13 @@ static AbVec3 find_gaze(const AbRig *rig, const AbTransform *model) {
     return ab_vec3_angle(head, chest) < MOST_NECK_TURN ? head : chest;
 }
 
-/* A figure that sits or lies on the floor may hold its feet off it. */
+/* A figure that sits, kneels or lies on the floor may hold its feet off it. */
 static float body_clearance(const AbRig *rig, const AbTransform *model) {
-    float seat = ab_stance_pelvis(rig, model).y - HALF_THICKNESS * ab_stance_leg_length(rig);
-    return MIN(ab_stance_clearance(rig, model), seat);
+    float leg = ab_stance_leg_length(rig);
+    float seat = ab_stance_pelvis(rig, model).y - HALF_THICKNESS * leg;
+    float knee = MIN(model[rig->role_joints[AB_ROLE_LEFT_LOWER_LEG]].t.y,
+                     model[rig->role_joints[AB_ROLE_RIGHT_LOWER_LEG]].t.y);
+    return MIN(ab_stance_clearance(rig, model), MIN(seat, knee - HALF_KNEE * leg));
 }
 
 static int compare_heights(const void *a, const void *b) {
