@@ -109,32 +109,6 @@ static gboolean collapses_in_a_clip(const AbModel *model) {
     return FALSE;
 }
 
-static gboolean is_ever_erect(const AbModel *model) {
-    for (guint i = 0; i < model->clips->len; i++) {
-        g_auto(AbSurvey) survey = ab_survey_begin(model->rig, model->clips->pdata[i]);
-        while (ab_survey_next(&survey)) {
-            if (ab_posture_is_erect(model->rig, survey.model)) {
-                return TRUE;
-            }
-        }
-    }
-    return FALSE;
-}
-
-/* A person may be saved crouching or crawling. An animal is bound on all fours, or rests squarely
- * on them and never gets up. */
-static gboolean is_quadruped(const AbDraft *draft) {
-    const AbRig *rig = draft->model->rig;
-    if (!ab_rig_is_humanoid(rig)) {
-        return FALSE;
-    }
-    g_autoptr(AbLocalPose) pose = ab_draft_bound_pose(draft);
-    g_autofree AbTransform *model = ab_local_pose_new_model(pose, rig);
-    return ab_posture_is_on_all_fours(rig, model) &&
-           (draft->has_skin ||
-            (ab_posture_is_symmetric(rig, model) && !is_ever_erect(draft->model)));
-}
-
 /* Some suits export each segment's place in the world, side by side. */
 static gboolean is_flat(const AbRig *rig) {
     int head = rig->role_joints[AB_ROLE_HEAD];
@@ -151,8 +125,9 @@ static const char *find_doubt(const AbDraft *draft) {
     if (rests(rig, ab_posture_is_collapsed)) {
         return "its limbs have no length";
     }
-    if (is_quadruped(draft)) {
-        return "it stands on four legs";
+    const char *animal = ab_rig_is_humanoid(rig) ? ab_draft_find_animal(draft) : NULL;
+    if (animal) {
+        return animal;
     }
     if (is_flat(rig)) {
         return "its joints all hang side by side; export it as a skeleton, with its hierarchy";

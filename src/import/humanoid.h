@@ -32,6 +32,9 @@ typedef struct {
 gboolean ab_overrides_read(AbOverrides *overrides, const AbModelHints *hints, const AbRig *rig,
                            GError **error);
 
+/* Why a rig that has a humanoid's roles is an animal, or NULL. */
+const char *ab_draft_find_animal(const AbDraft *draft);
+
 /* Gives the draft's rig its roles. */
 gboolean ab_draft_find_humanoid(AbDraft *draft, const AbOverrides *overrides, GError **error);
 

@@ -106,14 +106,24 @@ gboolean ab_posture_is_symmetric(const AbRig *rig, const AbTransform *model) {
            (!has_axis_along(pose, AB_ROLE_HIPS, left) || has_axis_along(pose, AB_ROLE_HEAD, left));
 }
 
+static gboolean has_legs_across_trunk(Pose pose) {
+    return fabsf(ab_vec3_angle(down_the_legs(pose), down_the_trunk(pose)) - AB_PI / 2) <
+           AB_PI / 2 - LEVEL_TRUNK;
+}
+
+gboolean ab_posture_has_level_back(const AbRig *rig, const AbTransform *model) {
+    Pose pose = {rig, model};
+    return has_legs_across_trunk(pose) &&
+           ab_vec3_angle(down_the_legs(pose), (AbVec3){0, -1, 0}) < STANDING_LEG;
+}
+
 gboolean ab_posture_is_on_all_fours(const AbRig *rig, const AbTransform *model) {
     Pose pose = {rig, model};
     AbVec3 legs = down_the_legs(pose);
     AbVec3 arms = ab_vec3_sub(middle(pose, limb_end(rig, AB_ROLE_LEFT_LOWER_ARM)),
                               middle(pose, AB_ROLE_LEFT_UPPER_ARM));
     gboolean reaches_floor = ab_vec3_length(arms) > ab_vec3_length(legs) / 2;
-    return reaches_floor &&
-           fabsf(ab_vec3_angle(legs, down_the_trunk(pose)) - AB_PI / 2) < AB_PI / 2 - LEVEL_TRUNK &&
+    return reaches_floor && has_legs_across_trunk(pose) &&
            ab_vec3_angle(legs, arms) < PARALLEL_LIMBS;
 }
 

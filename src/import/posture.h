@@ -15,6 +15,9 @@ gboolean ab_posture_is_standing(const AbRig *rig, const AbTransform *model);
 /* Its two sides mirror each other, as in a pose that a rigger made and in no frame of a motion. */
 gboolean ab_posture_is_symmetric(const AbRig *rig, const AbTransform *model);
 
+/* Its legs point down, along Y, from a trunk that lies across them. */
+gboolean ab_posture_has_level_back(const AbRig *rig, const AbTransform *model);
+
 gboolean ab_posture_is_on_all_fours(const AbRig *rig, const AbTransform *model);
 gboolean ab_posture_is_collapsed(const AbRig *rig, const AbTransform *model);
 
