@@ -1,8 +1,11 @@
 /* Names suggest the limbs and the head; the tree confirms them and gives the rest. */
 #include "import/humanoid.h"
 
+#define SHORTEST_SHIN 0.6F /* in thigh lengths */
+
 enum {
-    ANYWHERE = -2
+    ANYWHERE = -2,
+    DEAD_END = AB_NO_MATCH / 2 /* costs more than any name */
 };
 
 typedef struct {
@@ -114,7 +117,8 @@ static void find_below(Search *search, AbRole above, AbRole role, AbSide side) {
     assign(search, ab_role_on_side(role, side), best_below(search, top, role, side));
 }
 
-/* "Leg" is a thigh to some and a shin to others, so a limb's two bones are chosen together. */
+/* "Leg" is a thigh to some and a shin to others, so a limb's two bones are chosen together. A
+ * bone that leads to no hand or foot, such as a mesh of the tibia, is the last choice. */
 static void find_limb(Search *search, AbRole upper_role, AbSide side) {
     AbRole upper = ab_role_on_side(upper_role, side);
     int best_cost = AB_NO_MATCH;
@@ -123,6 +127,7 @@ static void find_limb(Search *search, AbRole upper_role, AbSide side) {
         int cost = role_cost(search, i, upper_role + 1, side);
         int above = cost < best_cost ? best_above(search, i, upper_role, side) : -1;
         cost += above < 0 ? AB_NO_MATCH : role_cost(search, above, upper_role, side);
+        cost += cost < best_cost && best_below(search, i, upper_role + 2, side) < 0 ? DEAD_END : 0;
         if (cost < best_cost) {
             best_cost = cost;
             best = i;
@@ -134,12 +139,31 @@ static void find_limb(Search *search, AbRole upper_role, AbSide side) {
     find_below(search, upper + 1, upper_role + 2, side);
 }
 
+/* Whatever it is called, the ankle is where the shin ends; -1 if no child is far enough away. */
+static int find_shin_end(const AbRig *rig, int thigh, int shin) {
+    AbVec3 knee = rig->joints[shin].model.t;
+    float furthest = SHORTEST_SHIN * ab_vec3_distance(rig->joints[thigh].model.t, knee);
+    int end = -1;
+    for (int i = shin + 1; i < rig->joint_count; i++) {
+        float distance = ab_vec3_distance(rig->joints[i].model.t, knee);
+        if (rig->joints[i].parent == shin && distance > furthest) {
+            furthest = distance;
+            end = i;
+        }
+    }
+    return end;
+}
+
 static void find_leg(Search *search, AbSide side) {
     AbRole foot = ab_role_on_side(AB_ROLE_LEFT_FOOT, side);
     find_limb(search, AB_ROLE_LEFT_UPPER_LEG, side);
     /* Rigs made for inverse kinematics hang their feet from the root. */
     if (search->joints[foot - 1] >= 0) {
         assign(search, foot, best_below(search, ANYWHERE, AB_ROLE_LEFT_FOOT, side));
+    }
+    if (search->joints[foot - 2] >= 0 && search->joints[foot - 1] >= 0) {
+        assign(search, foot,
+               find_shin_end(search->rig, search->joints[foot - 2], search->joints[foot - 1]));
     }
     find_below(search, foot, AB_ROLE_LEFT_TOES, side);
 }

@@ -189,13 +189,17 @@ static void test_suggestions(void) {
     g_autoptr(AbRig) rig = test_humanoid_new(NULL);
     rename_joint(rig, AB_ROLE_LEFT_SHOULDER, "Rig_Clavcile_L");
     rename_joint(rig, AB_ROLE_RIGHT_FOOT, "boot");
+    for (AbRole role = AB_ROLE_LEFT_HAND; role <= AB_ROLE_LEFT_THUMB_DISTAL; role++) {
+        rename_joint(rig, role, "paw");
+    }
     rename_joint(rig, AB_ROLE_LEFT_EYE, "HairBall_L");
     g_autoptr(AbModel) model = test_reload_rig(rig, NULL, NULL);
     const AbJoint *joints = model->rig->joints;
     g_assert_cmpint(ab_rig_suggest_joint(model->rig, AB_ROLE_LEFT_EYE), ==, -1);
     g_assert_cmpstr(joints[ab_rig_suggest_joint(model->rig, AB_ROLE_LEFT_SHOULDER)].name, ==,
                     "Rig_Clavcile_L");
-    g_assert_cmpstr(joints[ab_rig_suggest_joint(model->rig, AB_ROLE_RIGHT_FOOT)].name, ==, "boot");
+    g_assert_cmpstr(joints[ab_rig_suggest_joint(model->rig, AB_ROLE_LEFT_HAND)].name, ==, "paw");
+    g_assert_cmpstr(test_role_joint(model->rig, AB_ROLE_RIGHT_FOOT), ==, "boot");
 }
 
 int main(int argc, char **argv) {
