@@ -1,11 +1,18 @@
 #include "animblend/curves/lead_in.h"
 
+#include "animblend/curves/retarget.h"
 #include "animblend/curves/stance.h"
 
 #define LONGEST_WAIT 1.0F   /* seconds; a shorter one may be meant */
 #define LONGEST_FRAME 0.11F /* keys that are further apart are poses, not frames */
 #define LEAST_JUMP 0.2F     /* in leg lengths */
 #define OUT_OF_STEP 5       /* times the largest move in the other frames */
+
+/* For a first frame that is the rest pose itself, which needs less proof. */
+#define LONGEST_REST 0.25F      /* seconds */
+#define LEAST_REST_JUMP 0.5F    /* in leg lengths */
+#define OUT_OF_REST 2           /* times the next move */
+#define AT_REST (2 * AB_DEGREE) /* a degree marks a joint as keyed */
 
 enum {
     MOST_STRAY = 3,
@@ -14,12 +21,12 @@ enum {
 };
 
 /* The furthest that a joint with a role moves between each key and the next. */
-static void measure_steps(const AbRawClip *clip, const AbRig *rig, const float *times,
-                          float steps[WATCHED]) {
+static void measure_steps(const AbRawClip *clip, const AbRig *rig, const float *times, int count,
+                          float *steps) {
     g_autoptr(AbLocalPose) pose = ab_local_pose_new(rig);
     g_autofree AbTransform *model = ab_stance_at_rest(rig);
     AbVec3 before[AB_ROLE_COUNT] = {{0}};
-    for (int key = 0; key <= WATCHED; key++) {
+    for (int key = 0; key <= count; key++) {
         ab_raw_clip_sample(clip, times[key], pose);
         ab_local_pose_to_model(pose, rig, model);
         for (AbRole role = 0; role < AB_ROLE_COUNT; role++) {
@@ -34,9 +41,9 @@ static void measure_steps(const AbRawClip *clip, const AbRig *rig, const float *
 }
 
 /* The number of keys before a lone jump among the first few; or 0. A blow takes several frames. */
-static int count_stray_keys(const AbRawClip *clip, const AbRig *rig, const float *times) {
+static int count_keys_before_jump(const AbRawClip *clip, const AbRig *rig, const float *times) {
     float steps[WATCHED] = {0};
-    measure_steps(clip, rig, times, steps);
+    measure_steps(clip, rig, times, WATCHED, steps);
     int jump = 0;
     for (int i = 1; i < MOST_STRAY; i++) {
         jump = steps[i] > steps[jump] ? i : jump;
@@ -50,6 +57,33 @@ static int count_stray_keys(const AbRawClip *clip, const AbRig *rig, const float
                : 0;
 }
 
+static gboolean has_limbs_at_rest(const AbRawClip *clip, const AbRig *rig, float time) {
+    g_autoptr(AbLocalPose) pose = ab_local_pose_new(rig);
+    ab_raw_clip_sample(clip, time, pose);
+    for (int i = 0; i < rig->joint_count; i++) {
+        AbRole left = ab_role_on_side(rig->joints[i].role, AB_SIDE_LEFT);
+        if (left >= AB_ROLE_LEFT_UPPER_LEG && left <= AB_ROLE_LEFT_HAND &&
+            ab_quat_angle(pose->joints[i].r, rig->joints[i].rest.r) > AT_REST) {
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+/* Poser's and Second Life's files begin so, even those of a single pose or at a low rate. */
+static gboolean leaps_from_rest(const AbRawClip *clip, const AbRig *rig, const AbTrack *track) {
+    float steps[2] = {0};
+    measure_steps(clip, rig, track->times, MIN(track->key_count - 1, 2), steps);
+    return track->times[1] - track->times[0] < LONGEST_REST &&
+           steps[0] > MAX(LEAST_REST_JUMP * ab_stance_leg_length(rig), OUT_OF_REST * steps[1]) &&
+           has_limbs_at_rest(clip, rig, track->times[0]);
+}
+
+static int count_stray_keys(const AbRawClip *clip, const AbRig *rig, const AbTrack *track) {
+    int count = track->key_count > WATCHED ? count_keys_before_jump(clip, rig, track->times) : 0;
+    return count > 0 ? count : leaps_from_rest(clip, rig, track);
+}
+
 AbLeadIn ab_clip_find_lead_in(const AbRawClip *clip, const AbRig *rig) {
     const AbTrack *densest = NULL;
     float first_key = INFINITY;
@@ -57,12 +91,11 @@ AbLeadIn ab_clip_find_lead_in(const AbRawClip *clip, const AbRig *rig) {
         const AbTrack *track = ab_raw_clip_track(clip, i);
         first_key = track->key_count > 1 ? MIN(first_key, track->times[0]) : first_key;
         if (track->kind == AB_CHANNEL_ROTATION &&
-            track->key_count > (densest ? densest->key_count : WATCHED)) {
+            track->key_count > (densest ? densest->key_count : 1)) {
             densest = track;
         }
     }
-    int stray =
-        densest && ab_stance_has_legs(rig) ? count_stray_keys(clip, rig, densest->times) : 0;
+    int stray = densest && ab_stance_has_legs(rig) ? count_stray_keys(clip, rig, densest) : 0;
     if (stray > 0) {
         return (AbLeadIn){densest->times[stray],
                           "a stray frame, such as a T-pose, that jumps into the motion", TRUE};
@@ -70,4 +103,10 @@ AbLeadIn ab_clip_find_lead_in(const AbRawClip *clip, const AbRig *rig) {
     gboolean waits = isfinite(first_key) && first_key > LONGEST_WAIT;
     return waits ? (AbLeadIn){first_key, "an empty lead-in before its first key", FALSE}
                  : (AbLeadIn){0};
+}
+
+gboolean ab_clip_moves_after_lead_in(const AbRawClip *clip, const AbRig *rig) {
+    float start = MIN(ab_clip_find_lead_in(clip, rig).seconds, clip->duration);
+    g_autoptr(AbRawClip) motion = ab_raw_clip_trim(clip, start, clip->duration);
+    return ab_raw_clip_moves(motion);
 }

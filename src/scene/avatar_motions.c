@@ -1,6 +1,7 @@
 /* An avatar's clips and trees, each made once. */
 #include <string.h>
 
+#include "animblend/curves/lead_in.h"
 #include "scene/avatar.h"
 #include "scene/clip_fit.h"
 
@@ -43,8 +44,8 @@ int ab_avatar_fit_clip(AbAvatar *avatar, const AbLoading *loading, const AbRawCl
     if (!clip.raw) {
         return -1;
     }
-    if (element && clip.raw->duration > 0 && ab_raw_clip_moves(source) &&
-        !ab_raw_clip_moves(clip.raw)) {
+    if (element && clip.raw->duration > 0 && !ab_raw_clip_moves(clip.raw) &&
+        ab_clip_moves_after_lead_in(source, source_rig)) {
         g_ptr_array_add(
             loading->warnings,
             g_strdup_printf("%s: clip \"%s\" stands still on this avatar, which lacks the joints "

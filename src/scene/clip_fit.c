@@ -21,7 +21,7 @@ static AbRawClip *trim(const AbRawClip *clip, const AbRig *rig, const xmlNode *e
                        GError **error) {
     double to = ab_xml_number(element, "to", clip->duration);
     float lead_in = ab_clip_find_lead_in(clip, rig).seconds;
-    double from = ab_xml_number(element, "from", lead_in < to ? lead_in : 0);
+    double from = ab_xml_number(element, "from", lead_in <= to ? lead_in : 0);
     if (from > to || from > clip->duration || to > clip->duration + TRIM_SLACK) {
         ab_error_set(error, AB_ERROR_INVALID,
                      "cannot trim \"%s\" from %g to %g: expected from <= to <= %g seconds",

@@ -12,3 +12,6 @@ typedef struct {
 /* Finds a wait before the first key, and a frame that is no part of a humanoid's motion, such as
  * the T-pose that converters add. */
 AbLeadIn ab_clip_find_lead_in(const AbRawClip *clip, const AbRig *rig);
+
+/* FALSE for a held pose, even one that a stray frame comes before. */
+gboolean ab_clip_moves_after_lead_in(const AbRawClip *clip, const AbRig *rig);
