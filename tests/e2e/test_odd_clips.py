@@ -1,6 +1,7 @@
 """Small clips, each with one oddity of real exports, from the file to the baked pose."""
 
 import base64
+import re
 import struct
 
 import numpy as np
@@ -153,6 +154,30 @@ def test_a_stray_first_frame_is_dropped(tmp_path):
     assert loop(tmp_path, clip, 0.1, clips='from="0"').place("leftHand")[0, Y] > 1.3
 
 
+def raising_arms(folder, degrees, seconds):
+    """A frame for each angle, so many seconds apart."""
+    def pose(rows):
+        rows = np.zeros((len(degrees), rows.shape[1]))
+        rows[:, Y], rows[:, 3 * 7 + 5], rows[:, 3 * 11 + 5] = 93, degrees, np.negative(degrees)
+        return rows
+
+    clip = changed_bvh(folder, STEPS, pose)
+    return write(clip, re.sub("Frame Time:.*", f"Frame Time: {seconds}", clip.read_text()))
+
+
+@pytest.mark.parametrize("degrees, seconds", [([0, -80], 0.04), ([0, -80, -80], 0.04),
+                                              ([0] + [-80, -60] * 8, 0.2)])
+def test_a_rest_frame_before_a_pose_is_dropped(tmp_path, degrees, seconds):
+    clip = raising_arms(tmp_path, degrees, seconds)
+    assert loop(tmp_path, clip, 0.5).place("leftHand")[:, Y].max() < 1
+    assert "stray frame" in findings(clip, "note")
+
+
+@pytest.mark.parametrize("degrees, seconds", [([0, -80], 1), ([0, 50, 90], 0.1), ([20, -80], 0.1)])
+def test_a_few_keyed_poses_are_all_played(tmp_path, degrees, seconds):
+    assert "stray frame" not in findings(raising_arms(tmp_path, degrees, seconds), "note")
+
+
 def test_a_played_walk_keeps_its_footing_and_stays_where_it_ends(tmp_path):
     walk = tmp_path / "walk.bvh"
     script = write(tmp_path / "walk.txt", "0 /character/agent/walk 0 9")
@@ -212,3 +237,66 @@ def test_what_cannot_be_right_is_warned_of(tmp_path):
     assert "rises or falls 51 m" in findings(stepping(tmp_path, y=5100), "warning")
     swapped = stepping(tmp_path, ("OFFSET 9 -4", "OFFSET -9.0 -4"), ("OFFSET -9 -4", "OFFSET 9 -4"))
     assert "twisted" in findings(swapped, "warning")
+
+
+# Replacements in the skeleton of STEPS.
+NO_REST_POSE = [("OFFSET 0 -42 0", "OFFSET 0 42 0"), ("OFFSET 0 -41 0", "OFFSET 0 41 0")]
+SHORT_LEGS = [("42 0", "28 0"), ("41 0", "27 0")]
+BROAD = [("4 11 0", "14 11 0")]
+TAIL = [("JOINT LeftUpLeg", """JOINT Tail1 { OFFSET 0 -9 0 CHANNELS 0
+    JOINT Tail2 { OFFSET 0 -9 0 CHANNELS 0 End Site { OFFSET 0 -9 0 } } } JOINT LeftUpLeg""")]
+
+
+def on_all_fours(folder, replacements, knees=0, hips=90):
+    """The trunk is level, and the arms and thighs swing under it."""
+    def pose(rows):
+        rows[:] = 0
+        swing = 10 * np.sin(np.linspace(0, 2 * np.pi, len(rows)))
+        thighs = (180 if NO_REST_POSE[0] in replacements else 0) - hips
+        rows[:, Y], rows[:, 4] = 60, hips
+        for arm, leg, side in ((7, 14, 1), (11, 18, -1)):
+            rows[:, 3 * arm + 3] = -90 * side
+            rows[:, 3 * leg + 4], rows[:, 3 * leg + 7] = thighs + side * swing, knees
+        return rows
+
+    return changed_bvh(folder, STEPS, pose, *replacements)
+
+
+@pytest.mark.parametrize("body, hips", [(SHORT_LEGS, 90), (TAIL, 90), (SHORT_LEGS + TAIL, 45)],
+                         ids=["long trunk", "tail", "half risen"])
+def test_an_animal_without_a_skin_is_no_humanoid(tmp_path, body, hips):
+    clip = on_all_fours(tmp_path, NO_REST_POSE + body, hips=hips)
+    assert not check(clip)["humanoid"]
+    assert "built like an animal" in findings(clip, "warning")
+
+
+@pytest.mark.parametrize("body, knees", [
+    (NO_REST_POSE, 0), (NO_REST_POSE + SHORT_LEGS + BROAD, 0), (NO_REST_POSE + SHORT_LEGS, 90),
+    (NO_REST_POSE + TAIL, 90), (SHORT_LEGS + TAIL, 0)],
+    ids=["person", "stocky", "short-legged on its knees", "tailed on its knees", "rigged standing"])
+def test_a_person_on_all_fours_is_a_humanoid(tmp_path, body, knees):
+    clip = on_all_fours(tmp_path, body, knees)
+    assert check(clip)["humanoid"] and not findings(clip, "warning")
+
+
+def test_a_capture_that_kneels_with_its_feet_up_has_its_knees_on_the_floor(tmp_path):
+    take = loop(tmp_path, on_all_fours(tmp_path, [], knees=130), 0.5)
+    assert take.place("leftLowerLeg")[:, Y] == approx(0.04, abs=0.02)
+    assert take.place("leftFoot")[:, Y].min() > 0.2
+    assert take.place("leftMiddleDistal")[:, Y] == approx(0.02, abs=0.021)
+
+
+def test_a_foot_is_where_the_shin_ends_whatever_it_is_called(tmp_path):
+    clip = stepping(tmp_path, ("Foot", "Toe"), ("ToeBase", "ToeEnd"))
+    assert_stands(loop(tmp_path, clip, 0.5))
+
+
+def test_a_mesh_that_is_named_after_a_bone_takes_no_role(tmp_path):
+    meshes = [(f"JOINT {side}{end}", f"JOINT {side[0]}_{bone}_Mesh {{ OFFSET 0 0 0 CHANNELS 0 "
+               f"End Site {{ OFFSET 0 0 0 }} }} JOINT {side}{end}")
+              for side in ("Left", "Right")
+              for bone, end in (("Tibia", "Foot"), ("Radius", "Hand"))]
+    prefixed = [(f"JOINT {side}", f"JOINT Character1_{side}") for side in ("Left", "Right")]
+    roles = check(stepping(tmp_path, *meshes, *prefixed))["roles"]
+    assert [roles.get(role) for role in ("leftLowerLeg", "rightLowerArm", "rightHand")] == [
+        "Character1_LeftLeg", "Character1_RightForeArm", "Character1_RightHand"]
