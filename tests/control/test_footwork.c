@@ -43,6 +43,7 @@ static const Move MOVES[] = {
     {SHORT_WALK, {{0, "walk -0.25 0"}}},
     {SHORT_WALK, {{0, "walk 0 -0.25"}}},
     {SHORT_WALK, {{0, "walk 0.43 -0.25"}}},
+    {SHORT_WALK, {{0, "walk 0 -0.5"}}},
     {TURN, {{0, "turn 20"}}},
     {TURN, {{0, "turn -50"}}},
     {TURN, {{0, "turn 90"}}},
@@ -50,6 +51,12 @@ static const Move MOVES[] = {
     {TURN, {{0, "turn 160"}}},
     {TURN, {{0, "turn 180"}}},
 };
+
+static void expect_no_sliding(const char *what, Kind kind, TestFootwork work) {
+    test_expect_within(what, "glide", work.glide, kind == TURN ? 2 : 1.5);
+    test_expect_within(what, "skate", work.skate, 4);
+    test_expect_sound_steps(what, work);
+}
 
 static void judge(const char *what, Kind kind, TestFootwork work) {
     if (g_test_verbose()) {
@@ -64,11 +71,9 @@ static void judge(const char *what, Kind kind, TestFootwork work) {
         test_expect_within(what, "steps", work.steps, 6 + 3 * work.metres);
         return;
     }
-    test_expect_within(what, "glide", work.glide, kind == TURN ? 2 : 1.5);
-    test_expect_within(what, "skate", work.skate, 4);
+    expect_no_sliding(what, kind, work);
     test_expect_within(what, "missing steps", 2 - work.steps, 0);
     test_expect_within(what, "steps", work.steps, kind == TURN ? 4 : 3);
-    test_expect_sound_steps(what, work);
 }
 
 /* In degrees, of a bone that faced +Z at rest. */
@@ -113,6 +118,52 @@ static void test_adult(gconstpointer avatar) {
     judge_moves(stage);
 }
 
+static void judge_command(TestStage *stage, Kind kind, const char *command) {
+    TestFootwork work;
+    perform(stage, &(Move){kind, {{0, command}}}, &work);
+    judge(command, kind, work);
+}
+
+static void test_every_bearing(gconstpointer avatar) {
+    g_autoptr(TestStage) stage = test_body_stage(avatar, "");
+    for (int degrees = -170; stage && degrees <= 180; degrees += 10) {
+        g_autofree char *walk = g_strdup_printf("walk %.3f %.3f", sin(degrees * AB_DEGREE) / 2,
+                                                cos(degrees * AB_DEGREE) / 2);
+        g_autofree char *turn = g_strdup_printf("turn %d", degrees);
+        judge_command(stage, SHORT_WALK, walk);
+        float miss = remainderf(test_stage_yaw(stage) - (float)degrees, 360);
+        test_expect_within(walk, "the miss in degrees", fabsf(miss), 8);
+        if (abs(degrees) > 15) { /* a smaller turn needs no step */
+            judge_command(stage, TURN, turn);
+        }
+    }
+}
+
+/* It turns back, and then halts, at a different point of its stride each time. */
+static void test_every_speed(gconstpointer avatar) {
+    g_autoptr(TestStage) stage = test_body_stage(avatar, "");
+    for (int tenths = 4; stage && tenths <= 21; tenths++) {
+        g_autofree char *out = g_strdup_printf("walk 0 20 %.1f", tenths / 10.0);
+        g_autofree char *back = g_strdup_printf("walk 0 -20 %.1f", tenths / 10.0);
+        TestFootwork work;
+        perform(stage, &(Move){WALK, {{0, out}, {3 + 0.07 * tenths, back}, {5, "halt"}}}, &work);
+        test_expect_walk(out, work);
+    }
+}
+
+/* A runner leaves the floor, so most of the measures do not apply. */
+static void test_breaking_into_a_run(gconstpointer avatar) {
+    g_autoptr(TestStage) stage = test_body_stage(avatar, "");
+    static const char *const RUNS[] = {"walk 0 9 2.6", "walk 0 12 3.1", "walk 0 -14 3.6"};
+    for (guint i = 0; stage && i < G_N_ELEMENTS(RUNS); i++) {
+        TestFootwork work;
+        perform(stage, &(Move){WALK, {{0, RUNS[i]}}}, &work);
+        test_expect_within(RUNS[i], "knee", work.knee, 12);
+        test_expect_within(RUNS[i], "dip", work.dip, 9);
+        test_expect_within(RUNS[i], "sink", work.sink, 0.5);
+    }
+}
+
 static void test_users_clip(gconstpointer clip) {
     g_autofree char *path = test_data_path(clip);
     if (path) {
@@ -122,17 +173,21 @@ static void test_users_clip(gconstpointer clip) {
     }
 }
 
-/* Its idle is a wide stance that dips 4 cm by itself, and a turn into it adds to that. */
+/* Its idle is a crouch with one foot far back, which a short walk may take two steps more to leave
+ * and to regain. */
 static void test_own_clips(void) {
     g_autoptr(TestStage) stage = test_body_stage(
         "assets/rigs/quaternius-ual/AnimationLibrary_Godot_Standard.gltf",
         "<blend1d name='m' parameter='speed'><child motion='Idle_Loop' at='0'/>"
         "<child motion='Walk_Loop' at='1'/></blend1d><layer name='base' motion='m'/>");
-    for (const Move *move = MOVES; stage && move->kind == WALK; move++) {
+    for (const Move *move = MOVES; stage && move < MOVES + G_N_ELEMENTS(MOVES); move++) {
         TestFootwork work;
         const char *what = perform(stage, move, &work);
-        work.dip -= g_str_has_prefix(what, "turn") ? 4 : 0;
-        judge(what, WALK, work);
+        if (move->kind == SHORT_WALK) {
+            expect_no_sliding(what, SHORT_WALK, work);
+        } else {
+            judge(what, move->kind, work);
+        }
     }
 }
 
@@ -158,7 +213,7 @@ static void test_under_gestures(gconstpointer layers) {
 /* The moves that name no speed, since an adult's would be a run for some of them. */
 static void test_stylised(gconstpointer avatar) {
     g_autoptr(TestStage) stage = test_body_stage(avatar, "");
-    static const int CHOSEN[] = {0, 6, 8, 12, 16, 26, 29};
+    static const int CHOSEN[] = {0, 6, 8, 12, 16, 27, 30};
     for (guint i = 0; stage && i < G_N_ELEMENTS(CHOSEN); i++) {
         TestFootwork work;
         const char *what = perform(stage, &MOVES[CHOSEN[i]], &work);
@@ -252,9 +307,9 @@ static void test_a_sliding_clip_only_gives_style(void) {
 }
 
 /* Whatever is asked, whenever. */
-static void test_random_orders(void) {
-    g_autoptr(TestStage) stage = test_stage_new(NULL, "");
-    for (guint32 seed = 0; seed < (g_test_thorough() ? 1000 : 25); seed++) {
+static void test_random_orders(gconstpointer avatar) {
+    g_autoptr(TestStage) stage = test_body_stage(avatar, "");
+    for (guint32 seed = 0; stage && seed < (g_test_thorough() ? 1000 : 25); seed++) {
         g_autoptr(GRand) random = g_rand_new_with_seed(seed);
         g_autoptr(GString) story = g_string_new(NULL);
         test_stage_send(stage, "reset 0");
@@ -285,6 +340,9 @@ static void test_random_orders(void) {
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     test_add_adults("/footwork/adult", test_adult);
+    test_add_adults("/footwork/bearings", test_every_bearing);
+    test_add_adults("/footwork/speeds", test_every_speed);
+    test_add_adults("/footwork/run", test_breaking_into_a_run);
     test_add_stylised("/footwork/stylised", test_stylised);
     g_test_add_func("/footwork/clip/sliding", test_a_sliding_clip_only_gives_style);
     g_test_add_data_func("/footwork/clip/bandai", "assets/bvh/bandai-walk.bvh", test_users_clip);
@@ -302,6 +360,6 @@ int main(int argc, char **argv) {
                          "<layer name='greta' source='greta' when='always'/>", test_under_gestures);
     g_test_add_func("/footwork/head-leads", test_the_head_leads_a_turn);
     g_test_add_func("/footwork/carriage", test_carriage);
-    g_test_add_func("/footwork/random-orders", test_random_orders);
+    test_add_adults("/footwork/random-orders", test_random_orders);
     return g_test_run();
 }

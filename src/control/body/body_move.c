@@ -4,7 +4,7 @@
 #define LONGEST_CATCH_UP 60.0 /* seconds that one call walks through */
 #define REVIEW_INTERVAL 0.25
 #define REPLAN_INTERVAL 0.45
-#define COMMITTED 0.12 /* seconds before a foot lands, up to which the root keeps to its plan */
+#define COMMITTED 0.05 /* seconds before a foot lands, up to which the root keeps to its plan */
 #define GOAL_MOVES 0.1 /* metres */
 #define GOAL_TURNS (6 * AB_DEGREE)
 #define LONGEST_SHUFFLE 3.0 /* seconds that the feet get to come home once the root has */

@@ -21,7 +21,7 @@
 #define CHEST_WITH_PELVIS 0.3F
 #define PELVIS_WITH_FEET 0.5F
 #define PASSING 0.5F /* the share of its swing at which a foot passes the other */
-#define RUNNING_CROUCH 0.025F
+#define RUNNING_CROUCH 0.022F
 
 static inline void follow(AbEased *eased, float target, AbSpringStep step) {
     ab_spring_move(&eased->value, &eased->rate, target, step);

@@ -2,6 +2,8 @@
 
 #include "control/body/obstacle.h"
 
+#define ROUND_END 0.025F /* of a shoe, for size 1 */
+
 /* A point in the foot's own upright plane, turned heel up by the angle whose half is given. */
 static inline AbVec3 pitched(AbVec3 point, AbPhase half) {
     AbPhase whole = ab_phase_doubled(half);
@@ -52,7 +54,9 @@ double ab_soles_distance(const AbLegs *legs, AbSpot a, AbSpot b) {
     const AbLeg *leg = &legs->of[AB_SIDE_LEFT];
     AbPoint a_ahead = ab_point_ahead(a.yaw);
     AbPoint b_ahead = ab_point_ahead(b.yaw);
-    return ab_segments_distance(
-        ab_point_add(a.at, a_ahead, leg->heel.z), ab_point_add(a.at, a_ahead, leg->tip.z),
-        ab_point_add(b.at, b_ahead, leg->heel.z), ab_point_add(b.at, b_ahead, leg->tip.z));
+    float heel = leg->heel.z + ROUND_END * legs->size;
+    float tip = MAX(leg->tip.z - ROUND_END * legs->size, heel);
+    return ab_segments_distance(ab_point_add(a.at, a_ahead, heel), ab_point_add(a.at, a_ahead, tip),
+                                ab_point_add(b.at, b_ahead, heel),
+                                ab_point_add(b.at, b_ahead, tip));
 }

@@ -37,5 +37,5 @@ AbSpot ab_foot_print(const AbLeg *leg, const AbFootPlace *foot);
 /* The yaw of a foot that has that rotation, however it is pitched. */
 float ab_foot_heading(const AbLeg *leg, AbQuat foot);
 
-/* Between the lines from heel to tip of two footprints; 0 if they cross. */
+/* Between the middle lines of two footprints, which stop short of heel and tip; 0 if they cross. */
 double ab_soles_distance(const AbLegs *legs, AbSpot a, AbSpot b);

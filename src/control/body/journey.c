@@ -8,9 +8,8 @@
 #define ROUTE_INTERVAL 1.0
 
 #define NO_TURN_WITHIN 0.35 /* for size 1, as are the next two */
-#define DIRECT_WITHIN 0.55  /* it steps straight there, whichever way it faces */
+#define DIRECT_WITHIN 0.6   /* it steps straight there, whichever way it faces */
 #define DIRECT_FACING_WITHIN 0.9
-#define TURNS_FIRST_BEYOND (100 * AB_DEGREE)
 #define SLOW 0.45             /* m/s from which it can stop in any direction */
 #define STOP_BEARING 0.35     /* the least cosine between its way and the goal's, if faster */
 #define SHORTEST_STOP 0.62    /* of an unhurried one */
@@ -227,11 +226,7 @@ static gboolean can_stop_at(const AbJourney *journey, AbPoint end) {
     gboolean in_reach = distance <= MAX(MIN(direct, LONGEST_DIRECT * goal->speed), usual);
     gboolean on_course = ab_point_dot(way, lead->velocity) > STOP_BEARING * distance * speed &&
                          distance > SHORTEST_STOP * usual;
-    gboolean turns_first =
-        !journey->keeps_yaw && goal->distance == 0 && !goal->has_yaw &&
-        distance > NO_TURN_WITHIN * journey->size / 2 &&
-        fabsf(ab_turn_between(lead->yaw, ab_point_yaw(way))) > TURNS_FIRST_BEYOND;
-    return in_reach && !turns_first && (speed < SLOW * sqrtf(journey->size) || on_course) &&
+    return in_reach && (speed < SLOW * sqrtf(journey->size) || on_course) &&
            !ab_nearby_cross(&journey->nearby, lead->at, end, seconds);
 }
 
@@ -267,9 +262,9 @@ static void try_stopping(AbJourney *journey, const AbRoom *room) {
     float yaw = occupant ? ab_coasting_yaw(lead) : final_yaw(journey, end);
     journey->stop = ab_stop_at(*lead, lead_time(journey), (AbSpot){end, yaw}, journey->goal.speed,
                                journey->size);
-    journey->stopping = TRUE;
+    journey->stopping = ab_stop_is_easy(&journey->stop, journey->size);
     const char *name = ab_room_name(room, occupant);
-    if (occupant) {
+    if (journey->stopping && occupant) {
         g_snprintf(journey->cause, sizeof journey->cause, "the goal is taken by \"%s\"",
                    name ? name : "");
     }

@@ -29,7 +29,10 @@
 #define COST_PER_SECOND 1.8
 #define COST_PER_EXCESS_SPEED 200.0
 #define COST_PER_SIDEWAYS 12.0 /* for each m/s, sideways or back, beyond the next */
-#define EASY_SIDEWAYS 0.36
+#define EASY_SIDEWAYS 0.35
+#define FASTEST_SIDEWAYS 0.5
+#define HARDEST_STOP 2.4    /* m/s^2 */
+#define NEARLY_STILL 0.1    /* m/s, from which any stop will do */
 #define SPEED_HEADROOM 0.98 /* for a peak between probes */
 
 /* Legs can only go sideways slowly, so a fast body turns no sooner than its path. */
@@ -145,21 +148,37 @@ static AbStop begin_stop(AbRootState from, double time, AbSpot to, double second
     return stop;
 }
 
-static double discomfort(const AbStop *stop, double top_speed, float size) {
-    double push = 0;
-    double speed = 0;
-    double sideways = 0;
+/* The peaks of a stop. */
+typedef struct {
+    double push, speed;
+    double sideways; /* or backwards, for size 1 */
+} Strain;
+
+static Strain strain_of(const AbStop *stop, float size) {
+    Strain most = {0};
     for (int i = 1; i < STOP_PROBES; i++) {
         AbRootState root = ab_stop_root(stop, stop->start + stop->move_seconds * i / STOP_PROBES);
         AbPoint going = ab_point_to_axes(root.velocity, ab_point_ahead(root.yaw));
-        sideways = MAX(sideways, ab_point_length((AbPoint){going.x, MIN(going.z, 0)}));
-        push = MAX(push, ab_point_length(root.acceleration));
-        speed = MAX(speed, ab_point_length(root.velocity));
+        most.sideways = MAX(most.sideways, ab_point_length((AbPoint){going.x, MIN(going.z, 0)}));
+        most.push = MAX(most.push, ab_point_length(root.acceleration));
+        most.speed = MAX(most.speed, ab_point_length(root.velocity));
     }
+    most.sideways /= sqrtf(size);
+    return most;
+}
+
+static double discomfort(const AbStop *stop, double top_speed, float size) {
+    Strain strain = strain_of(stop, size);
     double usual = ab_stopping_seconds(ab_point_length(stop->from.velocity), size) / STOP_SECONDS;
-    return push + COST_PER_SECOND * stop->move_seconds / usual +
-           COST_PER_EXCESS_SPEED * MAX(speed / top_speed - 1, 0) +
-           COST_PER_SIDEWAYS * MAX(sideways / sqrtf(size) - EASY_SIDEWAYS, 0);
+    return strain.push + COST_PER_SECOND * stop->move_seconds / usual +
+           COST_PER_EXCESS_SPEED * MAX(strain.speed / top_speed - 1, 0) +
+           COST_PER_SIDEWAYS * MAX(strain.sideways - EASY_SIDEWAYS, 0);
+}
+
+gboolean ab_stop_is_easy(const AbStop *stop, float size) {
+    Strain strain = strain_of(stop, size);
+    return ab_point_length(stop->from.velocity) < NEARLY_STILL ||
+           (strain.push < HARDEST_STOP && strain.sideways < FASTEST_SIDEWAYS);
 }
 
 AbStop ab_stop_at(AbRootState from, double time, AbSpot to, double top_speed, float size) {

@@ -32,6 +32,9 @@ typedef struct {
 /* Takes as long as is comfortable, and goes no faster than `top_speed` or than it already does. */
 AbStop ab_stop_at(AbRootState from, double time, AbSpot to, double top_speed, float size);
 
+/* Whether legs can follow it. If not, slow down or turn first. */
+gboolean ab_stop_is_easy(const AbStop *stop, float size);
+
 /* Stops wherever `seconds` of braking bring it, facing `yaw`. */
 AbStop ab_stop_within(AbRootState from, double time, double seconds, float yaw, float size);
 

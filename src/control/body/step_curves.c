@@ -6,6 +6,7 @@
 #define TOES_STRAIGHT_BY 0.6F /* of the swing */
 #define LIFT_SECONDS 0.078F   /* for size 1, in which a foot gets clear of the floor */
 #define LONGEST_LIFT 0.3F     /* of its swing */
+#define KICK_SLOWNESS 14.0F   /* times as long again, for each metre that a runner kicks up */
 #define HEEL_LATENESS 0.5F    /* 0 rises as the square of the time, and 1 as its cube */
 #define STRAIGHTEST 0.993F    /* of the leg's length, for a knee bent 14 degrees */
 
@@ -57,7 +58,8 @@ static inline AbFootPose swinging(const AbStep *step, float size, double time) {
                   step->from.yaw + along * ab_turn_between(step->from.yaw, step->to.yaw)},
         .pitch = pitch,
         .toe_bend = MAX(pitch, 0) * ab_smooth(TOES_STRAIGHT_BY, 0, s),
-        .clearance = step->clearance * arch + step->kick * kick_shape(s, easing),
+        .clearance = step->clearance * arch +
+                     step->kick * kick_shape(s, easing * (1 + KICK_SLOWNESS * step->kick / size)),
         .swing = s,
     };
 }

@@ -58,6 +58,7 @@ typedef struct {
     AbStep of[2];
     int last_side;     /* -1 before the first step */
     gboolean together; /* the feet are in their stance, so either may go next */
+    AbSide first;      /* to go, once its heel is on the way up */
     double next_lift;
     float period; /* of the latest step */
     float run;    /* 0..1 */
