@@ -128,8 +128,18 @@ static void test_something_appears(void) {
     test_stage_expect_events(stage, "walk a arrived");
 }
 
+/* It starts nearer to them than a route would go, and already half past them. */
+static void test_it_does_not_turn_back(void) {
+    g_autoptr(TestStage) stage = test_stage_new(NULL, "");
+    add_character(stage, "b", -0.62, 0.1, 0);
+    test_stage_send(stage, "place 0 0 0 -150");
+    test_stage_send(stage, "walk -4.6 -1.9");
+    g_assert_cmpfloat(finish(stage, "beside someone").metres, <, 5.6);
+    test_stage_expect_events(stage, "walk a arrived");
+}
+
 static void test_cluttered_rooms(void) {
-    for (guint32 seed = 0; seed < (g_test_thorough() ? 300 : 12); seed++) {
+    for (guint32 seed = 150; seed < 150 + (g_test_thorough() ? 500 : 12); seed++) {
         g_autoptr(TestStage) stage = test_stage_new("gym", "");
         g_autoptr(GRand) random = g_rand_new_with_seed(seed);
         for (int i = 0; i < 12; i++) {
@@ -205,7 +215,7 @@ static void test_a_crowd_mingles(void) {
     enum {
         COUNT = 30
     };
-    for (guint32 seed = 0; seed < (g_test_thorough() ? 12 : 2); seed++) {
+    for (guint32 seed = 0; seed < (g_test_thorough() ? 200 : 12); seed++) {
         g_autoptr(TestStage) stage = test_stage_new("gym", "");
         g_autoptr(GRand) random = g_rand_new_with_seed(seed);
         int goals[COUNT];
@@ -354,6 +364,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/routes/no-obstacle", test_what_is_no_obstacle);
     g_test_add_func("/routes/door", test_through_a_door);
     g_test_add_func("/routes/appears", test_something_appears);
+    g_test_add_func("/routes/no-turning-back", test_it_does_not_turn_back);
     g_test_add_func("/routes/clutter", test_cluttered_rooms);
     g_test_add_func("/routes/pass", test_walkers_pass);
     g_test_add_func("/routes/swap", test_swaps_and_corridors);

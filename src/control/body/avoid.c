@@ -16,6 +16,8 @@
 #define LAG 0.35
 #define DEEPEST 0.12  /* of an overlap that it backs out of */
 #define TOUCHING 0.57 /* metres between two walkers' roots */
+#define SAFE_ROOM 0.52
+#define SAFE_WALL_ROOM 0.21
 #define IN_THE_WAY 1.3
 #define SLACK 0.015
 #define SAME_PLACE 0.05 /* metres within which there is no way to part */
@@ -99,6 +101,26 @@ AbPoint ab_keep_clear(const AbNearby *nearby, double age, AbPoint at, AbPoint ve
         }
     }
     return clear;
+}
+
+double ab_braking_shortfall(const AbNearby *nearby, double age, AbPoint at, AbPoint way) {
+    AbPoint stop = ab_point_add(at, way, 1);
+    double length = ab_point_length(way);
+    double total = 0;
+    for (int i = 0; i < nearby->neighbour_count; i++) {
+        const AbNeighbour *other = &nearby->neighbours[i];
+        AbPoint from = ab_point_add(other->at, other->velocity, age);
+        if (ab_point_distance(at, from) <
+            SAFE_ROOM + length + ab_point_length(other->braking_way)) {
+            double gap =
+                ab_segments_distance(at, stop, from, ab_point_add(from, other->braking_way, 1));
+            total += MAX(SAFE_ROOM - gap, 0) + (gap == 0 ? length : 0);
+        }
+    }
+    for (int i = 0; i < nearby->wall_count; i++) {
+        total += ab_obstacle_blocks(&nearby->walls[i], at, stop, SAFE_WALL_ROOM) ? length : 0;
+    }
+    return total;
 }
 
 /* How deep into the other's room it would get, beyond where it is, weighed by how soon. */

@@ -12,6 +12,7 @@
 typedef struct {
     guint32 id;
     AbPoint at, velocity;
+    AbPoint braking_way;
     double room; /* that the two like between their roots */
 } AbNeighbour;
 
@@ -40,10 +41,13 @@ AbSwerve ab_avoid(const AbNearby *nearby, AbPoint at, AbPoint velocity, AbPoint 
 AbPoint ab_swerve_apply(AbSwerve swerve, AbPoint wanted);
 
 /* Takes from a wanted velocity what would carry it too near a wall or a neighbour to stop. `age` is
- * the seconds since the survey. A swerve is only a choice among a few, and this is the guarantee.
- */
+ * the seconds since the survey. A swerve is only a choice among a few, and this refines it. */
 AbPoint ab_keep_clear(const AbNearby *nearby, double age, AbPoint at, AbPoint velocity,
                       AbPoint wanted);
+
+/* 0 if the way that a walker needs to stop in is clear of walls, and of those of its neighbours;
+ * else the more, the worse. While that is 0 for all, all can stop without touching. */
+double ab_braking_shortfall(const AbNearby *nearby, double age, AbPoint at, AbPoint way);
 
 /* Whoever stands on that place, or NULL. */
 const AbNeighbour *ab_nearby_occupant(const AbNearby *nearby, AbPoint place);

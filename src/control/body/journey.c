@@ -124,7 +124,7 @@ void ab_journey_go(AbJourney *journey, const AbRoom *room, const AbGoal *goal) {
     journey->keeps_yaw = goal->via_count == 0 && ab_point_distance(lead->at, goal->place.centre) <
                                                      NO_TURN_WITHIN * journey->size;
     journey->headway = lead->at;
-    journey->headway_at = lead_time(journey);
+    journey->headway_at = journey->waited_at = lead_time(journey);
     set_off(journey);
     begin_stage(journey, room);
 }
@@ -143,11 +143,19 @@ static gboolean way_may_clear(const AbJourney *journey, const AbRoom *room) {
     for (int i = 0; i < journey->nearby.neighbour_count; i++) {
         const AbNeighbour *other = &journey->nearby.neighbours[i];
         if (ab_point_distance(other->at, lead_of(journey)->at) < 2 * AB_SOCIAL_DISTANCE &&
-            ab_room_is_going(room, other)) {
+            (ab_point_length(other->velocity) > AB_STANDING_SPEED ||
+             ab_room_is_going(room, other))) {
             return TRUE;
         }
     }
     return FALSE;
+}
+
+/* Giving way may take it past a corner, or round the other side. */
+static gboolean has_strayed(const AbJourney *journey) {
+    const AbRootState *lead = lead_of(journey);
+    AbPoint way = ab_point_sub(journey->route.points[journey->next], lead->at);
+    return journey->next + 1 < journey->route.count && ab_point_dot(way, lead->velocity) < 0;
 }
 
 static void watch_headway(AbJourney *journey, const AbRoom *room) {
@@ -159,13 +167,17 @@ static void watch_headway(AbJourney *journey, const AbRoom *room) {
     }
     double stalled = time - journey->headway_at;
     const AbNearby *nearby = &journey->nearby;
+    if (stalled > PATIENCE / 2 && way_may_clear(journey, room)) {
+        journey->waited_at = time;
+    }
     if (time > journey->deadline || stalled > PATIENCE_WITH_WALKERS ||
-        (stalled > PATIENCE && !way_may_clear(journey, room))) {
+        MIN(stalled, time - journey->waited_at) > PATIENCE) {
         const char *name = ab_room_name(room, ab_nearby_nearest(nearby, lead->at));
         name = name || nearby->wall_count == 0 ? name : nearby->walls[0].name;
         give_up(journey, name ? "it cannot get past" : "it makes no headway", name);
     } else if (time - journey->routed_at >= ROUTE_INTERVAL &&
-               (stalled > PATIENCE / 2 || !ab_journey_route_holds(journey, room))) {
+               (stalled > PATIENCE / 2 || has_strayed(journey) ||
+                !ab_journey_route_holds(journey, room))) {
         find_route(journey, room);
     }
 }
@@ -279,6 +291,28 @@ static void pass_corner(AbJourney *journey, const AbRoom *room) {
     }
 }
 
+static double shortfall(const AbJourney *journey, double age, const AbRootState *root) {
+    return ab_braking_shortfall(&journey->nearby, age + AB_COURSE_STEP, root->at,
+                                ab_braking_way(root));
+}
+
+/* Steering takes time to follow a choice, and others change theirs. So it brakes, rather than go
+ * where it could not stop clear of everything. */
+static AbRootState steer_safely(const AbJourney *journey, AbPoint wanted) {
+    const AbRootState *lead = lead_of(journey);
+    double age = lead_time(journey) - journey->surveyed_at;
+    AbPoint velocity = ab_keep_clear(&journey->nearby, age, lead->at, lead->velocity,
+                                     ab_swerve_apply(journey->swerve, wanted));
+    float yaw = ab_point_yaw(ab_point_add(velocity, wanted, 0.3));
+    AbRootState going = ab_steer(*lead, velocity, yaw, journey->size);
+    double lack = shortfall(journey, age, &going);
+    if (lack == 0) {
+        return going;
+    }
+    AbRootState braking = ab_brake(*lead, yaw, journey->size);
+    return shortfall(journey, age, &braking) < lack ? braking : going;
+}
+
 static AbRootState next_root(AbJourney *journey, const AbRoom *room, double now) {
     const AbRootState *lead = lead_of(journey);
     gboolean surveys = !journey->stopping && journey->steps_to_survey-- == 0;
@@ -308,11 +342,7 @@ static AbRootState next_root(AbJourney *journey, const AbRoom *room, double now)
             ab_point_add(lead->velocity, ab_point_ahead(lead->yaw), LEANING * impatience);
         journey->swerve = ab_avoid(&journey->nearby, lead->at, going, wanted, seconds, impatience);
     }
-    double age = lead_time(journey) - journey->surveyed_at;
-    AbPoint velocity = ab_keep_clear(&journey->nearby, age, lead->at, lead->velocity,
-                                     ab_swerve_apply(journey->swerve, wanted));
-    AbPoint facing = ab_point_add(velocity, wanted, 0.3);
-    return ab_steer(*lead, velocity, ab_point_yaw(facing), journey->size);
+    return steer_safely(journey, wanted);
 }
 
 gboolean ab_journey_is_due(const AbJourney *journey, double time) {

@@ -31,6 +31,7 @@ typedef struct {
     double surveyed_at, routed_at, deadline;
     AbPoint headway; /* where it last made some, and when */
     double headway_at;
+    double waited_at; /* when another walker was last near, who might clear the way */
 
     AbPoint route_start;
     int next;      /* among the route's points */

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "control/body/steering.h"
+
 /* Metres between the root and an object. */
 #define ROOMY_MARGIN 0.36
 #define TIGHT_MARGIN 0.24
@@ -18,7 +20,9 @@
 #define WALL_SIGHT 1.5
 #define QUERY_PIECE 4.0 /* metres of a leg for one look in the index */
 #define MOST_PIECES 16
-#define MOST_SEEN 12
+#define MOST_SEEN 16
+#define MOST_STANDING 12
+#define SOON 0.3 /* seconds after a survey's moment, at which it takes the nearest */
 #define CONFLICT_PROBES 5
 #define CLOSES_IN 0.03
 
@@ -144,14 +148,14 @@ static gboolean stands(const AbRootState *root) {
 typedef struct {
     const AbRoom *room;
     int count;
-    AbObstacle standing[MOST_SEEN];
+    AbObstacle standing[MOST_STANDING];
 } Obstacles;
 
 /* One who stands on the goal is left for the walker to stop short of. Their corners are to either
  * side of the way, so that one bend passes them. */
 static Obstacles list_standing(const AbRoom *room, AbPoint start, AbPoint goal) {
     Obstacles obstacles = {.room = room};
-    Seen seen = see_characters(room, start, SIGHT, MOST_SEEN);
+    Seen seen = see_characters(room, start, SIGHT, MOST_STANDING);
     for (int i = 0; i < seen.count; i++) {
         AbRootState now = room->forecast(seen.of[i], 0);
         AbRootState soon = stands(&now) ? room->forecast(seen.of[i], 1) : now;
@@ -245,16 +249,24 @@ static void see_wall(const AbObstacle *wall, gpointer data) {
     }
 }
 
+/* Those who are nearest now need not be by then, so it asks more of them than it keeps. */
 void ab_room_survey(const AbRoom *room, AbPoint at, double seconds, AbNearby *nearby) {
     nearby->neighbour_count = nearby->wall_count = 0;
     nearby->wall_room = scaled(room, WALL_ROOM);
     visit_solids(room, at, WALL_SIGHT, see_wall, &(Walls){.nearby = nearby, .at = at});
-    Seen seen = see_characters(room, at, SIGHT + seconds, AB_MOST_NEIGHBOURS);
+    Seen seen = see_characters(room, at, SIGHT + seconds, MOST_SEEN);
+    double keys[AB_MOST_NEIGHBOURS];
     for (int i = 0; i < seen.count; i++) {
         AbRootState root = room->forecast(seen.of[i], seconds);
-        nearby->neighbours[nearby->neighbour_count++] =
-            (AbNeighbour){seen.of[i]->id, root.at, root.velocity,
-                          scaled(room, stands(&root) ? STANDERS_ROOM : WALKERS_ROOM)};
+        AbPoint way = ab_point_sub(ab_point_add(root.at, root.velocity, SOON), at);
+        int index =
+            insert_sorted(keys, nearby->neighbours, sizeof(AbNeighbour), &nearby->neighbour_count,
+                          AB_MOST_NEIGHBOURS, ab_point_dot(way, way));
+        if (index >= 0) {
+            nearby->neighbours[index] =
+                (AbNeighbour){seen.of[i]->id, root.at, root.velocity, ab_braking_way(&root),
+                              scaled(room, stands(&root) ? STANDERS_ROOM : WALKERS_ROOM)};
+        }
     }
 }
 

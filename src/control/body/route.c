@@ -5,6 +5,10 @@
 #define ROUNDS_WITHOUT_BYSTANDERS 4
 #define MOST_WITH_BYSTANDERS (AB_ROUTE_MOST_OBSTACLES / 2)
 
+/* Of the start's distance from an obstacle, to which the first leg may close in. Else one who is
+ * halfway round it would be sent back to the corner behind. */
+#define START_SHARE 0.75
+
 #define SLACK 1e-3 /* metres by which a way along the margin may cut it */
 
 typedef struct {
@@ -41,7 +45,7 @@ static gboolean blocks(const Search *search, const AbObstacle *obstacle, AbPoint
         return FALSE;
     }
     if (same_point(from, request->start)) {
-        margin = MIN(margin, ab_obstacle_distance(obstacle, from));
+        margin = MIN(margin, START_SHARE * ab_obstacle_distance(obstacle, from));
     }
     if (margin <= 2 * SLACK) { /* it starts inside, and may leave by the nearest side */
         return ab_point_dot(ab_point_sub(to, from), ab_obstacle_away(obstacle, from)) < 0 &&

@@ -6,6 +6,12 @@
 #define BRAKING 1.1       /* m/s^2, planned for ahead of a corner */
 #define CORNER_CHANGE 1.1 /* m/s of velocity, which cuts a corner by about 10 cm */
 
+/* The same when it must pull up. */
+#define HARDEST_STOP 2.4
+#define URGENT_JERK 14.0
+#define URGENT_RESPONSE 0.2
+#define PUSH_LINGERS 0.2 /* seconds, while it is being reversed */
+
 #define FASTEST_TURN (130 * AB_DEGREE) /* a second */
 #define TURN_PUSH (480 * AB_DEGREE)    /* a second squared */
 #define TURN_GAIN 3.6F                 /* 1/s */
@@ -31,7 +37,6 @@
 #define COST_PER_SIDEWAYS 12.0 /* for each m/s, sideways or back, beyond the next */
 #define EASY_SIDEWAYS 0.35
 #define FASTEST_SIDEWAYS 0.5
-#define HARDEST_STOP 2.4    /* m/s^2 */
 #define NEARLY_STILL 0.1    /* m/s, from which any stop will do */
 #define SPEED_HEADROOM 0.98 /* for a peak between probes */
 
@@ -49,14 +54,11 @@ static float turn_rate_towards(const AbRootState *root, float yaw, float tempo) 
     return root->turn_rate + ab_clamp(wanted - root->turn_rate, -most, most);
 }
 
-AbRootState ab_steer(AbRootState root, AbPoint velocity, float yaw, float size) {
-    float off_course = fabsf(ab_turn_between(root.yaw, yaw));
-    velocity = ab_point_scale(velocity, ab_smooth(NO_SPEED_BEYOND, FULL_SPEED_WITHIN, off_course));
-    AbPoint push = ab_point_limit(
-        ab_point_scale(ab_point_sub(velocity, root.velocity), 1 / RESPONSE), HARDEST_PUSH);
+/* One step on, with its acceleration changed towards `push` by no more than `hardest_jerk`. */
+static AbRootState pushed(AbRootState root, AbPoint push, double hardest_jerk, float yaw,
+                          float size) {
     AbPoint jerk =
-        ab_point_limit(ab_point_sub(push, root.acceleration), HARDEST_JERK * AB_COURSE_STEP);
-
+        ab_point_limit(ab_point_sub(push, root.acceleration), hardest_jerk * AB_COURSE_STEP);
     AbRootState next = root;
     next.acceleration = ab_point_add(root.acceleration, jerk, 1);
     next.velocity = ab_point_add(root.velocity, next.acceleration, AB_COURSE_STEP);
@@ -66,6 +68,24 @@ AbRootState ab_steer(AbRootState root, AbPoint velocity, float yaw, float size) 
     next.yaw =
         ab_angle_wrap(root.yaw + (root.turn_rate + next.turn_rate) / 2 * (float)AB_COURSE_STEP);
     return next;
+}
+
+AbRootState ab_steer(AbRootState root, AbPoint velocity, float yaw, float size) {
+    float off_course = fabsf(ab_turn_between(root.yaw, yaw));
+    velocity = ab_point_scale(velocity, ab_smooth(NO_SPEED_BEYOND, FULL_SPEED_WITHIN, off_course));
+    AbPoint push = ab_point_scale(ab_point_sub(velocity, root.velocity), 1 / RESPONSE);
+    return pushed(root, ab_point_limit(push, HARDEST_PUSH), HARDEST_JERK, yaw, size);
+}
+
+AbRootState ab_brake(AbRootState root, float yaw, float size) {
+    AbPoint push = ab_point_scale(root.velocity, -1 / URGENT_RESPONSE);
+    return pushed(root, ab_point_limit(push, HARDEST_STOP), URGENT_JERK, yaw, size);
+}
+
+AbPoint ab_braking_way(const AbRootState *root) {
+    AbPoint velocity = ab_point_add(root->velocity, root->acceleration, PUSH_LINGERS);
+    return ab_point_scale(velocity,
+                          URGENT_RESPONSE + ab_point_length(velocity) / (2 * HARDEST_PUSH));
 }
 
 float ab_coasting_yaw(const AbRootState *root) {

@@ -7,6 +7,12 @@
 /* The root one step of the course later, as it makes for that velocity and that heading. */
 AbRootState ab_steer(AbRootState root, AbPoint velocity, float yaw, float size);
 
+/* The same, as it pulls up short of a collision. */
+AbRootState ab_brake(AbRootState root, float yaw, float size);
+
+/* From the root to where it can surely stop; ab_brake() needs less. */
+AbPoint ab_braking_way(const AbRootState *root);
+
 /* Where it faces once its present turn has died away. */
 float ab_coasting_yaw(const AbRootState *root);
 
