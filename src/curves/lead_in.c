@@ -16,6 +16,7 @@
 
 enum {
     MOST_STRAY = 3,
+    LONE_POSE_KEYS = 3,
     FOLLOWING = 8,
     WATCHED = MOST_STRAY + FOLLOWING
 };
@@ -57,26 +58,35 @@ static int count_keys_before_jump(const AbRawClip *clip, const AbRig *rig, const
                : 0;
 }
 
-static gboolean has_limbs_at_rest(const AbRawClip *clip, const AbRig *rig, float time) {
+static AbPartSet find_turned_limbs(const AbRawClip *clip, const AbRig *rig, float time) {
+    AbPartSet turned = 0;
     g_autoptr(AbLocalPose) pose = ab_local_pose_new(rig);
     ab_raw_clip_sample(clip, time, pose);
     for (int i = 0; i < rig->joint_count; i++) {
         AbRole left = ab_role_on_side(rig->joints[i].role, AB_SIDE_LEFT);
         if (left >= AB_ROLE_LEFT_UPPER_LEG && left <= AB_ROLE_LEFT_HAND &&
             ab_quat_angle(pose->joints[i].r, rig->joints[i].rest.r) > AT_REST) {
-            return FALSE;
+            turned |= AB_PART_BIT(ab_role_part(rig->joints[i].role));
         }
     }
-    return TRUE;
+    return turned;
+}
+
+/* A capture of the rest pose and then one pose of all four limbs, with no motion in it. */
+static gboolean is_lone_pose(const AbRawClip *clip, const AbRig *rig, const AbTrack *track) {
+    AbPartSet limbs = AB_PART_BIT(AB_PART_LEFT_ARM) | AB_PART_BIT(AB_PART_RIGHT_ARM) |
+                      AB_PART_BIT(AB_PART_LEFT_LEG) | AB_PART_BIT(AB_PART_RIGHT_LEG);
+    return rig->is_capture && track->key_count <= LONE_POSE_KEYS &&
+           (find_turned_limbs(clip, rig, track->times[1]) & limbs) == limbs;
 }
 
 /* Poser's and Second Life's files begin so, even those of a single pose or at a low rate. */
 static gboolean leaps_from_rest(const AbRawClip *clip, const AbRig *rig, const AbTrack *track) {
     float steps[2] = {0};
     measure_steps(clip, rig, track->times, MIN(track->key_count - 1, 2), steps);
-    return track->times[1] - track->times[0] < LONGEST_REST &&
+    return (track->times[1] - track->times[0] < LONGEST_REST || is_lone_pose(clip, rig, track)) &&
            steps[0] > MAX(LEAST_REST_JUMP * ab_stance_leg_length(rig), OUT_OF_REST * steps[1]) &&
-           has_limbs_at_rest(clip, rig, track->times[0]);
+           find_turned_limbs(clip, rig, track->times[0]) == 0;
 }
 
 static int count_stray_keys(const AbRawClip *clip, const AbRig *rig, const AbTrack *track) {

@@ -35,9 +35,19 @@ void ab_raw_clip_free(AbRawClip *clip) {
 AbRawClip *ab_raw_clip_new_like(const AbRawClip *other) {
     AbRawClip *clip = ab_raw_clip_new(other->name, other->duration);
     clip->origin = other->origin;
+    clip->keeps_place = other->keeps_place;
     for (guint i = 0; i < other->markers->len; i++) {
         AbMarker marker = g_array_index(other->markers, AbMarker, i);
         ab_raw_clip_add_marker(clip, marker.name, marker.time);
+    }
+    return clip;
+}
+
+AbRawClip *ab_raw_clip_copy(const AbRawClip *other) {
+    AbRawClip *clip = ab_raw_clip_new_like(other);
+    for (guint i = 0; i < other->tracks->len; i++) {
+        const AbTrack *track = ab_raw_clip_track(other, i);
+        ab_raw_clip_copy_track(clip, track, track->target);
     }
     return clip;
 }

@@ -5,6 +5,7 @@
 #include "animblend/base/error.h"
 #include "animblend/base/name_index.h"
 #include "animblend/base/names.h"
+#include "animblend/curves/stance.h"
 #include "curves/retarget_internal.h"
 
 #define SAME_PLACE 1e-4F /* metres */
@@ -108,13 +109,20 @@ static gboolean is_shared_extra(const AbRetarget *job, const int *matches, const
                                               : is_same_transform(a, b);
 }
 
+/* Such a clip would show even its own avatar away from the character's place. */
+static gboolean needs_placing(const AbRetarget *job) {
+    return !job->clip->keeps_place && ab_retarget_is_whole(job->from) &&
+           ab_stance_starts_far(job->from, job->clip);
+}
+
 static void retarget_joints(AbRetarget *job) {
     g_autofree int *matches = match_names(job->from, job->to);
     gboolean is_alike = shares_most_joints(job, matches);
     /* Two files of one creature go by names, even if it has hips and a head. */
     gboolean by_roles = has_body(job->from) && has_body(job->to) &&
                         (ab_rig_is_humanoid(job->from) || ab_rig_is_humanoid(job->to) || !is_alike);
-    gboolean by_names = by_roles ? has_same_humanoid(job, matches) : is_alike;
+    gboolean by_names =
+        by_roles ? has_same_humanoid(job, matches) && !needs_placing(job) : is_alike;
     if (by_roles && !by_names && ab_retarget_is_same_skeleton(job, matches)) {
         ab_retarget_same_skeleton(job, matches);
         return;
@@ -142,12 +150,8 @@ static const char *explain_misfit(const AbRetarget *job) {
 AbRawClip *ab_retarget(const AbRawClip *clip, const AbRig *from, const AbRig *to, GError **error) {
     g_autoptr(AbRawClip) result = ab_raw_clip_new_like(clip);
     AbRetarget job = {clip, from, to, result};
-    if (from == to) {
-        for (guint i = 0; i < clip->tracks->len; i++) {
-            const AbTrack *track = ab_raw_clip_track(clip, i);
-            ab_raw_clip_copy_track(result, track, track->target);
-        }
-        return g_steal_pointer(&result);
+    if (from == to && !needs_placing(&job)) {
+        return ab_raw_clip_copy(clip);
     }
     retarget_joints(&job);
     ab_retarget_shapes(&job);

@@ -6,7 +6,7 @@
 
 #include "animblend/curves/stance.h"
 #include "animblend/math/ease.h"
-#include "curves/figure.h"
+#include "curves/puppet.h"
 #include "curves/retarget_internal.h"
 
 /* In leg lengths. */
@@ -29,7 +29,7 @@ typedef struct {
 
 typedef struct {
     AbRetarget *job;
-    AbFigure source, result;
+    AbPuppet source, result;
     gboolean places_hands;
     GArray *looks; /* of Contacts, spread evenly over the clip */
     Contacts contacts;
@@ -41,8 +41,8 @@ static gboolean is_hand(AbRegion region) {
 
 /* Feet that stand a little low in the source do so in the result. */
 static float floor_level(const Fit *fit) {
-    const AbFigure *source = &fit->source;
-    return MIN(0, ab_figure_height(source, ab_stance_clearance(source->rig, source->model)));
+    const AbPuppet *source = &fit->source;
+    return MIN(0, ab_puppet_height(source, ab_stance_clearance(source->rig, source->model)));
 }
 
 /* How far the result has the regions from `first` to `last` under the floor; negative above it. */
@@ -50,27 +50,27 @@ static float depth(const Fit *fit, AbRegion first, AbRegion last) {
     float lowest = FLT_MAX;
     for (AbRegion region = first; region <= last && (fit->places_hands || !is_hand(region));
          region++) {
-        lowest = MIN(lowest, ab_figure_clearance(&fit->result, region, fit->result.rig));
+        lowest = MIN(lowest, ab_puppet_clearance(&fit->result, region, fit->result.rig));
     }
     return floor_level(fit) - lowest;
 }
 
 /* How much higher the result has a region than the source has. */
 static float excess(const Fit *fit, AbRegion region) {
-    float wanted = ab_figure_clearance(&fit->source, region, fit->result.rig);
-    float height = ab_figure_clearance(&fit->result, region, fit->source.rig);
+    float wanted = ab_puppet_clearance(&fit->source, region, fit->result.rig);
+    float height = ab_puppet_clearance(&fit->result, region, fit->source.rig);
     return ab_clamp(height - MAX(wanted, floor_level(fit)), 0, OUT_OF_REACH);
 }
 
 /* `other` is the source one look earlier or later. A hand that swings past the floor does not rest
  * on it, and an ape's knuckles are on it where no person would stoop for it. */
-static float find_contact(const Fit *fit, AbRegion region, const AbFigure *other) {
-    float height = ab_figure_clearance(&fit->source, region, fit->result.rig);
+static float find_contact(const Fit *fit, AbRegion region, const AbPuppet *other) {
+    float height = ab_puppet_clearance(&fit->source, region, fit->result.rig);
     float contact = 1 - ab_smooth(TOUCHING, CLEAR, height);
     if (!is_hand(region) || contact == 0) {
         return contact;
     }
-    float change = fabsf(height - ab_figure_clearance(other, region, fit->result.rig));
+    float change = fabsf(height - ab_puppet_clearance(other, region, fit->result.rig));
     return contact * fit->places_hands * (1 - ab_smooth(0, SWINGING, change * LOOKS_PER_SECOND)) *
            (1 - ab_smooth(IN_REACH, OUT_OF_REACH, excess(fit, region)));
 }
@@ -91,34 +91,34 @@ static float misfit(const Fit *fit, AbRegion first, AbRegion last) {
 
 /* Legs that are on the floor decide the height. Else whatever is lowest does, as in a handstand. */
 static void fit_pose(Fit *fit) {
-    AbFigure *figure = &fit->result;
+    AbPuppet *puppet = &fit->result;
     float on_legs = fit->contacts.of[AB_REGION_LEGS];
-    ab_figure_lift(figure, on_legs * misfit(fit, AB_REGION_LEGS, AB_REGION_LEGS) +
+    ab_puppet_lift(puppet, on_legs * misfit(fit, AB_REGION_LEGS, AB_REGION_LEGS) +
                                (1 - on_legs) * misfit(fit, AB_REGION_LEGS, AB_REGION_RIGHT_HAND));
     if (fit->places_hands) {
         float fall = MAX(hover(fit, AB_REGION_LEFT_HAND), hover(fit, AB_REGION_RIGHT_HAND));
-        ab_figure_lean(figure, MAX(MIN(-fall, misfit(fit, AB_REGION_TRUNK, AB_REGION_TRUNK)),
+        ab_puppet_lean(puppet, MAX(MIN(-fall, misfit(fit, AB_REGION_TRUNK, AB_REGION_TRUNK)),
                                    depth(fit, AB_REGION_TRUNK, AB_REGION_TRUNK)));
     }
-    ab_figure_lift(figure, MAX(0, depth(fit, AB_REGION_LEGS, AB_REGION_TRUNK)));
+    ab_puppet_lift(puppet, MAX(0, depth(fit, AB_REGION_LEGS, AB_REGION_TRUNK)));
     for (AbSide side = AB_SIDE_LEFT; side < AB_SIDE_NONE; side++) {
         AbRegion hand = side == AB_SIDE_LEFT ? AB_REGION_LEFT_HAND : AB_REGION_RIGHT_HAND;
-        ab_figure_raise_hand(figure, side, misfit(fit, hand, hand));
+        ab_puppet_raise_hand(puppet, side, misfit(fit, hand, hand));
     }
-    ab_figure_lift(figure, MAX(0, depth(fit, AB_REGION_LEGS, AB_REGION_RIGHT_HAND)));
+    ab_puppet_lift(puppet, MAX(0, depth(fit, AB_REGION_LEGS, AB_REGION_RIGHT_HAND)));
 }
 
 /* As in swimming or climbing down. A figure with overlong arms that was given a person's motion has
  * them in the floor by that much, which nobody meant. */
-static gboolean goes_under(const AbFigure *source) {
-    float lowest = ab_figure_clearance(source, AB_REGION_LEGS, source->rig);
+static gboolean goes_under(const AbPuppet *source) {
+    float lowest = ab_puppet_clearance(source, AB_REGION_LEGS, source->rig);
     for (AbSide side = AB_SIDE_LEFT; side < AB_SIDE_NONE; side++) {
         AbRole arm = ab_role_on_side(AB_ROLE_LEFT_UPPER_ARM, side);
         int hand = source->rig->role_joints[arm + 2];
         if (hand >= 0) {
-            float length = ab_vec3_length(ab_figure_span(source, arm, arm + 1)) +
-                           ab_vec3_length(ab_figure_span(source, arm + 1, arm + 2));
-            lowest = MIN(lowest, ab_figure_height(source, source->model[hand].t.y) +
+            float length = ab_vec3_length(ab_puppet_span(source, arm, arm + 1)) +
+                           ab_vec3_length(ab_puppet_span(source, arm + 1, arm + 2));
+            lowest = MIN(lowest, ab_puppet_height(source, source->model[hand].t.y) +
                                      MAX(0, length / source->leg - USUAL_ARM));
         }
     }
@@ -126,16 +126,16 @@ static gboolean goes_under(const AbFigure *source) {
 }
 
 static void sample(Fit *fit, float time) {
-    ab_figure_sample(&fit->source, fit->job->clip, time);
-    ab_figure_sample(&fit->result, fit->job->result, time);
+    ab_puppet_sample(&fit->source, fit->job->clip, time);
+    ab_puppet_sample(&fit->result, fit->job->result, time);
 }
 
 /* Notes the source's contacts, and tells whether the result needs fitting. */
 static gboolean look_over(Fit *fit) {
     float duration = fit->job->clip->duration;
     int count = 1 + (int)(duration * LOOKS_PER_SECOND);
-    g_auto(AbFigure) other = ab_figure_new(fit->source.rig, fit->source.floor);
-    ab_figure_sample(&other, fit->job->clip, duration / count);
+    g_auto(AbPuppet) other = ab_puppet_new(fit->source.rig, fit->source.floor);
+    ab_puppet_sample(&other, fit->job->clip, duration / count);
     gboolean is_out = FALSE;
     for (int i = 0; i <= count; i++) {
         sample(fit, duration * i / count);
@@ -194,7 +194,7 @@ static AbRawClip *new_fitted(const Fit *fit, AbInterpolation interpolation) {
         AbRole left = ab_role_on_side(fit->result.rig->joints[i].role, AB_SIDE_LEFT);
         gboolean bends = (left >= AB_ROLE_LEFT_UPPER_ARM && left <= AB_ROLE_LEFT_HAND) ||
                          (left != AB_ROLE_NONE && left == fit->result.waist);
-        if (ab_figure_is_top(&fit->result, i)) {
+        if (ab_puppet_is_top(&fit->result, i)) {
             ab_raw_clip_add_keys(fitted, AB_CHANNEL_TRANSLATION, i, interpolation, times);
         }
         if (fit->places_hands && bends) {
@@ -254,11 +254,11 @@ void ab_retarget_keep_floor(AbRetarget *job, float floor) {
         return;
     }
     g_autoptr(GArray) looks = g_array_new(FALSE, FALSE, sizeof(Contacts));
-    Fit fit = {job, ab_figure_new(job->from, floor), ab_figure_new(job->to, 0), places_hands(job),
+    Fit fit = {job, ab_puppet_new(job->from, floor), ab_puppet_new(job->to, 0), places_hands(job),
                .looks = looks};
     if (look_over(&fit)) {
         refit(&fit, ab_raw_clip_track(job->result, hips)->interpolation);
     }
-    ab_figure_clear(&fit.source);
-    ab_figure_clear(&fit.result);
+    ab_puppet_clear(&fit.source);
+    ab_puppet_clear(&fit.result);
 }

@@ -190,12 +190,20 @@ static AbVec3 find_travel(AbPoser *poser, const Figure *figure) {
             ab_vec3_sub(figure->positions[role], to->joints[to->role_joints[role]].model.t);
         travel = ab_vec3_add(travel, ab_vec3_sub(ab_vec3_scale(went, poser->stride), has_gone));
         int foot = to->role_joints[role + 2];
+        poser->to_model[to->role_joints[role]].t = figure->positions[role];
         poser->to_model[foot].t = figure->positions[role + 2];
         poser->to_model[foot].r = role_rotation(poser, figure, foot);
     }
     float lift = poser->stride * ab_stance_clearance(from, poser->from_model) -
                  ab_stance_clearance(to, poser->to_model);
-    return (AbVec3){travel.x / 2, lift, travel.z / 2};
+    travel = ab_vec3_scale(travel, 0.5F);
+    if (poser->holds_feet) {
+        AbVec3 wanted =
+            ab_vec3_scale(ab_stance_way_to_feet(from, poser->from_model), poser->stride);
+        travel =
+            ab_vec3_add(travel, ab_vec3_sub(wanted, ab_stance_way_to_feet(to, poser->to_model)));
+    }
+    return (AbVec3){travel.x, lift, travel.z};
 }
 
 void ab_poser_pose(AbPoser *poser, const AbLocalPose *source, gboolean travels,

@@ -12,6 +12,7 @@ typedef struct {
     AbQuat to_turns[AB_ROLE_COUNT];
     AbTransform placement; /* of the source; the identity to begin with */
     float stride;          /* how much longer the legs of `to` are */
+    gboolean holds_feet; /* the pelvis makes up for thighs of another length, as in sitting down */
 
     /* Per joint of `to`, as ab_twist_bone_place() gives them. */
     float *twist_places;

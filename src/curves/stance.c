@@ -15,6 +15,9 @@
 /* In leg lengths. */
 #define FAR_START 1.0F
 #define HALF_THICKNESS 0.1F /* of a body that lies on the floor */
+#define STILL_FEET 0.04F
+#define SITS_BACK 0.25F
+#define ON_ITS_FEET 0.3F /* the ankles' height */
 #define HALF_KNEE 0.04F
 #define OFF_THE_FLOOR 2.0F /* no clip is meant to stay this high, or low */
 
@@ -87,6 +90,12 @@ static float sole_height(const AbRig *rig, const AbTransform *model, int foot, A
     AbQuat turn = ab_quat_mul(model[foot].r, ab_quat_inverse(rest.r));
     AbVec3 offset = ab_vec3_sub((AbVec3){point.x, 0, point.z}, rest.t);
     return model[foot].t.y + ab_quat_rotate(turn, offset).y;
+}
+
+AbVec3 ab_stance_way_to_feet(const AbRig *rig, const AbTransform *model) {
+    AbVec3 feet = ab_vec3_lerp(model[rig->role_joints[AB_ROLE_LEFT_FOOT]].t,
+                               model[rig->role_joints[AB_ROLE_RIGHT_FOOT]].t, 0.5F);
+    return ab_vec3_sub(feet, ab_stance_pelvis(rig, model));
 }
 
 float ab_stance_clearance(const AbRig *rig, const AbTransform *model) {
@@ -182,14 +191,38 @@ static float find_stray_yaw(const Whereabouts *seen, float tolerance, gboolean h
     return faces_front ? 0 : atan2f(forward.x, forward.z);
 }
 
+gboolean ab_stance_sits(const AbRig *rig, const AbRawClip *clip) {
+    float leg = ab_stance_leg_length(rig);
+    g_auto(AbSurvey) survey = ab_survey_begin(rig, clip);
+    AbVec3 first = AB_VEC3_ZERO;
+    gboolean sits = FALSE;
+    while (ab_survey_next(&survey)) {
+        AbVec3 way = ab_stance_way_to_feet(rig, survey.model);
+        AbVec3 feet = ab_vec3_add(ab_stance_pelvis(rig, survey.model), way);
+        first = survey.index == 0 ? feet : first;
+        if (ab_vec3_distance(feet, first) > STILL_FEET * leg) {
+            return FALSE;
+        }
+        sits |= hypotf(way.x, way.z) > SITS_BACK * leg;
+    }
+    return sits && first.y < ON_ITS_FEET * leg;
+}
+
+gboolean ab_stance_starts_far(const AbRig *rig, const AbRawClip *clip) {
+    g_autofree AbTransform *rest = ab_stance_at_rest(rig);
+    g_auto(AbSurvey) survey = ab_survey_begin(rig, clip);
+    ab_survey_next(&survey);
+    AbVec3 way = ab_vec3_sub(ab_stance_pelvis(rig, survey.model), ab_stance_pelvis(rig, rest));
+    return hypotf(way.x, way.z) > FAR_START * ab_stance_leg_length(rig);
+}
+
 AbTransform ab_stance_place_capture(const AbRig *rig, const AbRawClip *clip) {
     g_assert(ab_stance_has_legs(rig));
     g_autofree AbTransform *rest = ab_stance_at_rest(rig);
     AbVec3 home = ab_stance_pelvis(rig, rest);
     float leg = ab_stance_leg_length(rig);
     Whereabouts seen = find_whereabouts(rig, clip);
-    gboolean is_raw =
-        rig->is_capture || hypotf(seen.start.x - home.x, seen.start.z - home.z) > FAR_START * leg;
+    gboolean is_raw = rig->is_capture || ab_stance_starts_far(rig, clip);
     AbTransform placement = AB_TRANSFORM_IDENTITY;
     float tolerance = is_raw ? NEARLY_FORWARD : (rig->is_rest_made ? HALF_FORWARD : NOT_BACKWARD);
     /* In a capture that stays put, eyes that happen to be front mean nothing. */

@@ -76,6 +76,7 @@ AbRawClip *ab_raw_clip_trim(const AbRawClip *clip, float start, float end) {
         trim_track(ab_raw_clip_track(clip, i), start, end, trimmed);
     }
     trimmed->origin = clip->origin + start;
+    trimmed->keeps_place = clip->keeps_place;
     for (guint i = 0; i < clip->markers->len; i++) {
         AbMarker marker = g_array_index(clip->markers, AbMarker, i);
         if (marker.time >= start && marker.time <= end) {

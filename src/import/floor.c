@@ -75,6 +75,21 @@ static void stand_rest_on_floor(AbDraft *draft, gboolean has_height) {
     }
 }
 
+/* A figure that was left somewhere in its maker's scene would walk and turn about a point beside
+ * it. */
+static void centre(AbDraft *draft) {
+    const AbRig *rig = draft->model->rig;
+    g_autofree AbTransform *rest = ab_stance_at_rest(rig);
+    AbVec3 pelvis = ab_stance_pelvis(rig, rest);
+    float aside = hypotf(pelvis.x, pelvis.z);
+    if (draft->has_skin && aside > OFF_THE_FLOOR * ab_stance_leg_length(rig)) {
+        ab_model_place(draft->model,
+                       (AbTransform){{-pelvis.x, 0, -pelvis.z}, AB_QUAT_IDENTITY, AB_VEC3_ONE});
+        ab_draft_note(draft, "it stands %.2f m from its file's origin, and is moved onto it",
+                      aside);
+    }
+}
+
 static float foot_slope(const AbRig *rig, const AbLocalPose *pose) {
     const int *foot = &rig->role_joints[AB_ROLE_LEFT_FOOT];
     AbVec3 along = ab_vec3_sub(ab_local_pose_model(pose, rig, foot[1]).t,
@@ -136,6 +151,7 @@ void ab_draft_stand_on_floor(AbDraft *draft, gboolean has_height) {
     g_assert(ab_stance_has_legs(model->rig));
     slope_level_feet(draft);
     stand_rest_on_floor(draft, has_height);
+    centre(draft);
     for (guint i = 0; !model->rig->is_capture && i < model->clips->len; i++) {
         raise_if_sunk(draft, model->clips->pdata[i]);
     }

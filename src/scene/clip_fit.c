@@ -29,7 +29,7 @@ static AbRawClip *trim(const AbRawClip *clip, const AbRig *rig, const xmlNode *e
         return NULL;
     }
     if (from == 0 && to >= clip->duration) {
-        return ab_retarget(clip, rig, rig, NULL);
+        return ab_raw_clip_copy(clip);
     }
     return ab_raw_clip_trim(clip, (float)from, MIN((float)to, clip->duration));
 }

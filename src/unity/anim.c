@@ -272,6 +272,7 @@ AbRawClip *ab_unity_read_anim(AbUnityLibrary *library, const AbUnityObject *obje
     gboolean is_alone = object->asset->objects->len == 1;
     g_autoptr(AbRawClip) clip = reader.clip = ab_raw_clip_new(
         is_alone ? stem : ab_yaml_text(object->fields, "m_Name"), reader.end - reader.start);
+    clip->keeps_place = TRUE;
     reader.lookup = ab_lookup_new(reader.rig);
     reader.taken = ab_channels_new(reader.rig);
     for (LeftOut kind = 0; kind < LEFT_OUT_KINDS; kind++) {

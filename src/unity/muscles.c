@@ -253,6 +253,7 @@ AbRawClip *ab_muscles_decode(GArray *const curves[AB_MUSCLE_CURVES], const AbRig
                        model};
     g_autoptr(GArray) times = ab_unity_curve_times(curves, AB_MUSCLE_CURVES, start, end);
     AbRawClip *clip = ab_raw_clip_new("", end - start);
+    clip->keeps_place = TRUE;
     add_tracks(&decoder, clip, (int)times->len);
     for (guint key = 0; key < times->len; key++) {
         float time = g_array_index(times, float, key);

@@ -84,6 +84,17 @@ static void test_stylised(gconstpointer avatar) {
     }
 }
 
+static void test_the_seat_clips(gconstpointer avatar) {
+    static const char *const CLIPS[] = {"sit_down", "stand_up"};
+    g_autoptr(TestStage) stage = test_body_stage(avatar, "<layer name='l' motion='idle'/>");
+    for (guint i = 0; stage && i < G_N_ELEMENTS(CLIPS); i++) {
+        g_autoptr(TestFilm) film = test_film_new(stage);
+        test_stage_send(stage, "layer/l/hold %s", CLIPS[i]);
+        test_film_run(film, 2.5);
+        expect_still_feet(CLIPS[i], test_film_measure(film));
+    }
+}
+
 static void expect_on_chair(const TestStage *stage) {
     expect_status(stage, "\"posture\":\"seated\",\"seat\":\"chair\"");
     assert_vec3_near(test_stage_pelvis(stage), ((AbVec3){1, 0.55F, 2}), 0.1);
@@ -204,6 +215,7 @@ static void test_bad_configurations(void) {
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     test_add_adults("/seats/adult", test_adult);
+    test_add_adults("/seats/clips", test_the_seat_clips);
     test_add_stylised("/seats/stylised", test_stylised);
     g_test_add_func("/seats/starts-seated", test_starts_seated_until_homed);
     g_test_add_func("/seats/greta", test_greta_keeps_the_upper_body);

@@ -118,3 +118,13 @@ def test_a_giant_is_pointed_out(tmp_path):
     avatar = changed_gltf(tmp_path, "figure.gltf", lambda document: node(document, "Hips").update(
         scale=[3, 3, 3], translation=[0, 2.85, 0]))
     assert "4.7 m high" in findings(avatar, "note")
+
+
+def test_an_avatar_that_stands_beside_its_origin_is_centred(tmp_path):
+    def set_aside(document):
+        root = document["nodes"][document["scenes"][0]["nodes"][0]]
+        root["translation"] = list(np.add(root.get("translation", [0, 0, 0]), [0.3, 0, -0.4]))
+
+    avatar = changed_gltf(tmp_path, "figure.gltf", set_aside)
+    assert "from its file's origin" in findings(avatar, "note")
+    assert talk(tmp_path, avatar, seconds=0.1).place("hips")[0, ::2] == approx(0, abs=0.02)

@@ -300,3 +300,34 @@ def test_a_mesh_that_is_named_after_a_bone_takes_no_role(tmp_path):
     roles = check(stepping(tmp_path, *meshes, *prefixed))["roles"]
     assert [roles.get(role) for role in ("leftLowerLeg", "rightLowerArm", "rightHand")] == [
         "Character1_LeftLeg", "Character1_RightForeArm", "Character1_RightHand"]
+
+
+def test_a_lone_pose_after_a_rest_frame_is_held_at_any_rate(tmp_path):
+    def pose(rows):
+        rows = np.zeros((3, rows.shape[1]))
+        rows[:, Y] = 93
+        for column, degrees in ((3 * 7 + 5, -80), (3 * 11 + 5, 80), (3 * 14 + 4, -20),
+                                (3 * 18 + 4, 20)):
+            rows[1:, column] = degrees
+        return rows
+
+    clip = changed_bvh(tmp_path, STEPS, pose)
+    write(clip, re.sub("Frame Time:.*", "Frame Time: 0.5", clip.read_text()))
+    assert loop(tmp_path, clip, 1).place("leftHand")[:, Y].max() < 1
+    assert "stray frame" in findings(clip, "note")
+
+
+def test_an_avatars_own_clip_from_far_away_plays_at_its_place(tmp_path):
+    def stand_aside(rows):
+        rows[:, :4] = [240, 93, -120, 0]
+        return rows
+
+    file = changed_bvh(tmp_path, STEPS, stand_aside)
+    assert loop(tmp_path, file, 0.5, avatar=file).place("hips")[:, [X, Z]] == approx(0, abs=0.01)
+
+
+def test_feet_stay_put_as_long_thighs_sit_down(tmp_path):
+    avatar = stepping(tmp_path, ("42 0", "54 0"), ("41 0", "29 0"))
+    take = bake(tmp_path, '<layer name="l" motion="sit_down"/>', avatar=avatar, seconds=1.4)
+    assert np.ptp(take.place("hips")[:, Z]) > 0.3
+    assert np.ptp(take.place("leftFoot")[:, Z]) < 0.02

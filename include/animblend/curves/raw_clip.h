@@ -27,10 +27,11 @@ typedef struct {
 
 typedef struct {
     char *name;
-    float duration;  /* seconds; 0 for a single pose */
-    GArray *tracks;  /* of AbTrack, at most one per channel */
-    GArray *markers; /* of AbMarker, in time order */
-    double origin;   /* the file's own time at the clip's time 0 */
+    float duration;       /* seconds; 0 for a single pose */
+    GArray *tracks;       /* of AbTrack, at most one per channel */
+    GArray *markers;      /* of AbMarker, in time order */
+    double origin;        /* the file's own time at the clip's time 0 */
+    gboolean keeps_place; /* its file's settings say where it stands, however far away */
 } AbRawClip;
 
 static inline int ab_channel_width(AbChannelKind kind) {
@@ -41,8 +42,9 @@ AbRawClip *ab_raw_clip_new(const char *name, float duration);
 void ab_raw_clip_free(AbRawClip *clip);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbRawClip, ab_raw_clip_free)
 
-/* A clip without tracks that has the name, duration, origin and markers of `other`. */
+/* A clip without tracks that is otherwise as `other`. */
 AbRawClip *ab_raw_clip_new_like(const AbRawClip *other);
+AbRawClip *ab_raw_clip_copy(const AbRawClip *other);
 
 /* Copies the name. It goes after those at the same time. */
 void ab_raw_clip_add_marker(AbRawClip *clip, const char *name, float time);

@@ -4,7 +4,8 @@
 #include "animblend/curves/raw_clip.h"
 
 /* A new clip of the same name on `to`. It animates only the parts that the source does. Between
- * equal skeletons the tracks are copied exactly. Fails if nothing in the clip fits `to`. */
+ * equal skeletons the tracks are copied exactly, unless it starts far from the rest pose. Fails if
+ * nothing in the clip fits `to`. */
 AbRawClip *ab_retarget(const AbRawClip *clip, const AbRig *from, const AbRig *to, GError **error);
 
 /* A new clip of the seconds from `start` to `end`, where 0 <= start <= end <= duration. */

@@ -36,8 +36,17 @@ float ab_stance_leg_length(const AbRig *rig);
 /* Midway between the hip joints, which is the same spot on every rig, as the hips bone is not. */
 AbVec3 ab_stance_pelvis(const AbRig *rig, const AbTransform *model);
 
+/* From there to midway between the ankles. */
+AbVec3 ab_stance_way_to_feet(const AbRig *rig, const AbTransform *model);
+
 /* The height of the lowest heel or ball of a foot, taking both to be on the floor at rest. */
 float ab_stance_clearance(const AbRig *rig, const AbTransform *model);
+
+/* Whether its feet stay put while its pelvis is at times well away from over them. */
+gboolean ab_stance_sits(const AbRig *rig, const AbRawClip *clip);
+
+/* Whether it begins more than a leg's length from where the rig rests, as captures do. */
+gboolean ab_stance_starts_far(const AbRig *rig, const AbRawClip *clip);
 
 /* The move that makes a captured clip start where the rig rests, face +Z and touch the floor. A
  * clip that was made for its place keeps that, and its heading. */
