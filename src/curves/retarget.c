@@ -147,9 +147,10 @@ static const char *explain_misfit(const AbRetarget *job) {
                                : "no humanoid was found in its file, and their names differ";
 }
 
-AbRawClip *ab_retarget(const AbRawClip *clip, const AbRig *from, const AbRig *to, GError **error) {
+static AbRawClip *retarget(const AbRawClip *clip, const AbRig *from, const AbRig *to,
+                           gboolean plants_feet, GError **error) {
     g_autoptr(AbRawClip) result = ab_raw_clip_new_like(clip);
-    AbRetarget job = {clip, from, to, result};
+    AbRetarget job = {clip, from, to, result, plants_feet};
     if (from == to && !needs_placing(&job)) {
         return ab_raw_clip_copy(clip);
     }
@@ -163,4 +164,13 @@ AbRawClip *ab_retarget(const AbRawClip *clip, const AbRig *from, const AbRig *to
         return NULL;
     }
     return g_steal_pointer(&result);
+}
+
+AbRawClip *ab_retarget(const AbRawClip *clip, const AbRig *from, const AbRig *to, GError **error) {
+    return retarget(clip, from, to, FALSE, error);
+}
+
+AbRawClip *ab_retarget_planted(const AbRawClip *clip, const AbRig *from, const AbRig *to,
+                               GError **error) {
+    return retarget(clip, from, to, TRUE, error);
 }

@@ -135,7 +135,7 @@ void ab_retarget_body(AbRetarget *job) {
     survey_roles(&body);
     if (ab_stance_has_legs(job->from)) {
         poser->placement = ab_stance_place_capture(job->from, job->clip);
-        poser->holds_feet = ab_stance_sits(job->from, job->clip);
+        poser->holds_feet = job->plants_feet && ab_stance_sits(job->from, job->clip);
     }
 
     g_autoptr(AbLocalPose) source = ab_local_pose_new(job->from);

@@ -9,6 +9,7 @@ typedef struct {
     const AbRig *from;
     const AbRig *to;
     AbRawClip *result;
+    gboolean plants_feet;
 } AbRetarget;
 
 /* Increasing times, of floats, at which straight lines follow these tracks closely. */

@@ -53,7 +53,8 @@ void ab_avatar_free(AbAvatar *avatar);
 /* Loading goes on in this order. First the clips are listed, each as its index in `loose`, or -1.
  * `element` is its <clips>, or NULL. */
 int ab_avatar_fit_clip(AbAvatar *avatar, const AbLoading *loading, const AbRawClip *source,
-                       const AbRig *source_rig, const xmlNode *element, GError **error);
+                       const AbRig *source_rig, const xmlNode *element, gboolean plants_feet,
+                       GError **error);
 
 /* What a class makes of the avatar, for a character; owned by the avatar. */
 const AbControllerSettings *ab_avatar_load_class(AbAvatar *avatar, const AbLoading *loading,

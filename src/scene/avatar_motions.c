@@ -19,10 +19,11 @@ static void follow_settings(AbLooseClip *clip, const AbUnityClipSettings *settin
     }
 }
 
-static char *fit_key(const AbRawClip *source, const xmlNode *element) {
+static char *fit_key(const AbRawClip *source, const xmlNode *element, gboolean plants_feet) {
     static const char *const ATTRIBUTES[] = {"from", "to", "travel", "seam"};
     GString *key = g_string_new(NULL);
-    g_string_printf(key, "%p %d", (const void *)source, ab_xml_flag(element, "mirror", FALSE));
+    g_string_printf(key, "%p %d %d", (const void *)source, plants_feet,
+                    ab_xml_flag(element, "mirror", FALSE));
     for (guint i = 0; i < G_N_ELEMENTS(ATTRIBUTES); i++) {
         g_string_append(g_string_append_c(key, ','), ab_xml_text(element, ATTRIBUTES[i], ""));
     }
@@ -33,14 +34,16 @@ static char *fit_key(const AbRawClip *source, const xmlNode *element) {
 }
 
 int ab_avatar_fit_clip(AbAvatar *avatar, const AbLoading *loading, const AbRawClip *source,
-                       const AbRig *source_rig, const xmlNode *element, GError **error) {
-    g_autofree char *key = fit_key(source, element);
+                       const AbRig *source_rig, const xmlNode *element, gboolean plants_feet,
+                       GError **error) {
+    g_autofree char *key = fit_key(source, element, plants_feet);
     gpointer known = NULL;
     if (g_hash_table_lookup_extended(avatar->loose_indices, key, NULL, &known)) {
         return GPOINTER_TO_INT(known);
     }
     AbLooseClip clip = {.source = source_rig};
-    clip.raw = ab_fit_clip(source, source_rig, avatar->rig, element, &clip.options, error);
+    clip.raw =
+        ab_fit_clip(source, source_rig, avatar->rig, element, plants_feet, &clip.options, error);
     if (!clip.raw) {
         return -1;
     }

@@ -53,9 +53,14 @@ static gboolean add_markers(AbRawClip *clip, const xmlNode *element, GError **er
 }
 
 AbRawClip *ab_fit_clip(const AbRawClip *source, const AbRig *source_rig, const AbRig *rig,
-                       const xmlNode *element, AbClipOptions *options, GError **error) {
+                       const xmlNode *element, gboolean plants_feet, AbClipOptions *options,
+                       GError **error) {
     g_autoptr(AbRawClip) trimmed = trim(source, source_rig, element, error);
-    g_autoptr(AbRawClip) fitted = trimmed ? ab_retarget(trimmed, source_rig, rig, error) : NULL;
+    if (!trimmed) {
+        return NULL;
+    }
+    g_autoptr(AbRawClip) fitted = plants_feet ? ab_retarget_planted(trimmed, source_rig, rig, error)
+                                              : ab_retarget(trimmed, source_rig, rig, error);
     if (!fitted || !add_markers(fitted, element, error)) {
         return NULL;
     }

@@ -8,4 +8,5 @@
 /* A new clip: `source` trimmed, brought from its rig onto `rig`, mirrored and marked. Writes how it
  * is to be packed. A NULL `element` stands for the defaults. */
 AbRawClip *ab_fit_clip(const AbRawClip *source, const AbRig *source_rig, const AbRig *rig,
-                       const xmlNode *element, AbClipOptions *options, GError **error);
+                       const xmlNode *element, gboolean plants_feet, AbClipOptions *options,
+                       GError **error);

@@ -2,9 +2,14 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AbClipList, ab_clip_list_free)
 
+gboolean ab_character_plants_feet(const xmlNode *character) {
+    return ab_xml_flag(ab_xml_child(character, "feet"), "plant", TRUE);
+}
+
 char *ab_clip_list_key(const AbLoading *loading, const xmlNode *character) {
     g_autofree char *avatar = ab_avatar_key(character);
     GString *key = g_string_new(avatar);
+    g_string_append_c(key, ab_character_plants_feet(character) ? '1' : '0');
     AB_XML_FOR_EACH (child, character) {
         if (ab_xml_is(child, "clips") || ab_xml_is(child, "controller")) {
             ab_append_element(key, child);

@@ -21,6 +21,9 @@ typedef struct {
     AbClipSet clips;
 } AbClipList;
 
+/* Its seat clips are then fitted to keep the feet still. */
+gboolean ab_character_plants_feet(const xmlNode *character);
+
 /* Equal for characters that can share a clip list. */
 char *ab_clip_list_key(const AbLoading *loading, const xmlNode *character);
 

@@ -18,8 +18,9 @@ static gboolean changes_curves(const xmlNode *element) {
 AbListedClip *ab_gather_clip(AbGatherer *gatherer, const AbRawClip *source, const AbRig *source_rig,
                              const xmlNode *element, GError **error) {
     GArray *listed = gatherer->clip_list->listed;
+    gboolean plants_feet = ab_character_plants_feet(gatherer->clip_list->element);
     AbListedClip clip = {.index = ab_avatar_fit_clip(gatherer->avatar, gatherer->loading, source,
-                                                     source_rig, element, error)};
+                                                     source_rig, element, plants_feet, error)};
     if (clip.index < 0) {
         return NULL;
     }

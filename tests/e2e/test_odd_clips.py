@@ -328,6 +328,8 @@ def test_an_avatars_own_clip_from_far_away_plays_at_its_place(tmp_path):
 
 def test_feet_stay_put_as_long_thighs_sit_down(tmp_path):
     avatar = stepping(tmp_path, ("42 0", "54 0"), ("41 0", "29 0"))
-    take = bake(tmp_path, '<layer name="l" motion="sit_down"/>', avatar=avatar, seconds=1.4)
-    assert np.ptp(take.place("hips")[:, Z]) > 0.3
-    assert np.ptp(take.place("leftFoot")[:, Z]) < 0.02
+    planted, loose = (bake(tmp_path, f'<feet plant="{plant}"/><layer name="l" motion="sit_down"/>',
+                           avatar=avatar, seconds=1.4) for plant in ("on", "off"))
+    assert np.ptp(planted.place("hips")[:, Z]) > 0.3
+    assert np.ptp(planted.place("leftFoot")[:, Z]) < 0.02
+    assert np.ptp(loose.place("leftFoot")[:, Z]) > 0.08

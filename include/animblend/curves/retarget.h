@@ -8,6 +8,10 @@
  * nothing in the clip fits `to`. */
 AbRawClip *ab_retarget(const AbRawClip *clip, const AbRig *from, const AbRig *to, GError **error);
 
+/* The same, but if the clip sits down or gets up, the pelvis goes wherever keeps the feet still. */
+AbRawClip *ab_retarget_planted(const AbRawClip *clip, const AbRig *from, const AbRig *to,
+                               GError **error);
+
 /* A new clip of the seconds from `start` to `end`, where 0 <= start <= end <= duration. */
 AbRawClip *ab_raw_clip_trim(const AbRawClip *clip, float start, float end);
 
