@@ -127,8 +127,8 @@ static void judge_command(TestStage *stage, Kind kind, const char *command) {
 static void test_every_bearing(gconstpointer avatar) {
     g_autoptr(TestStage) stage = test_body_stage(avatar, "");
     for (int degrees = -170; stage && degrees <= 180; degrees += 10) {
-        g_autofree char *walk = g_strdup_printf("walk %.3f %.3f", sin(degrees * AB_DEGREE) / 2,
-                                                cos(degrees * AB_DEGREE) / 2);
+        g_autofree char *walk = g_strdup_printf("walk %.3f %.3f", sinf(degrees * AB_DEGREE) / 2,
+                                                cosf(degrees * AB_DEGREE) / 2);
         g_autofree char *turn = g_strdup_printf("turn %d", degrees);
         judge_command(stage, SHORT_WALK, walk);
         float miss = remainderf(test_stage_yaw(stage) - (float)degrees, 360);
