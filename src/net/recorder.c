@@ -7,6 +7,7 @@
 #include "animblend/base/error.h"
 #include "animblend/base/file.h"
 #include "animblend/base/json.h"
+#include "animblend/import/json.h"
 #include "animblend/net/osc.h"
 #include "animblend/net/recorded_scene.h"
 #include "animblend/platform/files.h"
@@ -176,6 +177,16 @@ void ab_recorder_add_lack(AbRecorder *recorder, gint64 time_us, const char *char
     ab_json_add_string(json, "lacks", doing);
     ab_json_add_string(json, "of", character);
     add_json(recorder, time_us, 0, json);
+}
+
+gboolean ab_record_tells_of_lack(JsonNode *root, GError **error) {
+    const char *lacks = ab_json_text(ab_json_get(root, "lacks"), NULL);
+    if (lacks) {
+        ab_error_set(error, AB_ERROR_INVALID,
+                     "the recording began while %s was %s, and does not hold the rest of that",
+                     ab_json_text(ab_json_get(root, "of"), ""), lacks);
+    }
+    return lacks != NULL;
 }
 
 void ab_recorder_see_command(AbRecorder *recorder, const AbCommand *command,

@@ -146,7 +146,6 @@ static void play_json(AbPlayback *playback, const AbRecord *record) {
     g_autoptr(GError) error = NULL;
     g_autoptr(JsonNode) root = ab_record_json(record, &error);
     const char *cue = ab_json_text(ab_json_get(root, "cue"), NULL);
-    const char *lacks = ab_json_text(ab_json_get(root, "lacks"), NULL);
     AbGretaNotice notice;
     if (ab_json_text(ab_json_get(root, AB_RECORDED_RELOAD), NULL)) {
         g_autoptr(AbRecordedScene) recorded = ab_recorded_scene_read(record, AB_RECORDED_RELOAD);
@@ -154,11 +153,7 @@ static void play_json(AbPlayback *playback, const AbRecord *record) {
     } else if (cue) {
         ab_scene_fail_cue(playback->scene, record->time_us, cue,
                           ab_json_text(ab_json_get(root, "failed"), ""));
-    } else if (lacks) {
-        ab_error_set(&error, AB_ERROR_INVALID,
-                     "the recording began while %s was %s, and does not hold the rest of that",
-                     ab_json_text(ab_json_get(root, "of"), ""), lacks);
-    } else if (root && JSON_NODE_HOLDS_OBJECT(root) &&
+    } else if (!ab_record_tells_of_lack(root, &error) && root && JSON_NODE_HOLDS_OBJECT(root) &&
                ab_greta_notice_read(json_node_get_object(root), &notice)) {
         notify(playback, record, &notice);
     }

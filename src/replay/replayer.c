@@ -6,6 +6,7 @@
 #include "animblend/link/pause.h"
 #include "animblend/link/thrift.h"
 #include "animblend/link/thrift_client.h"
+#include "animblend/net/recorder.h"
 #include "replay/script_sender.h"
 
 #define REPLY_TIMEOUT_US (10 * G_TIME_SPAN_SECOND)
@@ -28,6 +29,7 @@ typedef struct {
     gint64 shift_frames; /* of GRETA's clock, in this pass of a loop */
     gboolean is_hushed;  /* in this pass */
     gboolean told_of_skipping;
+    gboolean speech_has_cause; /* a command has come, or speech without one was reported */
     guint losses;
 } Replayer;
 
@@ -260,8 +262,27 @@ static gboolean is_refusal(const AbRecord *record) {
     return answer && answer->count > 0 && g_str_equal(answer->commands->address, "/error");
 }
 
+/* What was under way as a recording began has no command in it, by which to ask for it again. */
+static void report_unfinished(Replayer *replayer, const AbRecord *record) {
+    g_autoptr(GError) cause = NULL;
+    if (record->channel == AB_RECORD_JSON) {
+        g_autoptr(JsonNode) root = ab_record_json(record, NULL);
+        ab_record_tells_of_lack(root, &cause);
+    } else if (record->channel == AB_RECORD_SPEECH && !replayer->speech_has_cause) {
+        ab_error_set(&cause, AB_ERROR_UNSUPPORTED,
+                     "the recording began during speech, the rest of which only `bake` can play");
+    }
+    replayer->speech_has_cause |= record->channel == AB_RECORD_SPEECH ||
+                                  record->channel == AB_RECORD_OSC ||
+                                  record->channel == AB_RECORD_CUED;
+    if (cause) {
+        lose(replayer, record, cause);
+    }
+}
+
 static gboolean play(Replayer *replayer, const AbRecord *record, GError **error) {
     replayer->recorded_refusals += is_refusal(record);
+    report_unfinished(replayer, record);
     gboolean is_commands = record->channel == AB_RECORD_OSC || record->channel == AB_RECORD_SETTING;
     gboolean is_face =
         is_commands ? ab_osc_is_face_packet(record->bytes) : record->channel == AB_RECORD_FACE;

@@ -155,6 +155,8 @@ def test_a_trial_has_the_rest_of_the_speech_that_it_began_in(study, tmp_path, pa
                    for rows in (make("log", tmp_path / "a.csv", path),
                                 make("bake", tmp_path / "a.jsonl", path, "--no-frames")))
     assert baked == [(id, pytest.approx(seconds, abs=0.02)) for id, seconds in live]
+    replayed = study.run("replay", path)
+    assert replayed.returncode == 1 and replayed.stderr.count("began during speech") == 1
 
 
 def test_a_trial_that_began_in_a_walk_bakes_as_a_loss(study, tmp_path):
@@ -164,6 +166,8 @@ def test_a_trial_that_began_in_a_walk_bakes_as_a_loss(study, tmp_path):
     after, = study.ok("/record", "after")
     study.ok("/record")
     make("bake", tmp_path / "a.csv", during, status=1, says="began while agent was walking")
+    replayed = study.run("replay", during)
+    assert replayed.returncode == 1 and "began while agent was walking" in replayed.stderr
     make("bake", tmp_path / "a.csv", after)
 
 

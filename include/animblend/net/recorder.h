@@ -65,6 +65,9 @@ void ab_recorder_add_cue_failure(AbRecorder *recorder, gint64 time_us, const cha
 void ab_recorder_add_lack(AbRecorder *recorder, gint64 time_us, const char *character,
                           const char *doing);
 
+/* Whether a record's JSON, which may be NULL, is of that kind. `error` then says what is lost. */
+gboolean ab_record_tells_of_lack(JsonNode *root, GError **error);
+
 /* --- What came of them. --- */
 
 /* Each command that the scene has accepted, whether the recorder is on or not: /record begins with
