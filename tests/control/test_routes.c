@@ -138,6 +138,29 @@ static void test_it_does_not_turn_back(void) {
     test_stage_expect_events(stage, "walk a arrived");
 }
 
+/* It begins touching a box or another character, or all but, facing and bound anywhere. */
+static void test_tight_starts(void) {
+    for (guint32 seed = 0; seed < (g_test_thorough() ? 1000 : 60); seed++) {
+        g_autoptr(TestStage) stage = test_stage_new("gym", "");
+        g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+        double gap = seed < 3 ? 0 : g_rand_double_range(random, 0, 0.5);
+        double bearing = g_rand_double_range(random, 0, 2 * G_PI);
+        if (seed % 3 == 0) {
+            add_box(stage, "box", 0, 0.25 + gap / 2, 0.5, 0.5, 0);
+        } else {
+            add_character(stage, "b", 0, gap, 0);
+        }
+        if (seed % 3 == 2) {
+            test_stage_send(stage, "/character/b/walk 4 -4");
+        }
+        test_stage_send(stage, "place 0 0 0 %f", g_rand_double_range(random, -180, 180));
+        test_stage_send(stage, "walk %f %f", 3 * sin(bearing), 3 * cos(bearing));
+        test_stage_run(stage, 14);
+        g_autofree char *what = g_strdup_printf("start %u, %.2f m off", seed, gap);
+        expect_arrivals(stage, what, seed % 3 == 2 ? 2 : 1);
+    }
+}
+
 static void test_cluttered_rooms(void) {
     for (guint32 seed = 150; seed < 150 + (g_test_thorough() ? 500 : 12); seed++) {
         g_autoptr(TestStage) stage = test_stage_new("gym", "");
@@ -365,6 +388,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/routes/door", test_through_a_door);
     g_test_add_func("/routes/appears", test_something_appears);
     g_test_add_func("/routes/no-turning-back", test_it_does_not_turn_back);
+    g_test_add_func("/routes/tight-starts", test_tight_starts);
     g_test_add_func("/routes/clutter", test_cluttered_rooms);
     g_test_add_func("/routes/pass", test_walkers_pass);
     g_test_add_func("/routes/swap", test_swaps_and_corridors);

@@ -14,9 +14,9 @@
 #define SQUEEZING_SPEED 0.55 /* m/s */
 #define SQUEEZING_SECONDS 0.12
 #define LAG 0.35
-#define DEEPEST 0.12  /* of an overlap that it backs out of */
-#define TOUCHING 0.57 /* metres between two walkers' roots */
-#define SAFE_ROOM 0.52
+#define DEEPEST 0.12   /* of an overlap that it backs out of */
+#define TOUCHING 0.57  /* metres between two walkers' roots */
+#define SAFE_ROOM 0.52 /* or less: it must allow what find_limit() does, or the walker sticks */
 #define SAFE_WALL_ROOM 0.21
 #define IN_THE_WAY 1.3
 #define SLACK 0.015
@@ -110,15 +110,19 @@ double ab_braking_shortfall(const AbNearby *nearby, double age, AbPoint at, AbPo
     for (int i = 0; i < nearby->neighbour_count; i++) {
         const AbNeighbour *other = &nearby->neighbours[i];
         AbPoint from = ab_point_add(other->at, other->velocity, age);
-        if (ab_point_distance(at, from) <
-            SAFE_ROOM + length + ab_point_length(other->braking_way)) {
+        double distance = ab_point_distance(at, from);
+        if (distance > SAME_PLACE &&
+            distance < SAFE_ROOM + length + ab_point_length(other->braking_way)) {
             double gap =
                 ab_segments_distance(at, stop, from, ab_point_add(from, other->braking_way, 1));
-            total += MAX(SAFE_ROOM - gap, 0) + (gap == 0 ? length : 0);
+            total +=
+                MAX(MIN(SAFE_ROOM, other->room - SAME_PLACE) - gap, 0) + (gap == 0 ? length : 0);
         }
     }
     for (int i = 0; i < nearby->wall_count; i++) {
-        total += ab_obstacle_blocks(&nearby->walls[i], at, stop, SAFE_WALL_ROOM) ? length : 0;
+        /* One who is already nearer, as on getting up, may go along it or away. */
+        double room = MIN(SAFE_WALL_ROOM, ab_obstacle_distance(&nearby->walls[i], at) - SLACK);
+        total += room > 0 && ab_obstacle_blocks(&nearby->walls[i], at, stop, room) ? length : 0;
     }
     return total;
 }

@@ -7,7 +7,7 @@
 
 /* Of the start's distance from an obstacle, to which the first leg may close in. Else one who is
  * halfway round it would be sent back to the corner behind. */
-#define START_SHARE 0.75
+#define START_SHARE 0.6
 
 #define SLACK 1e-3 /* metres by which a way along the margin may cut it */
 
