@@ -186,3 +186,14 @@ def test_dragging_with_a_finger(page, serve):
     assert moved[2] > 0.1
     page.touch(page.middle("#store [value=wall]"), (100, 380), (100, 290))
     wait_for(daemon, "wall", size=[2, 2, 0.1])
+
+
+def test_the_focus_stays_on_a_thing_as_others_come_and_go(page, serve):
+    daemon = serve(CRATE + STILL)
+    page.open(daemon.url + EDITOR)
+    page.click("#room-things [value=crate]")
+    daemon.ok("/spawn", "copy", "agent")
+    page.find("#room-things [value=copy]")
+    assert page.run("return document.activeElement.value") == "crate"
+    assert [each.get_property("value") for each in page.find_all("#room-things button")] == [
+        "agent", "copy", "crate"]

@@ -80,20 +80,39 @@ export function setText(node, text) {
 }
 
 /**
- * A container's rows, which are rebuilt only when their keys change, so that focus stays put.
+ * Makes these the container's children. The one that has the focus is never moved, which would take
+ * that away, and a click that is under way with it.
+ * @param {HTMLElement} container
+ * @param {HTMLElement[]} elements
+ */
+function arrange(container, elements) {
+  const at = elements.findIndex((element) => element.contains(document.activeElement));
+  if (at < 0) {
+    container.replaceChildren(...elements);
+    return;
+  }
+  const focused = elements[at];
+  [...container.children].forEach((child) => child !== focused && child.remove());
+  focused.before(...elements.slice(0, at));
+  focused.after(...elements.slice(at + 1));
+}
+
+/**
+ * A container's rows, each of which is kept for as long as its key is, so that focus stays put.
  * @template Item
  */
 export class Rows {
   #container;
   #keyOf;
   #makeRow;
-  #keys = "";
+  /** @type {string[]} */
+  #keys = [];
   /** @type {{element: HTMLElement, update?: (item: Item) => void}[]} */
   #rows = [];
 
   /**
    * @param {HTMLElement} container
-   * @param {(item: Item) => unknown} keyOf
+   * @param {(item: Item, index: number) => unknown} keyOf all that a row is made from
    * @param {(item: Item, index: number) => {element: HTMLElement, update?: (item: Item) => void}} makeRow
    */
   constructor(container, keyOf, makeRow) {
@@ -107,11 +126,19 @@ export class Rows {
    * @param {string} [owner] whose they are: another's rows are never reused
    */
   show(items, owner) {
-    const keys = JSON.stringify([owner, items.map(this.#keyOf)]);
-    if (keys !== this.#keys) {
+    const keys = items.map((item, i) => JSON.stringify([owner, this.#keyOf(item, i)]));
+    if (keys.join() !== this.#keys.join()) {
+      const spare = new Map(this.#keys.map((key, i) => [key, this.#rows[i]]));
       this.#keys = keys;
-      this.#rows = items.map(this.#makeRow);
-      this.#container.replaceChildren(...this.#rows.map((row) => row.element));
+      this.#rows = items.map((item, i) => {
+        const row = spare.get(keys[i]) ?? this.#makeRow(item, i);
+        spare.delete(keys[i]);
+        return row;
+      });
+      arrange(
+        this.#container,
+        this.#rows.map((row) => row.element),
+      );
     }
     items.forEach((item, i) => this.#rows[i].update?.(item));
   }

@@ -91,7 +91,7 @@ function makeLayer(layer, index, send) {
 export function layerRows(send) {
   return new Rows(
     find("layers", HTMLElement),
-    (/** @type {LayerStatus} */ layer) => [layer.name, playsMotions(layer)],
+    (/** @type {LayerStatus} */ layer, index) => [index, layer.name, playsMotions(layer)],
     (layer, index) => makeLayer(layer, index, send),
   );
 }

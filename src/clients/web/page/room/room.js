@@ -131,6 +131,8 @@ export class Room {
   async #apply({ before, after }) {
     const index = this.things.findIndex((thing) => before && keyOf(thing) === keyOf(before));
     this.things.splice(index < 0 ? Infinity : index, 1, ...(after ? [after] : []));
+    /* As the next status will, which would else move a button from under the pointer. */
+    this.things.sort((a, b) => Number(a.kind === "object") - Number(b.kind === "object"));
     this.choose(after);
     const answer = this.#send({ before, after });
     this.#unanswered.add(answer);
@@ -166,7 +168,7 @@ export class Room {
   }
 
   /**
-   * A character's home goes with it, or Reset would lose the edit.
+   * A character's home goes first, or Reset would lose the edit.
    * @param {Thing} thing
    * @param {Thing} [was] how the daemon has it, if it does
    */
@@ -182,8 +184,8 @@ export class Room {
     }
     return (
       (was !== undefined || (await session.send(["spawn"], name, thing.template ?? ""))) &&
-      (await session.send(["character", name, "place"], x, y, z, yaw)) &&
-      session.send(["character", name, "home"], x, y, z, yaw)
+      (await session.send(["character", name, "home"], x, y, z, yaw)) &&
+      session.send(["character", name, "place"], x, y, z, yaw)
     );
   }
 
