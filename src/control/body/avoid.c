@@ -121,8 +121,12 @@ double ab_braking_shortfall(const AbNearby *nearby, double age, AbPoint at, AbPo
     }
     for (int i = 0; i < nearby->wall_count; i++) {
         /* One who is already nearer, as on getting up, may go along it or away. */
-        double room = MIN(SAFE_WALL_ROOM, ab_obstacle_distance(&nearby->walls[i], at) - SLACK);
-        total += room > 0 && ab_obstacle_blocks(&nearby->walls[i], at, stop, room) ? length : 0;
+        double distance = ab_obstacle_distance(&nearby->walls[i], at);
+        double room = MIN(SAFE_WALL_ROOM, distance - SLACK);
+        if (room > 0 && distance < room + length &&
+            ab_obstacle_blocks(&nearby->walls[i], at, stop, room)) {
+            total += length;
+        }
     }
     return total;
 }
