@@ -4,6 +4,7 @@
 #include "anim/clip_rows.h"
 #include "animblend/base/error.h"
 #include "animblend/base/limits.h"
+#include "animblend/math/ease.h"
 
 #define ANGLE_TOLERANCE (0.02F * AB_DEGREE)
 #define METRE_TOLERANCE 1e-4F
@@ -38,8 +39,7 @@ static void close_seam(const Packer *packer, float time, float *pose) {
     const AbLayout *layout = packer->layout;
     const float *first = packer->clip->first_pose;
     float seam = MIN(packer->options->seam, packer->raw->duration);
-    float t = ab_clamp(1 - (packer->raw->duration - time) / seam, 0, 1);
-    float share = t * t * (3 - 2 * t);
+    float share = ab_smooth(0, 1, 1 - (packer->raw->duration - time) / seam);
     for (int lane = 0; lane < layout->counts[AB_CHANNEL_ROTATION]; lane++) {
         AbQuat gap = ab_quat_mul(ab_lanes_get_quat(first, lane),
                                  ab_quat_inverse(ab_lanes_get_quat(packer->last_pose, lane)));

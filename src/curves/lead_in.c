@@ -82,11 +82,14 @@ static gboolean is_lone_pose(const AbRawClip *clip, const AbRig *rig, const AbTr
 
 /* Poser's and Second Life's files begin so, even those of a single pose or at a low rate. */
 static gboolean leaps_from_rest(const AbRawClip *clip, const AbRig *rig, const AbTrack *track) {
+    gboolean is_brief = track->times[1] - track->times[0] < LONGEST_REST;
+    if (find_turned_limbs(clip, rig, track->times[0]) != 0 ||
+        !(is_brief || is_lone_pose(clip, rig, track))) {
+        return FALSE;
+    }
     float steps[2] = {0};
     measure_steps(clip, rig, track->times, MIN(track->key_count - 1, 2), steps);
-    return (track->times[1] - track->times[0] < LONGEST_REST || is_lone_pose(clip, rig, track)) &&
-           steps[0] > MAX(LEAST_REST_JUMP * ab_stance_leg_length(rig), OUT_OF_REST * steps[1]) &&
-           find_turned_limbs(clip, rig, track->times[0]) == 0;
+    return steps[0] > MAX(LEAST_REST_JUMP * ab_stance_leg_length(rig), OUT_OF_REST * steps[1]);
 }
 
 static int count_stray_keys(const AbRawClip *clip, const AbRig *rig, const AbTrack *track) {

@@ -208,12 +208,16 @@ gboolean ab_stance_sits(const AbRig *rig, const AbRawClip *clip) {
     return sits && first.y < ON_ITS_FEET * leg;
 }
 
+static gboolean is_far(AbVec3 start, AbVec3 home, float leg) {
+    return hypotf(start.x - home.x, start.z - home.z) > FAR_START * leg;
+}
+
 gboolean ab_stance_starts_far(const AbRig *rig, const AbRawClip *clip) {
     g_autofree AbTransform *rest = ab_stance_at_rest(rig);
     g_auto(AbSurvey) survey = ab_survey_begin(rig, clip);
     ab_survey_next(&survey);
-    AbVec3 way = ab_vec3_sub(ab_stance_pelvis(rig, survey.model), ab_stance_pelvis(rig, rest));
-    return hypotf(way.x, way.z) > FAR_START * ab_stance_leg_length(rig);
+    return is_far(ab_stance_pelvis(rig, survey.model), ab_stance_pelvis(rig, rest),
+                  ab_stance_leg_length(rig));
 }
 
 AbTransform ab_stance_place_capture(const AbRig *rig, const AbRawClip *clip) {
@@ -222,7 +226,7 @@ AbTransform ab_stance_place_capture(const AbRig *rig, const AbRawClip *clip) {
     AbVec3 home = ab_stance_pelvis(rig, rest);
     float leg = ab_stance_leg_length(rig);
     Whereabouts seen = find_whereabouts(rig, clip);
-    gboolean is_raw = rig->is_capture || ab_stance_starts_far(rig, clip);
+    gboolean is_raw = rig->is_capture || is_far(seen.start, home, leg);
     AbTransform placement = AB_TRANSFORM_IDENTITY;
     float tolerance = is_raw ? NEARLY_FORWARD : (rig->is_rest_made ? HALF_FORWARD : NOT_BACKWARD);
     /* In a capture that stays put, eyes that happen to be front mean nothing. */

@@ -5,9 +5,9 @@
 #include "import/rest_pose.h"
 
 #define LONG_TRUNK 0.75F /* in leg lengths; a person's is 0.5 to 0.7, unless stocky */
-#define NARROW_CHEST                                                                               \
-    0.7F /* between the shoulders, in trunk lengths; a stocky person's is wider                    \
-          */
+
+/* Between the shoulders, in trunk lengths; a stocky person's is wider. */
+#define NARROW_CHEST 0.7F
 
 enum {
     FEWEST_IN_TAIL = 2,
@@ -72,7 +72,8 @@ const char *ab_draft_find_animal(const AbDraft *draft) {
     g_autoptr(AbLocalPose) pose = ab_draft_bound_pose(draft);
     g_autofree AbTransform *saved = ab_local_pose_new_model(pose, rig);
     gboolean is_on_all_fours = ab_posture_is_on_all_fours(rig, saved);
-    if (!is_on_all_fours && has_standing_pose(draft, saved)) {
+    gboolean stands = has_standing_pose(draft, saved);
+    if (stands && !is_on_all_fours) {
         return NULL;
     }
     Census seen = take_census(draft->model, saved);
@@ -81,7 +82,7 @@ const char *ab_draft_find_animal(const AbDraft *draft) {
         return "it stands on four legs";
     }
     int signs = has_tail(rig) + has_animal_build(rig) + (2 * seen.level > seen.all);
-    return signs >= FEWEST_SIGNS && 2 * seen.erect < seen.all && !has_standing_pose(draft, saved)
+    return signs >= FEWEST_SIGNS && 2 * seen.erect < seen.all && !stands
                ? "it is built like an animal, and does not stand upright"
                : NULL;
 }

@@ -20,12 +20,11 @@ static void follow_settings(AbLooseClip *clip, const AbUnityClipSettings *settin
 }
 
 static char *fit_key(const AbRawClip *source, const xmlNode *element, gboolean plants_feet) {
-    static const char *const ATTRIBUTES[] = {"from", "to", "travel", "seam"};
     GString *key = g_string_new(NULL);
     g_string_printf(key, "%p %d %d", (const void *)source, plants_feet,
                     ab_xml_flag(element, "mirror", FALSE));
-    for (guint i = 0; i < G_N_ELEMENTS(ATTRIBUTES); i++) {
-        g_string_append(g_string_append_c(key, ','), ab_xml_text(element, ATTRIBUTES[i], ""));
+    for (const char *const *name = AB_FIT_ATTRIBUTES; *name; name++) {
+        g_string_append(g_string_append_c(key, ','), ab_xml_text(element, *name, ""));
     }
     AB_XML_FOR_EACH (child, element) {
         ab_append_element(key, ab_xml_is(child, "marker") ? child : NULL);

@@ -39,8 +39,8 @@ static AbAvatar *find_avatar(AbBlueprint *blueprint, AbLoading *loading, const x
 }
 
 /* Appends each character's clip list to `chosen`. */
-static gboolean find_casts(AbBlueprint *blueprint, AbLoading *loading, GPtrArray *chosen,
-                           GError **error) {
+static gboolean find_clip_lists(AbBlueprint *blueprint, AbLoading *loading, GPtrArray *chosen,
+                                GError **error) {
     g_autoptr(GHashTable) clip_lists = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     AB_XML_FOR_EACH (child, blueprint->config->root) {
         if (!ab_xml_is(child, "character")) {
@@ -65,7 +65,7 @@ static gboolean find_casts(AbBlueprint *blueprint, AbLoading *loading, GPtrArray
 /* An avatar's lanes depend on the clips of all its characters, so those are listed first. */
 static gboolean add_characters(AbBlueprint *blueprint, AbLoading *loading, GError **error) {
     g_autoptr(GPtrArray) chosen = g_ptr_array_new();
-    gboolean ok = find_casts(blueprint, loading, chosen, error);
+    gboolean ok = find_clip_lists(blueprint, loading, chosen, error);
     for (guint i = 0; ok && i < blueprint->clip_lists->len; i++) {
         ok = ab_clip_list_load_classes(blueprint->clip_lists->pdata[i], loading, error);
     }

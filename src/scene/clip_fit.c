@@ -10,6 +10,8 @@
 
 #define TRIM_SLACK 0.05 /* seconds by which a rounded `to` may pass the end */
 
+const char *const AB_FIT_ATTRIBUTES[] = {"from", "to", "travel", "seam", NULL};
+
 static AbTravelMode travel_mode(const xmlNode *element) {
     const char *mode = ab_xml_text(element, "travel", "auto");
     return strcmp(mode, "take") == 0   ? AB_TRAVEL_TAKE

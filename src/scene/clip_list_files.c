@@ -4,13 +4,13 @@
 #include "animblend/base/error.h"
 #include "animblend/base/file.h"
 #include "animblend/base/names.h"
+#include "scene/clip_fit.h"
 #include "scene/gather.h"
 
 static gboolean changes_curves(const xmlNode *element) {
-    static const char *const ATTRIBUTES[] = {"from", "to", "travel", "seam"};
     gboolean changes = ab_xml_child(element, "marker") != NULL;
-    for (guint i = 0; i < G_N_ELEMENTS(ATTRIBUTES); i++) {
-        changes |= ab_xml_text(element, ATTRIBUTES[i], NULL) != NULL;
+    for (const char *const *name = AB_FIT_ATTRIBUTES; *name; name++) {
+        changes |= ab_xml_text(element, *name, NULL) != NULL;
     }
     return changes;
 }

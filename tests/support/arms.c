@@ -18,11 +18,7 @@ void test_add_for_adults(const char *path, GTestDataFunc test) {
         "assets/autodesk/Paul.fbx",
         "assets/autodesk/Ingrid.FBX",
     };
-    for (guint i = 0; i < G_N_ELEMENTS(ADULTS); i++) {
-        g_autofree char *base = g_path_get_basename(ADULTS[i]);
-        g_autofree char *name = g_strconcat(path, "/", base, NULL);
-        g_test_add_data_func(name, ADULTS[i], test);
-    }
+    test_add_avatars(path, ADULTS, G_N_ELEMENTS(ADULTS), test);
 }
 
 AbBlueprint *test_adult_blueprint(gconstpointer adult) {

@@ -54,3 +54,12 @@ gboolean test_make_link(const char *target, const char *path) {
     g_assert_true(!error || g_error_matches(error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED));
     return !error;
 }
+
+void test_add_avatars(const char *prefix, const char *const *avatars, int count,
+                      GTestDataFunc test) {
+    for (int i = 0; i < count; i++) {
+        g_autofree char *base = g_path_get_basename(avatars[i] ? avatars[i] : "mannequin");
+        g_autofree char *name = g_strconcat(prefix, "/", base, NULL);
+        g_test_add_data_func(name, avatars[i], test);
+    }
+}

@@ -25,3 +25,7 @@ gboolean test_make_link(const char *target, const char *path);
         }                                                                                          \
     }                                                                                              \
     G_STMT_END
+
+/* Adds PREFIX/NAME for each avatar, which is the test's data. NULL is named as the mannequin. */
+void test_add_avatars(const char *prefix, const char *const *avatars, int count,
+                      GTestDataFunc test);

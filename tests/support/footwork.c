@@ -236,15 +236,6 @@ void test_expect_walk(const char *what, TestFootwork work) {
     test_expect_sound_steps(what, work);
 }
 
-static void add_avatars(const char *prefix, const char *const *avatars, int count,
-                        GTestDataFunc test) {
-    for (int i = 0; i < count; i++) {
-        g_autofree char *base = g_path_get_basename(avatars[i] ? avatars[i] : "mannequin");
-        g_autofree char *name = g_strconcat(prefix, "/", base, NULL);
-        g_test_add_data_func(name, avatars[i], test);
-    }
-}
-
 void test_add_adults(const char *prefix, GTestDataFunc test) {
     static const char *const AVATARS[] = {
         NULL,
@@ -261,7 +252,7 @@ void test_add_adults(const char *prefix, GTestDataFunc test) {
         "assets/autodesk/Paul.fbx",
         "assets/autodesk/Ingrid.FBX",
     };
-    add_avatars(prefix, AVATARS, G_N_ELEMENTS(AVATARS), test);
+    test_add_avatars(prefix, AVATARS, G_N_ELEMENTS(AVATARS), test);
 }
 
 void test_add_stylised(const char *prefix, GTestDataFunc test) {
@@ -270,7 +261,7 @@ void test_add_stylised(const char *prefix, GTestDataFunc test) {
         "assets/rigs/RobotExpressive.glb", "assets/vrm/debug_robot-vrm1.vrm",
         "assets/gltf/CesiumMan.gltf",      "assets/fbx/maya_kenney_character_7700_binary.fbx",
     };
-    add_avatars(prefix, AVATARS, G_N_ELEMENTS(AVATARS), test);
+    test_add_avatars(prefix, AVATARS, G_N_ELEMENTS(AVATARS), test);
 }
 
 TestStage *test_body_stage(const char *avatar, const char *inside) {

@@ -37,7 +37,8 @@ static gboolean same_point(AbPoint a, AbPoint b) {
     return a.x == b.x && a.z == b.z;
 }
 
-/* A leg from the start, or to a point goal, need keep no further off than that end is. */
+/* A leg to a point goal need keep no further off than the goal is, and one from the start only
+ * a share of what the start is. */
 static gboolean blocks(const Search *search, const AbObstacle *obstacle, AbPoint from, AbPoint to) {
     const AbRouteRequest *request = search->request;
     double margin = request->margin;
